@@ -1,0 +1,1 @@
+"""Statistics as pure numpy functions. The time is always an argument."""

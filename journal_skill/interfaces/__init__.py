@@ -1,0 +1,1 @@
+"""Translations between the outside and `Journal.call`. No logic of their own."""

@@ -1,0 +1,136 @@
+"""The one door to every operation."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Callable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Self
+
+import orjson
+
+from . import operations
+from .model.errors import JournalError, invalid
+from .model.names import safe_name
+from .operations.book import Book
+from .operations.context import Context, Progress
+from .operations.registry import Operation, Reply
+from .store.store import Overtaken, Store, Unborn
+
+ATTEMPTS = 8
+
+
+def default_root(name: str | None = None) -> Path:
+    if name is None and (root := os.environ.get("JOURNAL_ROOT")):
+        return Path(root)
+    return Path.home() / "TradingJournal" / safe_name(name or "default")
+
+
+class Journal:
+    """Safe to share between threads, and to open in several processes at once.
+
+    `clock` gives the time, with a zone. `progress(what, done, total)` hears of long work.
+    """
+
+    def __init__(
+        self,
+        root: str | os.PathLike[str] | None = None,
+        *,
+        clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+        progress: Progress = lambda what, done, total: None,
+    ) -> None:
+        self._store = Store(os.fspath(default_root() if root is None else root))
+        self._book = Book()
+        self._clock, self._progress = clock, progress
+        self._turn = threading.RLock()
+
+    @property
+    def root(self) -> Path:
+        return Path(self._store.root)
+
+    def call(self, name: str, /, **arguments: Any) -> Reply:
+        """Run an operation. Returns a dict that is ready for JSON, or raises `JournalError`."""
+        operation = operations.find(name)
+        given = operation.validate(_plain(arguments))
+        with self._turn:
+            try:
+                reply = self._attempt(operation, given)
+            except OSError as error:
+                place = f" ({error.filename})" if error.filename else ""
+                raise JournalError("io", f"{error.strerror or error}{place}. Mend that, then retry.") from error
+        ready: Reply = orjson.loads(orjson.dumps(reply, option=orjson.OPT_SERIALIZE_NUMPY))
+        return ready
+
+    def close(self) -> None:
+        with self._turn:
+            self._store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _attempt(self, operation: Operation, arguments: dict[str, Any]) -> Reply:
+        """An operation changes nothing before its one commit, so it can simply be run again."""
+        store, rebuilt = self._store, False
+        for _ in range(ATTEMPTS):
+            try:
+                if not store.exists:
+                    store.begin()
+                if not (operation.writes and store.exists):
+                    return self._run(operation, arguments)
+                with store.locked():
+                    return self._run(operation, arguments)
+            except Unborn:
+                store.create({}, self._clock())
+            except Overtaken:
+                pass
+            except sqlite3.DatabaseError:
+                if not store.index_on_disk:
+                    raise
+                store.drop_index(damaged=True)
+                store.index_on_disk, rebuilt = (
+                    not rebuilt,
+                    True,
+                )  # failing twice, the disk is full or read-only
+        raise JournalError("stale", "Another program keeps changing these pages. Retry in a moment.")
+
+    def _run(self, operation: Operation, arguments: dict[str, Any]) -> Reply:
+        store = self._store
+        store.begin()
+        if operation.name != "journal_init" and store.holds_other_files():
+            raise JournalError(
+                "not_a_journal",
+                f"{store.root} holds other files and is not a journal. "
+                "Run journal_init to keep a journal there (its files stay as they are), or choose another root.",
+            )
+        ctx = Context(store, self._book, self._clock().replace(microsecond=0), self._progress)
+        return operation.run(ctx, arguments) | ctx.left_out()
+
+
+def _plain(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Python callers may pass times, paths and numpy values where the other interfaces pass JSON."""
+
+    def convert(value: Any, depth: int = 0) -> Any:
+        if isinstance(value, str):
+            value.encode()
+        elif depth > 8:
+            raise invalid("An argument is nested too deeply. Flatten it.")
+        elif isinstance(value, dict):
+            return {convert(key): convert(item, depth + 1) for key, item in value.items()}
+        elif isinstance(value, list | tuple):
+            return [convert(item, depth + 1) for item in value]
+        elif isinstance(value, os.PathLike):
+            return convert(os.fspath(value))
+        elif hasattr(value, "isoformat"):
+            return value.isoformat()
+        elif hasattr(value, "tolist"):
+            return value.tolist()
+        return value
+
+    try:
+        return dict(convert(arguments))
+    except UnicodeEncodeError:
+        raise invalid("An argument is not valid Unicode (it has a lone surrogate). Send it as UTF-8.") from None

@@ -1,0 +1,1 @@
+"""Frozen records and the rules that bind their fields. No I/O."""

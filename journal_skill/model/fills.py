@@ -1,0 +1,118 @@
+"""Fills, and what the fills of one position add up to."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from .errors import JournalError
+from .values import tidy
+
+Direction = Literal["long", "short"]
+Side = Literal["buy", "sell"]
+ZERO = Decimal(0)
+
+
+@dataclass(frozen=True, slots=True)
+class Fill:
+    time: datetime
+    side: Side
+    quantity: Decimal
+    price: Decimal
+    fees: Decimal | None = None
+    """A cost is positive. None: the source does not say."""
+    profit: Decimal | None = None
+    """What the broker says this fill realised, before fees. It outranks our arithmetic."""
+    id: str | None = None
+
+
+class Step(NamedTuple):
+    """A position just after one of its fills."""
+
+    time: datetime
+    held: Decimal
+    realised: Decimal | None
+    """So far, net of the fees on what has been closed. None: unknown without a multiplier."""
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    direction: Direction
+    quantity: Decimal
+    """All that was entered."""
+    entry_price: Decimal
+    exit_price: Decimal | None
+    fees: Decimal | None
+    steps: tuple[Step, ...]
+
+
+def entry_side(direction: Direction) -> Side:
+    return "buy" if direction == "long" else "sell"
+
+
+def exit_side(direction: Direction) -> Side:
+    return "sell" if direction == "long" else "buy"
+
+
+def settle(fills: Sequence[Fill], multiplier: Decimal | None) -> Position:
+    """Add up one position's fills, given in time order. Exits close the oldest lots first."""
+    opening = fills[0].side
+    lots: deque[tuple[Decimal, Decimal, Decimal]] = deque()  # quantity, price, fees not yet realised
+    held = ZERO
+    realised: Decimal | None = ZERO
+    steps = []
+    for fill in fills:
+        if fill.side == opening:
+            lots.append((fill.quantity, fill.price, fill.fees or ZERO))
+            held += fill.quantity
+        elif fill.quantity > held:
+            raise JournalError(
+                "contradiction",
+                f"The {fill.side} of {fill.quantity:f} on {fill.time:%Y-%m-%d} is more than the {held:f} "
+                "held. Correct the quantity, or record the rest as a new trade in the other direction.",
+            )
+        else:
+            held -= fill.quantity
+            cost, entry_fees = _take(lots, fill.quantity)
+            gross = fill.profit
+            if gross is None and multiplier is not None:
+                gross = (fill.quantity * fill.price - cost) * multiplier * (1 if opening == "buy" else -1)
+            if gross is None or realised is None:
+                realised = None
+            else:
+                realised += gross - entry_fees - (fill.fees or ZERO)
+        steps.append(Step(fill.time, held, None if realised is None else tidy(realised)))
+    entries = [fill for fill in fills if fill.side == opening]
+    exits = [fill for fill in fills if fill.side != opening]
+    fees = [fill.fees for fill in fills if fill.fees is not None]
+    return Position(
+        direction="long" if opening == "buy" else "short",
+        quantity=sum((fill.quantity for fill in entries), ZERO),
+        entry_price=average_price(entries),
+        exit_price=average_price(exits) if exits else None,
+        fees=sum(fees, ZERO) if fees else None,
+        steps=tuple(steps),
+    )
+
+
+def average_price(fills: Sequence[Fill]) -> Decimal:
+    if len(fills) == 1:
+        return fills[0].price
+    value = sum((fill.quantity * fill.price for fill in fills), ZERO)
+    mean = value / sum(fill.quantity for fill in fills)
+    return tidy(mean, max(8, 8 - mean.adjusted()))
+
+
+def _take(lots: deque[tuple[Decimal, Decimal, Decimal]], quantity: Decimal) -> tuple[Decimal, Decimal]:
+    """Remove `quantity` from the oldest lots, and return its cost and its share of their fees."""
+    cost = fees = ZERO
+    while quantity > 0 and lots:
+        size, price, fee = lots.popleft()
+        taken = min(size, quantity)
+        share = fee if taken == size else fee * taken / size
+        if taken < size:
+            lots.appendleft((size - taken, price, fee - share))
+        cost, fees, quantity = cost + taken * price, fees + share, quantity - taken
+    return cost, fees

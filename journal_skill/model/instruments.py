@@ -1,0 +1,47 @@
+"""What a symbol alone says about the value of a point. Where it could mean two things, it says nothing."""
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+
+class Contract(NamedTuple):
+    multiplier: Decimal
+    currency: str | None = None
+
+
+FUTURES = {
+    "ES": "50", "MES": "5", "NQ": "20", "MNQ": "2", "YM": "5", "MYM": "0.5", "RTY": "50", "M2K": "5",
+    "CL": "1000", "MCL": "100", "NG": "10000", "GC": "100", "MGC": "10", "SI": "5000", "SIL": "1000",
+    "HG": "25000", "PL": "50", "ZB": "1000", "ZN": "1000", "ZF": "1000", "ZT": "2000", "6E": "125000",
+    "6B": "62500", "6A": "100000", "6C": "100000", "M6E": "12500", "MBT": "0.1", "MET": "0.1",
+}  # fmt: skip
+"""US dollars a point, by CME Group root."""
+
+NEVER_SHARES = {"MES", "NQ", "MNQ", "YM", "MYM", "RTY", "M2K", "MCL", "6E", "6B", "6A", "6C", "M6E"}
+SIZED_BY_BROKER = {
+    "GOLD", "OIL", "USOIL", "UKOIL", "WTI", "BRENT", "NGAS", "XAU", "XAG", "DAX", "FDAX", "FDXM", "FESX",
+    "FTSE", "CAC", "DJI", "DOW", "SPX", "NDX", "NAS", "USTEC", "RUT", "VIX", "VX", "HSI", "NIFTY", "DXY",
+    "ZC", "ZS", "ZW", "ZL", "ZM", "HE", "LE", "RB", "HO", "KC", "SB", "CC", "CT", "PA", "QM", "NKD", "UB",
+}  # fmt: skip
+
+FUTURE = re.compile(r"(?P<slash>/)?(?P<root>[A-Z0-9]{2,3}?)(?P<month> ?[FGHJKMNQUVXZ]\d{1,4}|\d!|=F| \d\d-\d\d)?")
+OPTION = re.compile(r"[A-Z.]{1,6} *\d{6}[CP]\d+(\.\d+)?")
+COIN_PAIR = re.compile(r"[A-Z0-9]{2,12}?[/-]?(?P<quote>USDT|USDC|BUSD|FDUSD)")
+SHARE = re.compile(r"[A-Z]{1,5}([.-][AB])?")
+
+
+def contract(symbol: str) -> Contract | None:
+    """None for lots of forex, metals and CFDs, whose size is the broker's, and for roots like CL,
+    which name both a share and a future."""
+    symbol = symbol.upper()
+    if (future := FUTURE.fullmatch(symbol)) and future["root"] in FUTURES:
+        certain = future["slash"] or future["month"] or future["root"] in NEVER_SHARES
+        return Contract(Decimal(FUTURES[future["root"]]), "USD") if certain else None
+    if OPTION.fullmatch(symbol):
+        return Contract(Decimal(100), "USD")
+    if pair := COIN_PAIR.fullmatch(symbol):
+        return Contract(Decimal(1), pair["quote"])
+    if SHARE.fullmatch(symbol) and symbol not in SIZED_BY_BROKER:
+        return Contract(Decimal(1))
+    return None

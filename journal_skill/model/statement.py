@@ -1,0 +1,72 @@
+"""What a broker's file or API says, in one shape for every source."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from .account import Transfer
+from .fills import Fill
+from .trade import Trade
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Execution:
+    """A fill that has yet to be matched into a trade."""
+
+    symbol: str
+    fill: Fill
+    """Its `fees` are in `currency`. Its `id` is the broker's, or None where the source has none."""
+    currency: str | None = None
+    multiplier: Decimal | None = None
+    effect: Literal["open", "close"] | None = None
+    """Stated by the source. A close with nothing held began before the file, and opens nothing."""
+    removal: bool = False
+    """Expiry, assignment or exercise: it takes contracts away, whichever side they are held on."""
+    net_realised: Decimal | None = None
+    """The broker's result net of the fees on both legs, for a close whose opening is not in the file."""
+    position: str | None = None
+    """The broker's name for the position, or for the side of a hedged account."""
+    spot: bool = False
+    """It cannot be sold short, so a sale with nothing held began before the file."""
+    base_fee: Decimal | None = None
+    """A fee paid in the asset that is traded, which shrinks the holding."""
+    other_fee: tuple[Decimal, str] | None = None
+    """A fee in a third asset, such as BNB, for which the source has no rate."""
+
+
+@dataclass(frozen=True, slots=True)
+class Charge:
+    """A cost of holding or trading a symbol that no fill carries: funding, swap, a regulatory fee."""
+
+    time: datetime
+    symbol: str | None
+    amount: Decimal
+    """A cost is positive, income negative."""
+    currency: str | None = None
+    id: str | None = None
+
+
+class Skipped(NamedTuple):
+    row: int
+    why: str
+
+
+@dataclass(kw_only=True)
+class Statement:
+    format: str
+    account: str | None = None
+    currency: str | None = None
+    trades: list[Trade] = field(default_factory=list)
+    """Positions that the source itself has matched."""
+    executions: list[Execution] = field(default_factory=list)
+    """Oldest first."""
+    charges: list[Charge] = field(default_factory=list)
+    transfers: list[Transfer] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    stated_net: Decimal | None = None
+    """The realised total that the source prints, to check ours against."""
+    columns: dict[str, str] = field(default_factory=dict)
+    """For a sheet: what each column was read as."""
+    notes: list[str] = field(default_factory=list)
+    """What the reader of the result must know, such as that the file has no fees."""

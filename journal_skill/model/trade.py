@@ -1,0 +1,217 @@
+"""A trade, and how it maps to the properties of its page."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime, tzinfo
+from decimal import Decimal
+from typing import Any, Literal
+
+from .errors import invalid
+from .fills import ZERO, Direction, Fill, settle
+from .values import Value, parse_number, parse_time, tidy, time_text
+
+Status = Literal["open", "closed", "hold"]
+DIRECTIONS: dict[str, Direction] = {"long": "long", "buy": "long", "short": "short", "sell": "short"}
+
+PROPERTIES: dict[str, type] = {
+    "id": str,
+    "status": str,
+    "symbol": str,
+    "direction": str,
+    "strategy": str,
+    "account": str,
+    "agent": str,
+    "opened": datetime,
+    "closed": datetime,
+    "entry_price": Decimal,
+    "exit_price": Decimal,
+    "stop_price": Decimal,
+    "target_price": Decimal,
+    "quantity": Decimal,
+    "multiplier": Decimal,
+    "fees": Decimal,
+    "pnl": Decimal,
+    "pnl_r": Decimal,
+    "realised_pnl": Decimal,
+    "currency": str,
+    "confidence": Decimal,
+    "regime": str,
+    "session": str,
+    "atr_d1": Decimal,
+    "rsi": Decimal,
+    "bollinger_position": Decimal,
+    "volatility": Decimal,
+    "mae": Decimal,
+    "mfe": Decimal,
+    "ticker": str,
+    "thesis": str,
+    "source": str,
+    "tags": list,
+}
+"""The properties that have a meaning to the tools, in the order in which pages show them."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Trade:
+    """None is "not known". At least one of `opened` and `closed` is known."""
+
+    id: str
+    status: Status
+    symbol: str
+    direction: Direction | None = None
+    strategy: str | None = None
+    account: str | None = None
+    agent: str | None = None
+    opened: datetime | None = None
+    closed: datetime | None = None
+    entry_price: Decimal | None = None
+    exit_price: Decimal | None = None
+    stop_price: Decimal | None = None
+    """The stop at entry, which defines 1R."""
+    target_price: Decimal | None = None
+    quantity: Decimal | None = None
+    multiplier: Decimal | None = None
+    fees: Decimal | None = None
+    """Commission, taxes, swap and funding. A cost is positive."""
+    pnl: Decimal | None = None
+    """Of a closed trade, net of all costs."""
+    pnl_r: Decimal | None = None
+    realised_pnl: Decimal | None = None
+    """Of an open trade: the net of its partial exits."""
+    currency: str | None = None
+    confidence: Decimal | None = None
+    regime: str | None = None
+    session: str | None = None
+    atr_d1: Decimal | None = None
+    rsi: Decimal | None = None
+    bollinger_position: Decimal | None = None
+    volatility: Decimal | None = None
+    mae: Decimal | None = None
+    mfe: Decimal | None = None
+    ticker: str | None = None
+    """This, `thesis` and `source` are wikilinks."""
+    thesis: str | None = None
+    source: str | None = None
+    tags: tuple[str, ...] = ()
+    extra: Mapping[str, Value] = field(default_factory=dict)
+    """Every other property: moving averages, and the user's own."""
+    context: str = ""
+    reasoning: str = ""
+    reflection: str = ""
+    fills: tuple[Fill, ...] = ()
+
+    @property
+    def began(self) -> datetime:
+        moment = self.opened or self.closed
+        assert moment is not None
+        return moment
+
+    @property
+    def move(self) -> Decimal | None:
+        """How far the price went the trade's way."""
+        return None if self.exit_price is None else self._towards(self.exit_price)
+
+    @property
+    def stop_distance(self) -> Decimal | None:
+        """None for a stop at or past the entry: it was trailed, and says nothing of the first risk."""
+        distance = None if self.stop_price is None else self._towards(self.stop_price)
+        return -distance if distance is not None and distance < 0 else None
+
+    @property
+    def priced_pnl(self) -> Decimal | None:
+        """The net result that the prices, the size and the fees give."""
+        if (move := self.move) is None or self.quantity is None or self.multiplier is None:
+            return None
+        return tidy(move * self.quantity * self.multiplier - (self.fees or ZERO))
+
+    @property
+    def risk(self) -> Decimal | None:
+        """The money at stake at the stop. The broker's result reveals a point value that is not stated."""
+        if (distance := self.stop_distance) is None:
+            return None
+        if self.quantity and self.multiplier:
+            return distance * self.quantity * self.multiplier
+        if self.pnl is None or not (move := self.move):
+            return None
+        per_point = (self.pnl + (self.fees or ZERO)) / move
+        return distance * per_point if per_point > 0 else None
+
+    @property
+    def priced_r(self) -> Decimal | None:
+        """The result in multiples of the risk, net of costs where the money is known."""
+        if self.pnl is not None and (risk := self.risk):
+            return tidy(self.pnl / risk, 3)
+        if (move := self.move) is None or (distance := self.stop_distance) is None:
+            return None
+        return tidy(move / distance, 3) if self.pnl is None or self.pnl == move == 0 else None
+
+    def _towards(self, price: Decimal) -> Decimal | None:
+        if self.entry_price is None or self.direction is None:
+            return None
+        return (price - self.entry_price) * (1 if self.direction == "long" else -1)
+
+
+def with_fills(trade: Trade, fills: tuple[Fill, ...]) -> Trade:
+    """The trade that these fills make: its status, times, prices, size, fees and result follow them."""
+    position = settle(fills, trade.multiplier)
+    last = position.steps[-1]
+    flat = last.held == 0
+    return replace(
+        trade,
+        fills=fills,
+        status="closed" if flat else "open",
+        direction=position.direction,
+        opened=fills[0].time,
+        closed=last.time if flat else None,
+        entry_price=position.entry_price,
+        exit_price=position.exit_price if flat else None,
+        quantity=position.quantity,
+        fees=position.fees,
+        pnl=last.realised if flat else None,
+        realised_pnl=None if flat or position.exit_price is None else last.realised,
+    )
+
+
+def from_properties(properties: Mapping[str, Value], zone: tzinfo, default_id: str) -> Trade:
+    """Read a page's properties. What a person may leave out (id, status) is inferred."""
+    known: dict[str, Any] = {"id": default_id}
+    extra = {}
+    for name, value in properties.items():
+        if not value or name == "type":
+            continue
+        kind = PROPERTIES.get(key := name.lower())
+        if kind is None:
+            extra[name] = value
+        elif kind is list:
+            known[key] = tuple(value) if isinstance(value, list) else tuple(value.replace(",", " ").split())
+        else:
+            text = ", ".join(value) if isinstance(value, list) else value
+            if kind is Decimal:
+                known[key] = parse_number(text, name)
+            else:
+                known[key] = parse_time(text, zone, name) if kind is datetime else text
+    if "symbol" not in known:
+        raise invalid("it has no symbol. Add `symbol:`.")
+    if "opened" not in known and "closed" not in known:
+        raise invalid("it has no date. Add `opened:` or `closed:`.")
+    if "direction" in known:
+        if (direction := DIRECTIONS.get(known["direction"].lower())) is None:
+            raise invalid(f"direction is {known['direction']!r}. Write long or short.")
+        known["direction"] = direction
+    if "currency" in known:
+        known["currency"] = known["currency"].upper()
+    ended = known.keys() & {"pnl", "pnl_r", "exit_price"}
+    known["status"] = known.get("status", "closed" if ended else "open").lower()
+    if known["status"] not in ("open", "closed", "hold"):
+        raise invalid(f"status is {known['status']!r}. Write open, closed or hold.")
+    return Trade(**known, extra=extra)
+
+
+def to_properties(trade: Trade, zone: tzinfo) -> dict[str, object]:
+    """Only what is known, in page order."""
+    properties: dict[str, object] = {"type": "trade"}
+    for name in PROPERTIES:
+        value = getattr(trade, name)
+        if value is not None and value != ():
+            properties[name] = time_text(value, zone) if isinstance(value, datetime) else value
+    return properties | dict(trade.extra)

@@ -1,0 +1,109 @@
+"""What an operation has to work with."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime, tzinfo
+from typing import TYPE_CHECKING
+
+from ..model.account import Account
+from ..model.errors import JournalError
+from ..model.settings import Settings
+from ..model.values import parse_end, parse_time
+from ..store import account_page, open_positions
+from ..store.store import Changes, Store
+from ..store.writer import Saved
+from .book import Book
+from .registry import Reply
+
+if TYPE_CHECKING:
+    from ..analytics.equity import Equity
+    from ..analytics.record import Record
+
+Progress = Callable[[str, int, int], None]
+MOST_NAMED = 20
+
+
+@dataclass
+class Context:
+    store: Store
+    book: Book
+    now: datetime
+    progress: Progress
+    unreadable: dict[str, str] = field(default_factory=dict)
+    """By path, why a page that would have counted in this answer was left out."""
+
+    @property
+    def settings(self) -> Settings:
+        return self.store.settings
+
+    @property
+    def zone(self) -> tzinfo:
+        return self.settings.zone
+
+    def time(self, text: str, name: str) -> datetime:
+        return parse_time(text, self.zone, name)
+
+    def moment(self, as_of: str | None) -> datetime:
+        """The time that an answer is given at, on the journal's clock."""
+        return (parse_end(as_of, self.zone, "as_of") if as_of else self.now).astimezone(self.zone)
+
+    def clock_text(self, seconds: float | None) -> str | None:
+        """A time from a row, for a reply."""
+        return None if seconds is None else datetime.fromtimestamp(seconds, self.zone).isoformat(timespec="seconds")
+
+    def record(self, account: str | None = None, as_of: str | None = None) -> "Record":
+        """The trades. Pages that could not be counted are then named in the reply."""
+        until = self.moment(as_of).timestamp()
+        index = self.store.index
+        record = self.book.record(index, account, until if as_of else math.inf)
+        broken = "SELECT path, problem FROM files INDEXED BY problems WHERE problem IS NOT NULL AND type = 'trade'"
+        self.unreadable |= dict(index.rows(broken))
+        for id, paths in self.book.copies.items():
+            self.unreadable |= dict.fromkeys(paths, f"another page has the id {id}. Delete one, or change its id.")
+        return record
+
+    def accounts(self) -> list[Account]:
+        found = []
+        for listed in self.store.index.under(account_page.FOLDER):
+            page = self.store.index.page(listed.path)
+            try:
+                if page.problem:
+                    self.unreadable[listed.path] = page.problem
+                elif page.get("type") == "account":
+                    found.append(account_page.read(page, listed.path, self.zone))
+            except JournalError as error:
+                self.unreadable[listed.path] = error.message
+        return found
+
+    def equity(self, account: str | None = None, as_of: str | None = None) -> "Equity | None":
+        """None where no starting equity is known."""
+        from ..analytics.equity import equity, funding
+
+        accounts, record, everything = tuple(self.accounts()), self.record(account, as_of), self.record()
+
+        def compute() -> "Equity | None":
+            funds = funding(everything, accounts, self.settings, account)
+            return funds and equity(record, funds)
+
+        return record.closed.memo(("equity", accounts, self.settings.starting_equity), compute)
+
+    def find(self, name: str) -> str:
+        """The file that a path or a link names."""
+        target = name.strip().removeprefix("[[").removesuffix("]]").partition("|")[0].partition("#")[0]
+        path = self.store.inside(name)
+        if self.store.is_file(path):
+            return path
+        if found := self.store.index.resolve(target.replace("\\", "/")):
+            return found
+        raise JournalError("not_found", f"There is no page {name}. Find it with search or list_pages.")
+
+    def commit(self, message: str, changes: Changes) -> Saved:
+        """Write the changes, and the list of open positions if they alter it, as one commit."""
+        changes = {**changes, **open_positions.refreshed(self.store, changes)}
+        return self.store.commit(message, changes, self.now)
+
+    def left_out(self) -> Reply:
+        named = [{"path": path, "why": why} for path, why in sorted(self.unreadable.items())[:MOST_NAMED]]
+        more = {"unreadable_total": len(self.unreadable)} if len(self.unreadable) > MOST_NAMED else {}
+        return {"unreadable": named, **more} if named else {}

@@ -1,0 +1,145 @@
+"""Results by strategy, or by any other property."""
+
+import math
+from collections import Counter
+from typing import Annotated
+
+import numpy as np
+
+from ..analytics import stats
+from ..analytics.ledger import SEPARATOR, Ints
+from ..analytics.performance import holding_buckets, in_money
+from ..analytics.record import Record
+from ..analytics.trades import Trades
+from ..model.errors import invalid
+from ..model.values import figure, money, parse_end
+from .arguments import Account, AsOf, Name, Since, Until
+from .context import Context
+from .registry import Reply, operation
+
+MOST_GROUPS = 20
+UNSET = "(none)"
+EXACT = {"total_pnl", "best_trade", "worst_trade", "max_drawdown", "fees"}
+
+
+@operation()
+def get_strategy_performance(
+    ctx: Context,
+    strategy_name: Name | None = None,
+    symbol: Name | None = None,
+    since: Since = None,
+    until: Until = None,
+    group_by: Annotated[Name | None, "Any property, or weekday"] = None,
+    account: Account = None,
+    as_of: AsOf = None,
+) -> Reply:
+    """Realised results for each strategy, net of costs. Currencies are never added together."""
+    start, end = period(ctx, since, until)
+    record = ctx.record(account, as_of).where(strategy=strategy_name, symbol=symbol).as_of(end)
+    closed, opened, holds = (_from(trades, start) for trades in (record.closed, record.open, record.holds))
+    partial = Counter(_partial_exits(record))
+    if since:
+        partial.subtract(_partial_exits(record.as_of(start - 1e-6)))
+    totals = Counter(stats.totals(closed, closed.number("pnl")))
+    totals.update(partial)
+    sides = {"buy": "long", "sell": "short"}
+    reply: Reply = {
+        "total_closed_trades": len(closed),
+        "totals": {currency: money(total) for currency, total in totals.items()},
+        "overall": summary(closed, np.arange(len(closed))),
+        **_grouped(closed, "strategy", "strategies"),
+        "open_trades": len(record.open),
+        "decisions": {
+            **{k: sum(np.count_nonzero(t.matches("direction", v)) for t in (closed, opened)) for k, v in sides.items()},
+            "hold": len(holds),
+        },
+        "holding": {name: _counts(closed, np.flatnonzero(within)) for name, within in holding_buckets(closed).items()},
+    }
+    if any(partial.values()):
+        reply["partial_exits_in_totals"] = {currency: money(total) for currency, total in partial.items()}
+    if group_by:
+        reply |= _grouped(closed, _groupable(closed, group_by), "groups")
+    return reply | _notes(closed)
+
+
+def period(ctx: Context, since: str | None, until: str | None) -> tuple[float, float]:
+    start = ctx.time(since, "since").timestamp() if since else -math.inf
+    end = parse_end(until, ctx.zone, "until").timestamp() if until else math.inf
+    if start > end:
+        raise invalid(f"since ({since}) is after until ({until}). Swap them.")
+    return start, end
+
+
+def summary(closed: Trades, members: Ints) -> Reply:
+    """Where the trades are in several currencies, money is null here and given under `by_currency`."""
+    pnl, fees, (codes, currencies) = closed.number("pnl"), closed.number("fees"), closed.groups("currency")
+    parts = {currencies[0]: members} if len(currencies) == 1 else {}
+    if len(currencies) > 1:
+        parts = {currencies[code]: members[codes[members] == code] for code in np.unique(codes[members])}
+
+    def figures(part: Ints) -> Reply:
+        values = in_money(pnl[part], fees[part])._asdict()
+        return {name: money(v) if name in EXACT else _average(v) for name, v in values.items()}
+
+    if len(parts) == 1:
+        return _counts(closed, members) | {"currency": next(iter(parts))} | figures(members)
+    by_currency = {currency: {"trade_count": len(part)} | figures(part) for currency, part in parts.items()}
+    return _counts(closed, members) | figures(members[:0]) | ({"by_currency": by_currency} if parts else {})
+
+
+def _average(value: float) -> float | None:
+    return figure(value, 4 if abs(value) >= 0.1 else 8)
+
+
+def _counts(closed: Trades, members: Ints) -> Reply:
+    return {
+        "trade_count": len(members),
+        "win_rate": figure(stats.win_rate(closed.won[members]), 2),
+        "expectancy_r": figure(stats.mean(stats.results(closed).r[members]), 3),
+    }
+
+
+def _from(trades: Trades, start: float) -> Trades:
+    return trades if start == -math.inf else trades[trades.number("_at") >= start]
+
+
+def _partial_exits(record: Record) -> dict[str, float]:
+    return stats.totals(record.open, np.where(record.realised != 0, record.realised, np.nan))
+
+
+def _groupable(closed: Trades, asked: str) -> str:
+    name = {"weekday": "_weekday", "strategy_name": "strategy"}.get(asked.lower(), asked.lower())
+    fields = ["weekday", *closed.text_fields(), *closed.number_fields()]
+    if len(closed) and name.lstrip("_") not in fields:
+        raise invalid(f"No closed trade here has a property {asked!r}. They have: {', '.join(fields[:60])}.")
+    return name
+
+
+def _grouped(closed: Trades, name: str, key: str) -> Reply:
+    """The largest groups. A trade with several values, as with tags, counts in each."""
+    codes, labels = closed.groups(name)
+    if not labels and not np.isnan(values := closed.number(name)).all():
+        codes, labels = stats.bins(values)
+    sizes = np.bincount(codes + 1, minlength=len(labels) + 1)
+    if any(SEPARATOR in label for label in labels):
+        members = {label: np.flatnonzero(mask) for label, mask in closed.members(name).items()}
+        count = len(members)
+    else:
+        largest = np.argsort(-sizes[1:], kind="stable")[:MOST_GROUPS]
+        members, count = {labels[code]: np.flatnonzero(codes == code) for code in largest}, len(labels)
+    shown = sorted(members.items(), key=lambda group: -len(group[1]))[:MOST_GROUPS]
+    if sizes[0]:
+        shown.append((UNSET, np.flatnonzero(codes < 0)))
+    reply: Reply = {key: {label: summary(closed, part) for label, part in shown}}
+    if count > MOST_GROUPS:
+        reply[f"{key}_note"] = f"These are the {MOST_GROUPS} largest of {count}. Filter to see the others."
+    return reply
+
+
+def _notes(closed: Trades) -> Reply:
+    notes = []
+    if estimated := np.count_nonzero(stats.results(closed).estimated):
+        notes.append(f"{estimated} trades have no stop, so their R is measured against the usual loss.")
+    if unpriced := np.count_nonzero(np.isnan(closed.number("pnl"))):
+        notes.append(f"{unpriced} trades have no pnl. They count in win rates, and not in money.")
+    return {"notes": notes} if notes else {}

@@ -1,0 +1,131 @@
+"""One trade, beside what was believed when it was opened."""
+
+import difflib
+from dataclasses import asdict, replace
+from datetime import datetime
+from decimal import Decimal
+
+from ..model.errors import JournalError
+from ..model.row import OUTCOME
+from ..model.trade import Trade, to_properties
+from ..model.values import time_text
+from ..store import history, links, paths
+from ..store.history import Commit
+from ..store.page import parse
+from . import trade_pages
+from .arguments import AsOf, Name
+from .context import Context
+from .registry import Reply, operation
+
+LONGEST_TEXT = 4000
+MOST_LISTED = 10
+MOST_FILLS = 40
+
+
+@operation()
+def get_trade_reflection(ctx: Context, trade_id: Name, as_of: AsOf = None) -> Reply:
+    """One trade with its reasoning and corrections, its thesis as it stood at entry, and what has changed
+    or been filed since."""
+    trade, path, text = trade_pages.require(ctx, trade_id)
+    until = ctx.moment(as_of) if as_of else None
+    if until and trade.began > until:
+        raise JournalError("not_found", f"{trade_id} had not been opened by {as_of}. Give a later as_of.")
+    record = history.commits(ctx.store.git, path)
+    reply: Reply = {"trade": _facts(ctx, trade, until), "path": path, "thesis_at_entry": None}
+    reached = {ctx.store.index.resolve(link.target, path) for link in links.links(parse(text))}
+    about = sorted(page for page in reached if page)
+    if thesis := _thesis(ctx, trade, path, record):
+        reply |= _thesis_then_and_now(ctx, thesis, trade, record, until)
+    return reply | {
+        "sources": [page for page in about if paths.is_raw(page)][:MOST_LISTED],
+        "filed_since": _filed_since(ctx, trade, [*about, *filter(None, [thesis])], record, until),
+        "history": [_change(ctx, commit) for commit in _ends([c for c in record if not until or c.time <= until])],
+    }
+
+
+def _facts(ctx: Context, trade: Trade, until: datetime | None) -> Reply:
+    undecided = bool(until and trade.closed and trade.closed > until)
+    if undecided:
+        trade = replace(trade, status="open", reflection="")
+    facts = {k: v for k, v in to_properties(trade, ctx.zone).items() if not (undecided and k in OUTCOME)}
+    facts |= {name: _cut(text) for name in ("context", "reasoning", "reflection") if (text := getattr(trade, name))}
+    if fills := [fill for fill in trade.fills if not until or fill.time <= until]:
+        facts["fills"] = [_plain(asdict(f) | {"time": time_text(f.time, ctx.zone)}) for f in fills[:MOST_FILLS]]
+    if len(fills) > MOST_FILLS:
+        facts["fills_total"] = len(fills)
+    return _plain(facts)
+
+
+def _plain(values: Reply) -> Reply:
+    return {k: float(v) if isinstance(v, Decimal) else v for k, v in values.items() if v is not None}
+
+
+def _thesis(ctx: Context, trade: Trade, path: str, record: list[Commit]) -> str | None:
+    """Its path today, even if it was renamed and the trade's link was left as it was."""
+    if trade.thesis is None:
+        return trade_pages.thesis_for(ctx, trade.symbol)
+    target = trade.thesis.strip("[]").partition("|")[0].partition("#")[0]
+    if found := ctx.store.index.resolve(target, path):
+        return found
+    old = f"{target.removesuffix('.md')}.md"
+    return history.present_name(ctx.store.git, old) if record and ".." not in old else None
+
+
+def _thesis_then_and_now(
+    ctx: Context, thesis: str, trade: Trade, record: list[Commit], until: datetime | None
+) -> Reply:
+    git = ctx.store.git
+    revisions = [commit for commit in history.commits(git, thesis) if not until or commit.time <= until]
+    later = history.after(git, record[-1].id, [c.path or thesis for c in revisions]) if record else set()
+    known = [commit for commit in revisions if commit.id not in later]
+    then = next((commit for commit in known if commit.time <= trade.began), known[0] if known else None)
+    reply: Reply = {"thesis": thesis}
+    if then is None:
+        return reply | {"thesis_note": "The thesis was written after this trade was recorded."}
+    if then.time > trade.began:
+        reply["thesis_note"] = "The journal has no version from before the entry. This is as the trade was recorded."
+    before = history.content_at(git, then.id, then.path) or b""
+    now = history.content_at(git, revisions[0].id, revisions[0].path) if until else ctx.store.read(thesis)
+    old, new = (content.decode(errors="replace").splitlines() for content in (before, now or b""))
+    return reply | {
+        "thesis_at_entry": _cut("\n".join(old) + "\n"),
+        "thesis_commit": then.id,
+        "thesis_revisions": [_change(ctx, commit) for commit in revisions[: revisions.index(then)][:MOST_LISTED]],
+        "thesis_changes": _cut("\n".join(list(difflib.unified_diff(old, new, n=0, lineterm=""))[2:])),
+    }
+
+
+def _filed_since(
+    ctx: Context, trade: Trade, about: list[str], record: list[Commit], until: datetime | None
+) -> list[str]:
+    """Sources filed since the entry that name its symbol, or that its thesis or ticker page cites."""
+    index, sources = ctx.store.index, set()
+    for page in (page for page in about if not paths.is_raw(page)):
+        sources |= {index.resolve(link.target, page) or "" for link in links.links(index.page(page))}
+    sources |= {path for path, _, stated in index.under(paths.RAW) if stated.get("symbol") == trade.symbol}
+    cited = sorted(filter(paths.is_raw, sources))
+    later = history.after(ctx.store.git, record[-1].id, cited) if record else set()
+    return [
+        path
+        for commit, time, touched in history.log(ctx.store.git, cited)
+        if (time > trade.began or commit in later) and not (until and time > until)
+        for path in touched
+        if path not in about
+    ][: 2 * MOST_LISTED]
+
+
+def _ends(commits: list[Commit]) -> list[Commit]:
+    """The newest, and always the first."""
+    return commits if len(commits) <= MOST_LISTED else [*commits[: MOST_LISTED - 1], commits[-1]]
+
+
+def _change(ctx: Context, commit: Commit) -> Reply:
+    return {
+        "commit": commit.id[:12],
+        "time": ctx.clock_text(commit.time.timestamp()),
+        "message": commit.message,
+    }
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}… (cut; read_page has it all)"

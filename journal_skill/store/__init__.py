@@ -1,0 +1,1 @@
+"""Files, git, and the index that is derived from them."""

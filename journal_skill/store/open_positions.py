@@ -1,0 +1,54 @@
+"""The list of open positions in index.md: the one part of that page that the tools keep."""
+
+import re
+
+import orjson
+
+from ..model.values import Value
+from .index import describe
+from .page import newline_of, parse
+from .paths import INDEX
+from .store import Changes, Store
+
+START, END = "<!-- open positions: kept by the tools -->", "<!-- end of open positions -->"
+BLOCK = re.compile(f"(?s){START}.*?{END}")
+MOST_LISTED = 50
+
+
+def blanked(text: str) -> str:
+    """The page without the list, for comparing and merging what people wrote."""
+    return BLOCK.sub(START + END, text, count=1)
+
+
+def refreshed(store: Store, changes: Changes) -> dict[str, str]:
+    """index.md as it must be after these changes, if that is other than they leave it."""
+    content = changes[INDEX] if INDEX in changes else store.read(INDEX)
+    try:
+        text = content.decode() if isinstance(content, bytes) else content or ""
+    except UnicodeDecodeError:
+        return {}
+    if START not in text:
+        return {}
+    index = store.index
+    sql = "SELECT path, properties FROM files WHERE open ORDER BY path DESC LIMIT ?"
+    held = {path: stated for path, stated in index.rows(sql, MOST_LISTED + 1 + len(changes)) if path not in changes}
+    for path, new in changes.items():
+        if new and path.startswith("journal/") and path.endswith(".md"):
+            page = new if isinstance(new, str) else new.decode(errors="replace")
+            if "\nstatus: closed\n" not in page and (entry := describe(parse(page), path, index.settings)).open:
+                held[path] = entry.properties
+    lines = [_line(path, orjson.loads(held[path])) for path in sorted(held, reverse=True)[:MOST_LISTED]]
+    if len(held) > MOST_LISTED:
+        lines.append("- and more")
+    block = newline_of(text).join([START, "", *(lines or ["None."]), "", END])
+    result = BLOCK.sub(lambda _: block, text, count=1)
+    return {} if result == text else {INDEX: result}
+
+
+def _line(path: str, properties: dict[str, Value]) -> str:
+    def plain(name: str) -> str:
+        return re.sub(r"[^\w.:/+-]+", " ", str(properties.get(name, ""))).strip()
+
+    details = {"entered at": plain("entry_price"), "stop": plain("stop_price"), "since": plain("opened")[:10]}
+    link = f"[[{path.removesuffix('.md')}|{plain('symbol')} {plain('direction')}]]"
+    return ", ".join([f"- {link}", *(f"{label} {value}" for label, value in details.items() if value)])

@@ -1,0 +1,262 @@
+"""The journal's folder: the one place that reads and writes it."""
+
+import contextlib
+import hashlib
+import os
+import sqlite3
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from ..model.errors import JournalError, invalid
+from ..model.names import fold
+from ..model.settings import Settings, read_settings
+from . import paths, templates
+from .git import Git
+from .index import Index, discard
+from .page import readable, set_properties
+from .writer import Saved, Writer, interrupted
+
+LARGEST_FILE = 200 * 2**20
+LOCK_PATIENCE = 300
+
+Changes = Mapping[str, str | bytes | None]
+"""New content by path. None deletes."""
+
+
+class Unborn(Exception):
+    """There is something to write, and no journal yet to write it in."""
+
+
+class Overtaken(Exception):
+    """Another program has changed a page since this operation read it."""
+
+
+class Store:
+    def __init__(self, root: str) -> None:
+        self.root = os.path.realpath(os.path.expanduser(root))
+        self.git = Git(self.root)
+        self.exists = False
+        self.index_on_disk = True
+        self._index: Index | None = None
+        self._fresh = False
+        self._writer: Writer | None = None
+        self._settings: Settings | JournalError = Settings()
+        self._settings_text: bytes | None = None
+        self._seen: dict[str, bytes | None] = {}
+
+    def close(self) -> None:
+        if self._writer:
+            self._writer.close()
+        self._writer = None
+        self.git.close()
+        self.drop_index()
+
+    def begin(self) -> None:
+        """Start an operation from the folder as it is now."""
+        if interrupted(self.git):
+            with self.locked():
+                self._writing().recover()
+        marks = [self.is_file(name) for name in (paths.SETTINGS, paths.SCHEMA)]
+        exists = any(marks) and os.path.isdir(self.full("journal"))
+        before = self._reading()
+        self._load_settings(self._bytes(paths.SETTINGS) if exists else None)
+        if exists != self.exists:
+            self.close()
+        elif not exists or before != self._reading() or (self._index and self._index.replaced()):
+            self.drop_index()
+        self.exists, self._fresh, self._seen = exists, False, {}
+
+    def holds_other_files(self) -> bool:
+        """Whether this is someone's folder, and no journal."""
+        if os.path.isfile(self.root):
+            raise invalid(f"{self.root} is a file. The journal's root must be a folder.")
+        for _, folders, files in () if self.exists else os.walk(self.root):
+            folders[:] = [name for name in folders if not name.startswith(".")]
+            if any(not name.startswith(".") for name in files):
+                return True
+        return False
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        from filelock import Timeout
+
+        try:
+            held = self._lock.acquire(LOCK_PATIENCE, poll_interval=0.003)
+        except Timeout:
+            raise JournalError("busy", "Another process has held the journal for minutes. Retry later.") from None
+        with held:
+            yield
+
+    @property
+    def settings(self) -> Settings:
+        if isinstance(self._settings, JournalError):
+            raise self._settings
+        return self._settings
+
+    @property
+    def settings_problem(self) -> str | None:
+        return self._settings.message if isinstance(self._settings, JournalError) else None
+
+    @property
+    def index(self) -> Index:
+        """Up to date with the files."""
+        if self._index is None:
+            self._index = Index(self.root, self._reading(), on_disk=self.exists and self.index_on_disk)
+            self._fresh = False
+        if not self._fresh:
+            self._index.refresh()
+            self._fresh = True
+        return self._index
+
+    def drop_index(self, *, damaged: bool = False) -> None:
+        index, self._index = self._index, None
+        if index:
+            with contextlib.suppress(sqlite3.Error):
+                index.close()
+        if damaged:
+            discard(self.root)
+
+    def full(self, path: str) -> str:
+        return os.path.join(self.root, path)
+
+    def inside(self, path: str) -> str:
+        """Check a path that a user gave."""
+        return paths.inside(self.root, path)
+
+    def is_file(self, path: str) -> bool:
+        return os.path.isfile(self.full(path))
+
+    def read(self, path: str) -> bytes | None:
+        """None if there is no such file. A later write checks that it still holds this."""
+        content = self._seen[path] = self._bytes(path)
+        return content
+
+    def text(self, path: str) -> str | None:
+        try:
+            return None if (content := self.read(path)) is None else content.decode()
+        except UnicodeDecodeError:
+            raise invalid(f"{path} is not UTF-8 text. Save it as UTF-8, then retry.") from None
+
+    def commit(self, message: str, changes: Changes, when: datetime) -> Saved:
+        """Write the changes and make one commit of them."""
+        contents = {path: new.encode() if isinstance(new, str) else new for path, new in changes.items()}
+        for folder in {os.path.dirname(path) for path in contents} - {""}:
+            self._check_folder(self.inside(folder))
+        for path, content in contents.items():
+            self._check_file(path, content, contents)
+        if not self.exists:
+            raise Unborn
+        return self._write(message, contents, when)
+
+    def create(self, settings: Mapping[str, object], when: datetime) -> bool:
+        """Make the folder a journal, unless another process just has. Its files stay as they are."""
+        os.makedirs(self.root, exist_ok=True)
+        with self.locked():
+            self.begin()
+            if self.exists:
+                return False
+            if os.path.lexists(self.full(paths.SETTINGS)):
+                raise invalid(f"{self.root} has a settings.md of its own. Rename that file, then retry.")
+            files = templates.starting_files()
+            files[paths.SETTINGS] = set_properties(files[paths.SETTINGS], settings, paths.SETTINGS)
+            for folder in {os.path.dirname(path) for path in files} - {""}:
+                self.inside(folder)
+            new = {path: text.encode() for path, text in files.items() if not os.path.lexists(self.full(path))}
+            self._write("Create the journal", new, when)
+            self.begin()
+            return True
+
+    def _write(self, message: str, contents: Mapping[str, bytes | None], when: datetime) -> Saved:
+        def check() -> None:
+            if any(self._bytes(path) != self._seen[path] for path in contents if path in self._seen):
+                raise Overtaken
+
+        self._fresh = False
+        return self._writing().write(contents, message, when, check)
+
+    def _writing(self) -> Writer:
+        if not os.path.exists(os.path.join(self.git.folder, "objects")):
+            self.close()
+            self.git.run("init", "--quiet", "--initial-branch=main")
+        if self._writer is None:
+            self._exclude()
+            self._writer = Writer(self.git)
+        return self._writer
+
+    def _exclude(self) -> None:
+        """A vault keeps its own .gitignore, so the derived files are also ignored from within .git."""
+        file = os.path.join(self.git.folder, "info", "exclude")
+        if b".journal-*" not in (self._bytes(file) or b""):
+            os.makedirs(os.path.dirname(file), exist_ok=True)
+            with open(file, "a", encoding="utf-8") as exclude:
+                exclude.write("\n.journal-*\n")
+
+    def _check_folder(self, folder: str) -> None:
+        parent, _, name = folder.rpartition("/")
+        if os.path.isdir(self.full(folder)):
+            return
+        if os.path.lexists(self.full(folder)):
+            raise invalid(f"{folder} is a file, so it cannot hold others. Choose another path.")
+        if os.path.isdir(self.full(parent)):
+            if twin := next((other for other in os.listdir(self.full(parent)) if fold(other) == fold(name)), None):
+                raise _clash(folder, f"{parent}/{twin}")
+        elif parent:
+            self._check_folder(parent)
+
+    def _check_file(self, path: str, content: bytes | None, batch: Mapping[str, bytes | None]) -> None:
+        full = self.full(path)
+        if os.path.lexists(full):
+            if paths.is_raw(path):
+                raise paths.raw_immutable(path)
+            if not os.path.isfile(self.full(self.inside(path))):
+                raise invalid(f"{path} is a folder. Name a file in it.")
+        elif content is not None:
+            paths.check_new_name(path)
+        if content is not None:
+            for other in self.index.namesakes(path):
+                if other != path and fold(other) == fold(path) and batch.get(other, b"") is not None:
+                    raise _clash(path, other)
+
+    def _bytes(self, path: str) -> bytes | None:
+        full = self.full(path)
+        if not os.path.isfile(full):
+            return None
+        if os.path.getsize(full) > LARGEST_FILE:
+            raise JournalError("too_large", f"{path} is over the limit of {LARGEST_FILE >> 20} MB for a file.")
+        try:
+            with open(full, "rb") as file:
+                return file.read()
+        except FileNotFoundError:
+            return None
+
+    def _load_settings(self, content: bytes | None) -> None:
+        if content != self._settings_text:
+            self._settings_text = content
+            try:
+                text = (content or b"").decode(errors="replace")
+                self._settings = read_settings(readable(text, "its frontmatter").properties)
+            except JournalError as error:
+                self._settings = JournalError(error.reason, f"settings.md: {error}")
+        if isinstance(self._settings, JournalError) and self._settings.reason == "newer_format":
+            raise self._settings
+
+    def _reading(self) -> Settings:
+        """The settings that decide how pages are read. Broken settings stop figures, but not pages."""
+        known = self._settings if isinstance(self._settings, Settings) else Settings()
+        return Settings(known.currency, known.timezone)
+
+    @cached_property
+    def _lock(self) -> Any:
+        from filelock import FileLock
+
+        return FileLock(self.full(".journal-lock"))
+
+
+def version_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _clash(path: str, other: str) -> JournalError:
+    return invalid(f"{path} clashes with {other}: Windows, macOS and Obsidian see one name. Use {other}.")
