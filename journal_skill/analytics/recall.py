@@ -48,7 +48,8 @@ def quality(r: Floats) -> Floats:
 
 
 def recency(age: Floats) -> Floats:
-    return np.reciprocal(np.sqrt(1 + np.maximum(age, 0) / DAY / 30))
+    months: Floats = np.maximum(age, 0) / DAY / 30
+    return (1 + months) ** -0.5
 
 
 def affect(r: Floats, confidence: Floats, mood: Mood) -> Floats:
