@@ -44,7 +44,8 @@ class Recalled(NamedTuple):
 
 
 def quality(r: Floats) -> Floats:
-    return 1 / (1 + np.exp(-2 * np.clip(r, -50, 50) / 1.5))
+    odds_against: Floats = np.exp(-2 * np.clip(r, -50, 50) / 1.5)
+    return 1 / (1 + odds_against)
 
 
 def recency(age: Floats) -> Floats:
