@@ -1,0 +1,1 @@
+"""One module for each format, with `identify(source) -> bool` and `extract(source) -> Statement`."""
