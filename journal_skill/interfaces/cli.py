@@ -16,6 +16,7 @@ from ..operations.registry import Operation
 from . import terminal
 
 COMMANDS = {
+    "demo": "Build a journal of simulated trades in a new folder, and show what it knows.",
     "mcp": "Serve the journal to Claude and other agents, over MCP on stdio.",
 }
 """What the shell has besides the operations. Each is a module in `commands`, with
