@@ -207,6 +207,8 @@ def _carried_pnl(old: Trade, pnl: Decimal, new: Trade, changed: Mapping[str, Any
         return new.priced_pnl - (ZERO if "fees" in changed and old.fees is None else unstated)
     if moved == {"fees"} and old.fees is not None and new.fees is not None:
         return pnl + old.fees - new.fees
+    if new.multiplier is None and (usual := contract(new.symbol)):
+        new = replace(new, multiplier=usual.multiplier)
     if not moved or (new.priced_pnl is not None and not disagreement(new)):
         return pnl
     raise invalid(

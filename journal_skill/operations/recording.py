@@ -1,8 +1,6 @@
 """Recording decisions and their outcomes."""
 
-from dataclasses import replace
 from datetime import datetime, timedelta
-from decimal import Decimal
 from typing import Annotated, Any, Literal, NotRequired, Unpack
 
 import orjson
@@ -11,22 +9,19 @@ from typing_extensions import TypedDict
 
 from ..model import recording
 from ..model.errors import JournalError, invalid
-from ..model.fills import Fill, exit_side, settle
+from ..model.fills import Fill, settle
 from ..model.instruments import contract
 from ..model.names import digest, safe_name, wikilink
 from ..model.trade import DIRECTIONS, PROPERTIES, Trade, from_properties
 from ..model.values import exact, figure, money
 from ..store.page import compose, parse
-from . import trade_pages
+from ..store.trade_page import PROSE
+from . import amending, trade_pages
 from .arguments import Direction, Market, Name, Number, Positive, Share, page_names
 from .context import Context
 from .registry import STRICT, Reply, operation
 from .trade_pages import Stored
 
-RETRY = timedelta(minutes=10)
-"""How long an identical call that names no time is taken for a retry, across midnight or for an exit."""
-RENAMED = {"strategy_name": "strategy", "lot_size": "quantity", "max_adverse_excursion": "mae"}
-PROSE = ("context", "reasoning", "reflection")
 Text = Annotated[str, Field(max_length=1_000_000)]
 
 
@@ -82,15 +77,21 @@ def store_trade_memory(
     call = _fingerprint(given, timestamp)
     if timestamp:
         given["opened"] = _past(ctx, timestamp, "timestamp")
-    trade_id, stored = _identify(ctx, trade_id, given, call, timed=bool(timestamp))
+    id, stored = _identify(ctx, trade_id, given, call, timed=bool(timestamp))
+    if stored and not trade_id:  # a retry must not take back what has been corrected since
+        return _save(ctx, stored.trade, stored, given)
     if stored is None:
         status = "hold" if side == "hold" else "closed" if ended else "open"
         if "opened" not in given:
             given["closed" if ended else "opened"] = ctx.now
-        return _save(ctx, _new(ctx, trade_id, status, given), None, given)
-    if any(given.get(name) != getattr(stored.trade, name) for name in ("symbol", "direction")):
-        raise invalid(f"{trade_id} is another trade ({stored.path}). Use a new trade_id, or none.")
-    return _save(ctx, _amended(ctx, stored.trade, given, call, None), stored, given)
+        return _save(ctx, amending.new(ctx, id, status, given), None, given)
+    old = stored.trade
+    entry = old.fills[0].price if old.fills else old.entry_price
+    if (given["symbol"], given.get("direction"), given.get("entry_price")) != (old.symbol, old.direction, entry):
+        raise invalid(f"{id} is another trade ({stored.path}). Use a new trade_id, or correct it with remember_trade.")
+    if not ended and (old.fills or old.status == "closed"):  # it has moved on since this call first came
+        given = {name: value for name, value in given.items() if name not in recording.FIGURES}
+    return _save(ctx, amending.amended(ctx, stored.trade, given, call, None), stored, given)
 
 
 @operation(writes=True)
@@ -131,21 +132,23 @@ def remember_trade(
         given["closed"] = _past(ctx, end, "exit_timestamp" if exit_timestamp else "timestamp")
     executed = [_fill(ctx, fill) for fill in fills or ()]
     dated = given | {"opened": min(fill.time for fill in executed)} if executed else given
-    trade_id, stored = _identify(ctx, trade_id, dated, call, timed=bool(dated.keys() & {"opened", "closed"}))
+    id, stored = _identify(ctx, trade_id, dated, call, timed=bool(dated.keys() & {"opened", "closed"}))
+    if stored and not trade_id:
+        return _save(ctx, stored.trade, stored, given)
     if stored is None and (symbol is None or (direction is None and not executed)):
         raise JournalError(
-            "not_found" if symbol is None and not trade_id.endswith(call) else "invalid",
+            "not_found" if trade_id else "invalid",
             "This names no known trade_id (list_pages with type trade shows them), so it is a new trade, "
             "which needs symbol and direction.",
         )
     if stored and all(given.get(n, v := getattr(stored.trade, n)) != v for n in ("symbol", "entry_price")):
         raise invalid(f"{trade_id} is another trade ({stored.path}). Use a new trade_id, or none.")
     if executed:
-        trade = _filled(ctx, stored.trade if stored else None, trade_id, given, executed, replace_fills)
+        trade = amending.filled(ctx, stored.trade if stored else None, id, given, executed, replace_fills)
     elif stored:
-        trade = _amended(ctx, stored.trade, given, call, given.pop("closed", None))
+        trade = amending.amended(ctx, stored.trade, given, call, given.pop("closed", None))
     else:
-        trade = _new(ctx, trade_id, "closed", {"closed": ctx.now} | given)
+        trade = amending.new(ctx, id, "closed", {"closed": ctx.now} | given)
     return _save(ctx, trade, stored, given)
 
 
@@ -153,7 +156,7 @@ def _fields(ctx: Context, **arguments: Any) -> dict[str, Any]:
     """What was given, under the names and types of `Trade`."""
     own = arguments.pop("properties", {})
     given: dict[str, Any] = {"context": arguments.get("market_context")} | page_names(arguments)
-    given = {RENAMED.get(name, name): value for name, value in given.items() if value is not None}
+    given = {"quantity" if name == "lot_size" else name: value for name, value in given.items() if value is not None}
     given = {name: exact(value) if isinstance(value, float) else value for name, value in given.items()}
     own = page_names({"properties": own})
     if taken := [name for name in own if name in {*PROPERTIES, "type"} - {"mfe", "source", "regime", "atr_d1"}]:
@@ -196,103 +199,12 @@ def _identify(
     """An id that is not given is made from the call, so that the same call finds the same trade."""
     if trade_id:
         return trade_id, trade_pages.load(ctx, trade_id)
-    moments = [given.get("opened") or given["closed"]] if timed else [ctx.now - RETRY, ctx.now]
+    moments = [given.get("opened") or given["closed"]] if timed else [ctx.now - amending.RETRY, ctx.now]
     name = "-".join(safe_name(given.get("symbol", "")).lower().split())[:24]
     for trade_id in dict.fromkeys(f"{moment.astimezone(ctx.zone).date()}-{name}-{call}" for moment in moments):
         if stored := trade_pages.load(ctx, trade_id):
-            given.clear()  # a retry must not take back what has been corrected since
             return trade_id, stored
     return str(trade_id), None
-
-
-def _new(ctx: Context, trade_id: str, status: Any, given: dict[str, Any]) -> Trade:
-    trade = Trade(id=trade_id, status=status, **given)
-    if status == "open" and trade.stop_price not in (None, trade.entry_price) and trade.stop_distance is None:
-        raise recording.contradiction(
-            f"A {trade.direction} at {trade.entry_price} cannot start with its stop at {trade.stop_price}. "
-            "Correct the direction or the stop."
-        )
-    if trade.thesis is None and (thesis := trade_pages.thesis_for(ctx, trade.symbol)):
-        trade = replace(trade, thesis=wikilink(thesis))
-    return _priced(ctx, trade) if trade.quantity else replace(trade, currency=trade.currency or ctx.settings.currency)
-
-
-def _priced(ctx: Context, trade: Trade) -> Trade:
-    """With the multiplier that the symbol implies, or that all its earlier trades in the account state."""
-    known = contract(trade.symbol)
-    currency = known.currency if known and trade.pnl is None and trade.status == "closed" else None
-    trade = replace(trade, currency=trade.currency or currency or ctx.settings.currency)
-    if trade.multiplier is None and known:
-        return replace(trade, multiplier=known.multiplier)
-    if trade.multiplier is None and trade.pnl is None:
-        currency = trade.currency or ctx.settings.base_currency
-        stated = ctx.record(trade.account).decisions.where(symbol=trade.symbol, currency=currency).number("multiplier")
-        if len(values := set(stated[stated > 0].tolist())) == 1:
-            return replace(trade, multiplier=exact(values.pop()))
-    return trade
-
-
-def _merged(old: Trade, given: dict[str, Any]) -> dict[str, Any]:
-    """Words, tags and the user's properties are added to what the trade has, never put in its place."""
-    merged = dict(given)
-    for name in given.keys() & PROSE:
-        was = getattr(old, name)
-        merged[name] = was if f"\n\n{given[name]}\n\n" in f"\n\n{was}\n\n" else f"{was}\n\n{given[name]}".strip()
-    if "tags" in given:
-        merged["tags"] = tuple(dict.fromkeys(old.tags + given["tags"]))
-    if "extra" in given:
-        merged["extra"] = {**old.extra, **given["extra"]}
-    return merged
-
-
-def _amended(ctx: Context, old: Trade, given: dict[str, Any], call: str, closed: datetime | None) -> Trade:
-    given, exit_id = _merged(old, given), f"call-{call}"
-    for fill in old.fills:
-        if fill.id == exit_id and (closed or old.status == "closed" or ctx.now - fill.time <= RETRY):
-            return old
-    if not (old.status == "open" and given.keys() & {"exit_price", "pnl", "pnl_r"}):
-        if old.status != "closed" and (closed or given.keys() & {"exit_price", "pnl", "pnl_r"}):
-            raise invalid(f"{old.id} is {old.status}. Only an open trade can be closed, by exit_price or pnl.")
-        trade = recording.corrected(old, given | ({"closed": closed} if closed else {}))
-        repriced = trade.quantity and trade.multiplier is None and (old.quantity is None or trade.pnl is None)
-        return _priced(ctx, trade) if repriced else trade
-    size = given.get("quantity")
-    whole = not old.fills and (size is None or old.quantity in (None, size))
-    if whole and not (old.fees is not None and "fees" in given and old.quantity and "exit_price" in given):
-        trade = replace(old, status="closed", closed=closed or ctx.now, **given)
-        return _priced(ctx, trade) if trade.quantity else trade
-    if "exit_price" not in given:
-        raise invalid(f"{old.id} is closed in parts, so each exit needs its exit_price.")
-    price, fees, pnl, pnl_r, _ = (given.pop(n, None) for n in ("exit_price", "fees", "pnl", "pnl_r", "quantity"))
-    trade = _priced(ctx, recording.corrected(old, given))
-    position = settle(recording.own_fills(trade), None)
-    side, size = exit_side(position.direction), size or position.steps[-1].held
-    trade = recording.with_exit(trade, Fill(closed or ctx.now, side, size, price, fees, id=exit_id), pnl)
-    return replace(trade, pnl_r=pnl_r) if trade.status == "closed" else trade
-
-
-def _filled(
-    ctx: Context, old: Trade | None, trade_id: str, given: dict[str, Any], fills: list[Fill], replacing: bool
-) -> Trade:
-    """The fills decide the prices, the size and the times. Any that are stated as well must agree."""
-    stated = {name: given.pop(name) for name in recording.FROM_FILLS - {"direction"} if name in given}
-    result: dict[str, Any] = {name: given.pop(name) for name in ("pnl", "pnl_r") if name in given}
-    if "fees" in stated and all(fill.fees is None for fill in fills):
-        fills[-1] = replace(fills[-1], fees=stated.pop("fees"))
-    if old is None:
-        trade = _new(ctx, trade_id, "closed", given | result | {"closed": fills[-1].time})
-    else:
-        trade = replace(old, **_merged(old, given))
-    trade = _priced(ctx, trade)
-    trade = recording.with_more_fills(trade, fills) if old and not replacing else recording.refilled(trade, fills)
-    for name, value in stated.items():
-        actual = getattr(trade, name)
-        if isinstance(value, Decimal) and actual is not None and abs(actual - value) > abs(value) / 1000:
-            raise recording.contradiction(f"The fills give {name} {actual:f}, not {value:f}. Leave {name} out.")
-    if result and trade.status != "closed":
-        raise recording.contradiction("The fills leave the position open, so it has no pnl yet. Add the last exit.")
-    given |= result
-    return replace(trade, **result)
 
 
 def _save(ctx: Context, trade: Trade, stored: Stored | None, given: dict[str, Any]) -> Reply:
@@ -317,7 +229,7 @@ def _save(ctx: Context, trade: Trade, stored: Stored | None, given: dict[str, An
         reply["note"] = f"{doubt} The pnl was kept as the broker's; correct it if it is a slip."
     elif old is None and (other := _open_twin(ctx, trade)):
         reply["note"] = f"{other} is still open in {trade.symbol}. If this closed it, undo, and use that trade_id."
-    return reply | ctx.commit(_subject(old, trade, currency), changes).reply()
+    return reply | ctx.commit(amending.subject(old, trade, currency), changes).reply()
 
 
 def _open_twin(ctx: Context, trade: Trade) -> str | None:
@@ -329,19 +241,3 @@ def _open_twin(ctx: Context, trade: Trade) -> str | None:
         if row["symbol"] == trade.symbol and (same_entry or row.get("direction") != trade.direction):
             return str(id)
     return None
-
-
-def _subject(old: Trade | None, new: Trade, currency: str) -> str:
-    what = f"{new.symbol} {new.direction or ''}".strip()
-    result = f": {new.pnl:+f} {currency}" if new.pnl is not None else ""
-    if old is None and new.status != "closed":
-        price = f" at {new.entry_price:f}" if new.entry_price is not None else ""
-        return f"{new.status.title()} {what}{price}"
-    if old is None or old.status != new.status:
-        return f"{'Record' if old is None else 'Close' if new.status == 'closed' else 'Reopen'} {what}{result}"
-    if old.status == "open" and len(new.fills) > max(len(old.fills), 1):
-        last = new.fills[-1]
-        return f"{'Add to' if last.side == new.fills[0].side else 'Reduce'} {what}: {last.quantity:f} at {last.price:f}"
-    pairs = {name: (getattr(old, name), getattr(new, name)) for name in PROPERTIES}
-    corrections = [f"{name} {a} to {b}" for name, (a, b) in pairs.items() if a and a != b and name != "tags"]
-    return f"Correct {what}: {', '.join(corrections[:3])}" if corrections else f"Add notes to {what}"

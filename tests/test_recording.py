@@ -1,0 +1,237 @@
+import pytest
+from support import git, refused, trade
+
+GOLD = {"symbol": "XAUUSD", "direction": "long", "entry_price": 2847, "exit_price": 2855, "lot_size": 0.05}
+
+
+def opened(j, **more):
+    given = {"symbol": "NVDA", "direction": "buy", "entry_price": 100, "lot_size": 100, "stop_price": 95}
+    return j.call("store_trade_memory", **given | {"trade_id": "t", "timestamp": "2026-05-01T10:00"} | more)
+
+
+def amend(j, **changes):
+    return j.call("remember_trade", trade_id="t", **changes)
+
+
+def totals(j, **asked):
+    return j.call("get_strategy_performance", **asked)["totals"]
+
+
+def fill(day, side, quantity, price, **more):
+    return {"time": f"2026-05-{day:02}T10:00", "side": side, "quantity": quantity, "price": price, **more}
+
+
+def test_a_trade_is_opened_and_closed_on_one_readable_page(j):
+    path = opened(j, strategy_name="Breakout", reasoning="Held the gap.", properties={"mood": "calm"})["path"]
+    reply = amend(j, exit_price=110, fees=2.5, reflection="Patient.", timestamp="2026-05-04T15:30")
+    assert (reply["status"], reply["pnl"], reply["pnl_r"], reply["path"]) == ("closed", 997.5, 1.995, path)
+    text = (j.root / path).read_text()
+    assert {"mood: calm", "pnl: 997.5", "closed: 2026-05-04T15:30:00", "status: closed"} <= set(text.splitlines())
+    assert text.endswith("# NVDA long, 2026-05-01\n\n## Reasoning\n\nHeld the gap.\n\n## Reflection\n\nPatient.\n")
+    subjects = git(j.root, "log", "-2", "--format=%s").splitlines()
+    assert subjects == ["Close NVDA long: +997.5 USD", "Open NVDA long at 100"]
+
+
+def test_the_same_call_twice_is_one_trade_even_across_midnight(j, clock):
+    clock.advance(hours=8, minutes=59)
+    first = j.call("remember_trade", **GOLD, pnl=40)
+    clock.advance(minutes=2)
+    again = j.call("remember_trade", **GOLD, pnl=40)
+    assert (again["memory_id"], again["committed"]) == (first["memory_id"], False)
+    clock.advance(days=1)
+    j.call("remember_trade", **GOLD, pnl=40)
+    assert totals(j) == {"USD": 80}
+
+
+def test_retries_change_nothing_at_any_stage(j):
+    steps = [
+        lambda: opened(j, fees=1, reasoning="Why."),
+        lambda: amend(j, exit_price=110, lot_size=40, fees=1, reflection="Trimmed."),
+        lambda: amend(j, exit_price=105, fees=1),
+    ]
+    for step in steps:
+        assert step()["committed"]
+        assert not step()["committed"]
+    assert not any(step()["committed"] for step in steps)
+    assert totals(j) == {"USD": 697}
+
+
+def test_a_retry_does_not_take_back_a_correction(j):
+    call = {"symbol": "NVDA", "direction": "long", "entry_price": 100, "lot_size": 10}
+    id = j.call("store_trade_memory", **call)["memory_id"]
+    j.call("remember_trade", trade_id=id, entry_price=101)
+    assert j.call("store_trade_memory", **call)["committed"] is False
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"exit_price": 90, "pnl": 500},
+        {"exit_price": 110, "pnl": -500},
+        {"exit_price": 110, "pnl": 500, "pnl_r": -1},
+        {"exit_price": 110, "stop_price": 95, "pnl_r": 5},
+        {"exit_price": 110, "pnl": 500, "lot_size": 10, "multiplier": 1},
+        {"exit_price": 110, "entry_timestamp": "2026-05-02", "exit_timestamp": "2026-05-01"},
+        {"exit_price": 110, "fills": [fill(1, "buy", 5, 100), fill(2, "sell", 5, 120)]},
+        {"fills": [fill(1, "buy", 5, 100), fill(2, "sell", 6, 120)]},
+    ],
+)
+def test_contradictions_are_refused(j, wrong):
+    assert refused(j, "remember_trade", symbol="NVDA", direction="long", entry_price=100, **wrong).reason == (
+        "contradiction"
+    )
+
+
+def test_costs_may_turn_a_small_gain_into_a_loss(j):
+    assert trade(j, -5, exit_price=100.01)["pnl"] == -5
+
+
+def test_the_point_value_is_the_brokers(j):
+    assert "multiplier" in refused(j, "remember_trade", **GOLD).message
+    reply = j.call("remember_trade", **GOLD, pnl=40, stop_price=2843)
+    assert (reply["pnl"], reply["pnl_r"]) == (40, 2)
+    assert j.call("remember_trade", **GOLD, multiplier=100)["pnl"] == 40
+    assert j.call("remember_trade", **GOLD | {"exit_price": 2850})["pnl"] == 15
+
+
+@pytest.mark.parametrize(("symbol", "pnl"), [("NQ", 100), ("/ES", 250), ("MESH6", 25), ("AAPL", 5), ("BTCUSDT", 5)])
+def test_symbols_that_settle_their_multiplier(j, symbol, pnl):
+    given = {"symbol": symbol, "direction": "short", "entry_price": 20005, "exit_price": 20000, "lot_size": 1}
+    assert j.call("remember_trade", **given)["pnl"] == pnl
+
+
+@pytest.mark.parametrize("symbol", ["CL", "EURUSD", "US30", "GOLD", "BTCUSD"])
+def test_symbols_that_do_not(j, symbol):
+    assert refused(j, "remember_trade", **GOLD | {"symbol": symbol}).reason == "needs_multiplier"
+
+
+def test_a_corrected_exit_carries_through_and_history_shows_both(j):
+    opened(j, lot_size=10)
+    assert amend(j, exit_price=1050)["pnl"] == 9500
+    reply = amend(j, exit_price=105)
+    assert (reply["pnl"], reply["pnl_r"], totals(j)) == (50, 1, {"USD": 50})
+    assert "exit_price 1050 to 105" in j.call("page_history", path=reply["path"])["commits"][0]["message"]
+    assert "exit_price: 1050" in j.call("read_page", path=reply["path"], at="HEAD^")["content"]
+
+
+def test_a_correction_keeps_the_brokers_result_or_asks(j):
+    assert "9500" in trade(j, 50, trade_id="t", lot_size=10, exit_price=1050)["note"]
+    assert amend(j, exit_price=105)["pnl"] == 50
+    j.call("remember_trade", **GOLD, pnl=40, trade_id="gold")
+    assert "Give pnl" in refused(j, "remember_trade", trade_id="gold", exit_price=2856).message
+
+
+def test_fees_that_are_learned_later_come_off_once(j):
+    trade(j, 50, trade_id="t")
+    assert amend(j, fees=2)["pnl"] == amend(j, fees=2)["pnl"] == 48
+    assert amend(j, fees=3)["pnl"] == 47
+
+
+def test_partial_exits_count_when_they_happen(j):
+    opened(j)
+    reply = amend(j, exit_price=110, lot_size=40, timestamp="2026-05-05T10:00")
+    assert (reply["status"], reply["realised_pnl"], reply["still_held"], totals(j)) == ("open", 400, 60, {"USD": 400})
+    assert refused(j, "remember_trade", trade_id="t", exit_price=1, lot_size=61).reason == "contradiction"
+    assert amend(j, exit_price=105, timestamp="2026-05-20T10:00")["pnl"] == 700
+    assert totals(j, as_of="2026-05-04") == {}
+    assert totals(j, as_of="2026-05-10") == totals(j, until="2026-05-10") == {"USD": 400}
+    assert totals(j, since="2026-05-10") == {"USD": 300}
+
+
+def test_partial_exits_at_the_brokers_figures(j):
+    opened(j, symbol="XAUUSD", entry_price=2847, stop_price=2840, lot_size=0.1)
+    assert refused(j, "remember_trade", trade_id="t", exit_price=2855, lot_size=0.05).reason == "needs_multiplier"
+    amend(j, exit_price=2855, lot_size=0.05, pnl=39, fees=1)
+    assert amend(j, exit_price=2850, pnl=15)["pnl"] == 54
+
+
+def test_scaling_in_and_out_by_fills(j):
+    opened(j)
+    amend(j, fills=[fill(2, "buy", 100, 102, fees=1)])
+    assert not amend(j, fills=[fill(2, "buy", 100, 102, fees=1)])["committed"]
+    assert amend(j, fills=[fill(3, "sell", 100, 104), fill(3, "sell", 100, 104)])["pnl"] == 599
+    assert "replace_fills" in refused(j, "remember_trade", trade_id="t", exit_price=103).message
+    assert amend(j, fills=[fill(1, "buy", 10, 100), fill(3, "sell", 10, 103)], replace_fills=True)["pnl"] == 30
+
+
+def test_what_the_user_added_survives_and_words_stay_words(j):
+    sly = "Fine.\n## Fills\n| Time | Side |\n| - | - |\n| x | y |\n```\n---"
+    page = j.root / opened(j, reasoning=sly)["path"]
+    page.write_text(page.read_text().replace("---\n#", "mistake: chased # again\n---\n#") + "\n## Mine\n\nNote.\n")
+    amend(j, exit_price=99, reflection="First.")
+    amend(j, reflection="Second.")
+    facts = j.call("get_trade_reflection", trade_id="t")["trade"]
+    assert (facts["reasoning"], facts["reflection"], facts["mistake"]) == (sly, "First.\n\nSecond.", "chased")
+    assert "mistake: chased # again\n" in page.read_text()
+    assert "## Mine\n\nNote.\n" in page.read_text()
+
+
+def test_awkward_ids_get_pages_of_their_own(j):
+    ids = ["T1", "t1", "../../x", "#42", "42", "CON"]
+    assert [trade(j, 1, trade_id=id)["memory_id"] for id in ids] == ids
+    assert len({page.name.lower() for page in j.root.glob("journal/trades/2026/05/*.md")}) == len(ids)
+    assert totals(j) == {"USD": len(ids)}
+
+
+def test_an_id_is_not_taken_over_by_another_trade(j):
+    trade(j, 5, trade_id="t")
+    refused(j, "remember_trade", **GOLD, pnl=40, trade_id="t")
+    refused(j, "store_trade_memory", symbol="AMD", direction="long", entry_price=5, trade_id="t")
+    assert refused(j, "remember_trade", trade_id="other", exit_price=5).reason == "not_found"
+
+
+@pytest.mark.parametrize(
+    ("bad", "said"),
+    [
+        ({"pnl": float("nan")}, "finite"),
+        ({"pnl": True}, "number"),
+        ({"pnl": 1e300}, "too large"),
+        ({"direction": "up"}, "long or short"),
+        ({"timestamp": "03/02/2026"}, "2026-03-02"),
+        ({"timestamp": "2062-03-02"}, "future"),
+        ({"confidence": 80}, "confidence"),
+        ({"strategy": "x"}, "strategy_name"),
+        ({"reflection": "\ud800"}, "Unicode"),
+        ({"properties": {"pnl": 1}}, "own argument"),
+        ({"properties": {"a": {"b": 1}}}, "flat"),
+        ({"thesis": "nowhere"}, "no page"),
+    ],
+)
+def test_bad_input_names_its_cause(j, bad, said):
+    assert said in refused(j, "remember_trade", **GOLD | {"pnl": 40} | bad).message
+
+
+def test_times_without_a_zone_are_the_journals(j):
+    j.call("journal_init", timezone="America/New_York")
+    trade(j, 1, timestamp="2026-03-02T23:30")
+    trade(j, 10, timestamp="2026-03-03T03:30Z")
+    trade(j, 100, timestamp="2026-03-03")
+    assert totals(j, until="2026-03-02") == {"USD": 11}
+    assert len(j.call("recall_memories", symbol="NVDA")["memories"]) == 3
+
+
+def test_the_thesis_is_shown_as_it_stood_at_entry(j, clock):
+    path = "journal/theses/chips.md"
+    j.call("write_page", path="raw/filings/old.md", content="old")
+    j.call("write_page", path=path, content="---\nsymbol: NVDA\n---\n# Chips\n\nDemand holds.\n\n[[old]]\n")
+    opened(j, timestamp=None)
+    j.call("write_page", path="raw/filings/8k.md", content="Guidance cut.")
+    j.call("edit_page", path=path, old="holds.", new="fades: [[8k]]")
+    clock.advance(days=2)
+    j.call("move_page", path=path, new_path="journal/theses/renamed.md")
+    amend(j, exit_price=95, reflection="Stopped.")
+    reply = j.call("get_trade_reflection", trade_id="t")
+    assert "Demand holds." in reply["thesis_at_entry"]
+    assert "+Demand fades" in reply["thesis_changes"]
+    assert (reply["thesis"], reply["filed_since"]) == ("journal/theses/renamed.md", ["raw/filings/8k.md"])
+    then = j.call("get_trade_reflection", trade_id="t", as_of="2026-06-01")["trade"]
+    assert then["status"] == "open"
+    assert not then.keys() & {"pnl", "exit_price", "reflection"}
+
+
+def test_a_result_worked_out_from_prices_is_in_the_instruments_currency(j):
+    j.call("journal_init", currency="EUR")
+    for id, outcome, currency in (("a", {}, "USD"), ("b", {"pnl": 92}, "EUR")):
+        opened(j, trade_id=id, symbol="NQ", entry_price=20000, lot_size=1)
+        assert j.call("remember_trade", trade_id=id, exit_price=20005, **outcome)["currency"] == currency
+    assert totals(j) == {"USD": 100, "EUR": 92}
