@@ -27,6 +27,7 @@ CATALOGUE = {
     "recall_memories": "recall",
     "get_strategy_performance": "performance",
     "get_trade_reflection": "reflection",
+    "review_adjustments": "adjustments",
 }
 """Each operation's module."""
 

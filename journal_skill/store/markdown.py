@@ -74,6 +74,11 @@ def as_text(text: str) -> str:
     return re.sub(rf"(?m)^( {{0,3}})({STRUCTURE})", r"\1\\\2", lines)
 
 
+def inline(text: str) -> str:
+    """Someone's words within a line of ours, unable to make a link, a tag, a comment, code or HTML."""
+    return re.sub(r"[\\`*\[\]<#$]|%(?=%)", r"\\\g<0>", " ".join(text.split()))
+
+
 def from_text(text: str) -> str:
     """The inverse of `as_text`."""
     return re.sub(rf"(?m)^( {{0,3}})\\({STRUCTURE})", r"\1\2", text.replace("\r\n", "\n")).strip()

@@ -1,0 +1,51 @@
+"""Tickets that were opened together are one decision, and one piece of evidence."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .ledger import Floats, Ints
+from .trades import Trades
+
+TOGETHER = 600.0
+"""Seconds between entries, for tickets that were then open at the same time."""
+
+
+class Positions(NamedTuple):
+    codes: Ints
+    """For each ticket, its position. Positions are numbered in the order of their entries."""
+    first: Ints
+    """For each position, its first ticket."""
+
+    def total(self, values: Floats) -> Floats:
+        return np.bincount(self.codes, values, len(self.first)).astype(float)
+
+    def mean(self, values: Floats) -> Floats:
+        return self.total(values) / np.bincount(self.codes, minlength=len(self.first))
+
+    def largest(self, values: Floats) -> Floats:
+        found = values[self.first]
+        np.fmax.at(found, self.codes, values)
+        return found
+
+
+def positions(trades: Trades) -> Positions:
+    """Where only the day of entry is known, tickets are together if they also share the entry price."""
+    return trades.memo("positions", lambda: _positions(trades))
+
+
+def _positions(trades: Trades) -> Positions:
+    side = 2 * trades.groups("symbol").codes + trades.matches("direction", "short")
+    began = trades.number("_began")
+    order = np.lexsort((began, side))
+    opened, ended, price = (trades.number(name)[order] for name in ("opened", "_at", "entry_price"))
+    gap, timed = np.diff(opened), ~np.isnan(trades.number("_hour"))[order]
+    overlap = (gap == 0) | (opened[1:] < ended[:-1])
+    near = np.where(timed[1:] & timed[:-1], (gap <= TOGETHER) & overlap, (gap == 0) & (np.diff(price) == 0))
+    starts = np.ones(len(trades), bool)
+    starts[1:] = ~near | (np.diff(side[order]) != 0)
+    first = order[starts]
+    by_entry = np.lexsort((first, began[first]))
+    codes = np.empty(len(trades), np.intp)
+    codes[order] = np.argsort(by_entry)[np.cumsum(starts) - 1]
+    return Positions(codes, first[by_entry])

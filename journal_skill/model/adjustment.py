@@ -1,0 +1,72 @@
+"""A change to how trades are sized, which a review proposes and the trader decides on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from .conditions import Where, describe
+
+Kind = Literal["disable", "prefer", "size", "direction", "min_confidence"]
+Status = Literal["proposed", "approved", "applied", "rejected", "retired"]
+
+
+class Effect(NamedTuple):
+    factor: float
+    """The share of the size that is left, 0 to 1."""
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Adjustment:
+    path: str
+    kind: Kind
+    where: Where
+    status: Status = "proposed"
+    size_factor: float = 1.0
+    direction: str | None = None
+    """The only one that is allowed."""
+    min_confidence: float = 0.0
+    evidence: str = ""
+    history: tuple[tuple[datetime, Status], ...] = ()
+
+    @property
+    def id(self) -> str:
+        return self.path.rpartition("/")[2].removesuffix(".md")
+
+    @property
+    def rule(self) -> str:
+        scope = describe(self.where)
+        return {
+            "disable": f"Skip {scope}",
+            "prefer": f"Prefer {scope}",
+            "size": f"Trade {self.size_factor:.0%} of the size for {scope}",
+            "direction": f"Only go {self.direction} for {scope}",
+            "min_confidence": f"Require confidence of {self.min_confidence:g} for {scope}",
+        }[self.kind]
+
+    def status_at(self, moment: datetime) -> Status | None:
+        """None before it was proposed. A status that was set by hand dates from the last recorded move."""
+        past = [status for time, status in self.history if time <= moment]
+        return self.status if len(past) == len(self.history) else past[-1] if past else None
+
+    def applied_since(self, moment: datetime) -> datetime | None:
+        """When the latest spell in force began, where that is recorded."""
+        return max((time for time, status in self.history if status == "applied" and time <= moment), default=None)
+
+    def effect(self, categories: Mapping[str, str], numbers: Mapping[str, float]) -> Effect | None:
+        """What it does to a setup. None where it does not apply."""
+        tests = [(condition.field, condition.holds(categories, numbers)) for condition in self.where]
+        if self.kind == "direction":
+            asked = categories.get("direction")
+            tests.append(("direction", None if asked is None else asked != self.direction))
+        elif self.kind == "min_confidence":
+            stated = numbers.get("confidence")
+            tests.append(("confidence", None if stated is None else stated < self.min_confidence))
+        if any(held is False for _, held in tests):
+            return None
+        if missing := " and ".join(dict.fromkeys(field for field, held in tests if held is None)):
+            note = f'Adjustment "{self.rule}" could not be checked. Give {missing}.'
+            return None if self.kind == "prefer" else Effect(1.0, note)
+        factor = {"prefer": 1.0, "size": self.size_factor}.get(self.kind, 0.0)
+        return Effect(factor, f"Adjustment in force: {self.rule}.")
