@@ -27,6 +27,8 @@ CATALOGUE = {
     "recall_memories": "recall",
     "get_strategy_performance": "performance",
     "get_trade_reflection": "reflection",
+    "create_trading_plan": "plans",
+    "check_active_plans": "plans",
     "review_adjustments": "adjustments",
 }
 """Each operation's module."""

@@ -11,12 +11,13 @@ from ..analytics.ledger import Ints
 from ..analytics.similarity import UNLIKE, Setup, nearest
 from ..analytics.trades import Trades
 from ..model.values import figure
+from . import plans
 from .arguments import Account, AsOf, Direction, Limit, Market, Name, page_names
 from .context import Context
 from .registry import Reply, operation
 from .summaries import summary
 
-MemoryType = Literal["episodic", "semantic"]
+MemoryType = Literal["episodic", "semantic", "prospective"]
 
 
 class Question(NamedTuple):
@@ -151,4 +152,17 @@ def _semantic(ctx: Context, question: Question) -> Iterable[Memory]:
         yield Memory(reply, mean_r, alike, closed.number("_at")[belief.members][-1], 1 - (high - low))
 
 
-SOURCES: dict[str, Callable[[Context, Question], Iterable[Memory]]] = {"semantic": _semantic}
+def _prospective(ctx: Context, question: Question) -> Iterable[Memory]:
+    active, now = plans.active_plans(ctx, question.as_of), ctx.moment(question.as_of)
+    facts = plans.facts(ctx, active, question.setup, None, question.account, question.as_of)
+    for plan in active:
+        reply = {"memory_id": plan.id, "path": plan.path, "text": f"{plan.text}. {plan.reasoning}".strip()}
+        alike = 1.0 if plan.triggered(facts) else UNLIKE if plan.ruled_out(facts) else (1 + UNLIKE) / 2
+        made = (plan.created or now).timestamp()
+        yield Memory(reply | {"triggered": plan.triggered(facts)}, 0.0, alike, made, min(max(plan.priority, 0), 1))
+
+
+SOURCES: dict[str, Callable[[Context, Question], Iterable[Memory]]] = {
+    "semantic": _semantic,
+    "prospective": _prospective,
+}
