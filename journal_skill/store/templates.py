@@ -1,4 +1,4 @@
-"""The files that a new journal starts with."""
+"""The files shipped in schema/, and those that a new journal starts with."""
 
 from pathlib import Path
 
@@ -17,13 +17,18 @@ def shipped(name: str) -> str:
     return (SCHEMA_FOLDER / name).read_text(encoding="utf-8")
 
 
+def shipped_in(folder: str) -> dict[str, str]:
+    """The text of each file under a folder, by its path from there. Finder and editors leave hidden ones."""
+    start = SCHEMA_FOLDER / folder
+    names = sorted(file.relative_to(start).as_posix() for file in start.rglob("[!.]*") if file.is_file())
+    return {name: shipped(f"{folder}/{name}") for name in names}
+
+
 def starting_files() -> dict[str, str]:
     """schema/new-journal as it stands, SCHEMA.md, and what git needs."""
-    start = SCHEMA_FOLDER / "new-journal"
-    names = sorted(file.relative_to(start).as_posix() for file in start.rglob("*") if file.is_file())
     return {
         "SCHEMA.md": shipped("SCHEMA.md"),
-        **{name: shipped(f"new-journal/{name}") for name in names},
+        **shipped_in("new-journal"),
         ".gitignore": "".join(f"{pattern}\n" for pattern in IGNORED),
         "raw/.gitattributes": "* -text\n",  # a source keeps its bytes whatever autocrlf says
         **{f"{folder}/.gitkeep": "" for folder in FOLDERS},

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ...journal import Journal
+from .. import mcp_progress
 from ..mcp import serve_stdio
 
 
@@ -11,4 +12,5 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace, journal: Journal) -> None:
-    serve_stdio(journal)
+    with Journal(journal.root, progress=mcp_progress.report) as served:
+        serve_stdio(served)

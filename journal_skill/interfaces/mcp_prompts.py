@@ -1,0 +1,41 @@
+"""The pages of schema/prompts as MCP prompts. Each takes one optional argument, in the user's words."""
+
+from functools import cache
+from typing import Any
+
+import mcp_types as types
+from mcp.shared.exceptions import MCPError
+
+from ..store.page import Page, parse
+from ..store.templates import shipped_in
+
+
+@cache
+def _pages() -> dict[str, Page]:
+    return {name.removesuffix(".md"): parse(text) for name, text in shipped_in("prompts").items()}
+
+
+async def list_prompts(_: Any, __: Any) -> types.ListPromptsResult:
+    prompts = [
+        types.Prompt(
+            name=name,
+            title=page.get("title"),
+            description=page.get("description"),
+            arguments=[types.PromptArgument(name=page.get("argument"), description=page.get("about"), required=False)],
+        )
+        for name, page in _pages().items()
+    ]
+    return types.ListPromptsResult(prompts=prompts)
+
+
+async def get_prompt(_: Any, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+    if (page := _pages().get(params.name)) is None:
+        known = ", ".join(_pages())
+        raise MCPError(types.INVALID_PARAMS, f"There is no prompt {params.name[:60]!r}. There are: {known}.")
+    argument, given = page.get("argument"), params.arguments or {}
+    if given.keys() - {argument}:
+        raise MCPError(types.INVALID_PARAMS, f"{params.name} takes only the argument {argument}.")
+    words = given.get(argument, "").strip()
+    text = f"{page.body}\nThe {argument}:\n\n{words}" if words else page.body
+    message = types.PromptMessage(role="user", content=types.TextContent(type="text", text=text))
+    return types.GetPromptResult(description=page.get("description"), messages=[message])
