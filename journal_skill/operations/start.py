@@ -9,7 +9,7 @@ from ..model.settings import FORMAT, parse_zone
 from ..model.values import exact, money
 from ..store import templates
 from ..store.page import parse, set_properties
-from ..store.paths import SCHEMA, SETTINGS
+from ..store.paths import SCHEMA, SETTINGS, TEMPLATES
 from .arguments import Name, Positive
 from .context import Context
 from .registry import Reply, operation
@@ -44,11 +44,12 @@ def journal_init(
 
 @operation()
 def journal_rules(ctx: Context) -> Reply:
-    """How this journal is kept (SCHEMA.md), and the user's settings. Read it before the first write of a
-    conversation."""
-    settings = ctx.settings
+    """How this journal is kept (SCHEMA.md), its page templates and the user's settings. Read it before the
+    first write of a conversation."""
+    settings, starting = ctx.settings, templates.shipped_in(f"new-journal/{TEMPLATES}")
     return {
         "rules": ctx.store.text(SCHEMA) or templates.shipped(SCHEMA),
+        "templates": {name: ctx.store.text(TEMPLATES + name) or text for name, text in starting.items()},
         "settings": {
             **settings.other,
             "format": FORMAT,

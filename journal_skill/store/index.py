@@ -16,6 +16,7 @@ from ..model.settings import Settings
 from ..model.values import Value
 from . import links, markdown, trade_page
 from .page import Page, parse
+from .paths import TEMPLATES
 from .watch import Watcher
 
 FILE = ".journal-fts.sqlite"
@@ -166,6 +167,8 @@ class Index:
 
 
 def describe(page: Page, path: str, settings: Settings) -> Entry:
+    if path.startswith(TEMPLATES):  # its properties describe the pages that are made from it
+        return Entry("template", path.removeprefix(TEMPLATES).removesuffix(".md"))
     kind, problem = page.get("type").lower() or None, page.problem
     trade = row = None
     if trade_page.is_trade(page, path):

@@ -9,6 +9,7 @@ from ..model.names import FORBIDDEN, RESERVED, fold, safe_name
 SCHEMA, SETTINGS = "SCHEMA.md", "settings.md"
 INDEX, LOG = "journal/index.md", "journal/log.md"
 RAW, TRADES = "raw/", "journal/trades/"
+TEMPLATES = "page-templates/"
 LONGEST_PATH = 200
 UNSPEAKABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
