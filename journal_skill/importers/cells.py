@@ -74,7 +74,7 @@ def number(text: str, mark: Mark | None = ".") -> Decimal | None:
     """Reads `-1 234.5`, `$(1,234.50)`, `1.234,50 €` and `6.8e-05`. None for a blank; ValueError for words.
     With no `mark`, a cell such as `1,234` is `Unsettled`."""
     try:
-        if (mark == "." or isinstance(text, Typed)) and PLAIN.fullmatch(text):
+        if (plain := PLAIN.fullmatch(text)) and (mark == "." or plain[2] or isinstance(text, Typed)):
             return parse_number(text, "")
         if is_blank(text):
             return None

@@ -7,7 +7,7 @@ from types import ModuleType
 
 from ..model.errors import invalid
 from ..model.statement import Statement
-from . import formats
+from . import formats, sheet
 from .source import Source
 
 
@@ -23,7 +23,5 @@ def read(source: Source) -> Statement:
     claims = [] if source.columns else [name for name, module in known().items() if module.identify(source)]
     if len(claims) > 1:
         raise invalid(f"{source.name} looks like both {' and '.join(claims)}. Import each broker's file by itself.")
-    if not claims:
-        raise invalid(f"{source.name} is of no known format.")
-    statement: Statement = known()[claims[0]].extract(source)
+    statement: Statement = (known()[claims[0]] if claims else sheet).extract(source)
     return statement

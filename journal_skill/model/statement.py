@@ -1,5 +1,6 @@
 """What a broker's file or API says, in one shape for every source."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
@@ -8,6 +9,7 @@ from typing import Literal, NamedTuple
 from .account import Transfer
 from .fills import Fill
 from .trade import Trade
+from .values import Value
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -20,7 +22,8 @@ class Execution:
     currency: str | None = None
     multiplier: Decimal | None = None
     effect: Literal["open", "close"] | None = None
-    """Stated by the source. A close with nothing held began before the file, and opens nothing."""
+    """Stated by the source. A close with nothing held began before the file, and opens nothing. So does
+    a fill that states no effect, but realises a result with nothing held."""
     removal: bool = False
     """Expiry, assignment or exercise: it takes contracts away, whichever side they are held on."""
     net_realised: Decimal | None = None
@@ -33,6 +36,10 @@ class Execution:
     """A fee paid in the asset that is traded, which shrinks the holding."""
     other_fee: tuple[Decimal, str] | None = None
     """A fee in a third asset, such as BNB, for which the source has no rate."""
+    account: str | None = None
+    """In a source that holds several."""
+    details: Mapping[str, Value] | None = None
+    """For its trade: properties as a page spells them, such as `stop_price`. The earliest fill's count."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +52,10 @@ class Charge:
     """A cost is positive, income negative."""
     currency: str | None = None
     id: str | None = None
+    account: str | None = None
+
+
+Item = Execution | Charge | Transfer | Trade
 
 
 class Skipped(NamedTuple):
@@ -58,7 +69,7 @@ class Statement:
     account: str | None = None
     currency: str | None = None
     trades: list[Trade] = field(default_factory=list)
-    """Positions that the source itself has matched."""
+    """Positions that the source itself has matched. One whose `id` is empty is given one."""
     executions: list[Execution] = field(default_factory=list)
     """Oldest first."""
     charges: list[Charge] = field(default_factory=list)
@@ -66,7 +77,12 @@ class Statement:
     skipped: list[Skipped] = field(default_factory=list)
     stated_net: Decimal | None = None
     """The realised total that the source prints, to check ours against."""
+    opening_balance: Decimal | None = None
+    """Before the first of all these, only if the source settles it."""
     columns: dict[str, str] = field(default_factory=dict)
     """For a sheet: what each column was read as."""
     notes: list[str] = field(default_factory=list)
-    """What the reader of the result must know, such as that the file has no fees."""
+    """What the reader of the result must know, besides that the file has no fees or no time zone."""
+
+    def items(self) -> list[Item]:
+        return [*self.trades, *self.executions, *self.charges, *self.transfers]

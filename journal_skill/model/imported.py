@@ -1,0 +1,63 @@
+"""What files and brokers have said so far. Trades are matched from this, whatever order it came in."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from decimal import Decimal
+
+from .names import fold
+from .statement import Execution, Item
+from .trade import Trade
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Origin:
+    """One reading of one file, for one account."""
+
+    source: str
+    """Its path under raw/."""
+    digest: str
+    format: str
+    account: str | None = None
+    stated_account: str | None = None
+    """What the file calls the account, where `account` may be the user's name for it."""
+    grain: float = 1
+    """The seconds to which it rounds times."""
+    zone_assumed: bool = False
+    start: datetime | None = None
+    opening_balance: Decimal | None = None
+
+    def may_share_account(self, other: "Origin") -> bool:
+        """Equal fills in two accounts are two fills, as when one account copies another."""
+        if self.account is None or other.account is None or fold(self.account) == fold(other.account):
+            return True
+        stated = self.stated_account
+        return stated == other.stated_account and stated in (self.account, other.account)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    key: str
+    """It stays when a better account of the same thing replaces `item`."""
+    origin: Origin
+    item: Item
+    rank: int = 0
+    """Its place among the file's fills of this symbol at this time."""
+
+
+@dataclass
+class Log:
+    """All imports, or what one of them adds."""
+
+    origins: list[Origin] = field(default_factory=list)
+    entries: dict[str, Entry] = field(default_factory=dict)
+    dropped: set[str] = field(default_factory=set)
+    pages: dict[str, str] = field(default_factory=dict)
+    """By a matched trade's anchor, the id on its page."""
+
+
+def time_of(item: Item) -> datetime:
+    return item.fill.time if isinstance(item, Execution) else item.began if isinstance(item, Trade) else item.time
+
+
+def symbol_of(item: Item) -> str | None:
+    return getattr(item, "symbol", None)
