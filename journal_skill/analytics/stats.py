@@ -28,10 +28,14 @@ def profit_factor(pnl: Floats) -> float:
     return float(pnl[pnl > 0].sum() / lost) if lost else np.nan
 
 
+def falls(total: Floats) -> Floats:
+    """How far a running total that began at zero is below its peak."""
+    return np.maximum.accumulate(np.maximum(total, 0)) - total
+
+
 def max_drawdown(pnl: Floats) -> float:
     """The deepest fall of the running total from its peak, in money."""
-    total = np.cumsum(known(pnl))
-    return float((np.maximum.accumulate(np.maximum(total, 0)) - total).max(initial=0))
+    return float(falls(np.cumsum(known(pnl))).max(initial=0))
 
 
 def streak(won: Mask) -> int:

@@ -58,7 +58,7 @@ def get_strategy_performance(
     if any(partial.values()):
         reply["partial_exits_in_totals"] = {currency: money(total) for currency, total in partial.items()}
     if group_by:
-        reply |= _grouped(closed, _groupable(closed, group_by), "groups")
+        reply |= _grouped(closed, groupable(closed, group_by), "groups")
     return reply | _notes(closed)
 
 
@@ -107,7 +107,7 @@ def _partial_exits(record: Record) -> dict[str, float]:
     return stats.totals(record.open, np.where(record.realised != 0, record.realised, np.nan))
 
 
-def _groupable(closed: Trades, asked: str) -> str:
+def groupable(closed: Trades, asked: str) -> str:
     name = {"weekday": "_weekday", "strategy_name": "strategy"}.get(asked.lower(), asked.lower())
     fields = ["weekday", *closed.text_fields(), *closed.number_fields()]
     if len(closed) and name.lstrip("_") not in fields:
@@ -115,8 +115,8 @@ def _groupable(closed: Trades, asked: str) -> str:
     return name
 
 
-def _grouped(closed: Trades, name: str, key: str) -> Reply:
-    """The largest groups. A trade with several values, as with tags, counts in each."""
+def largest_groups(closed: Trades, name: str) -> tuple[list[tuple[str, Ints]], int]:
+    """With how many groups there are. A trade with several values, as with tags, counts in each."""
     codes, labels = closed.groups(name)
     if not labels and not np.isnan(values := closed.number(name)).all():
         codes, labels = stats.bins(values)
@@ -130,6 +130,11 @@ def _grouped(closed: Trades, name: str, key: str) -> Reply:
     shown = sorted(members.items(), key=lambda group: -len(group[1]))[:MOST_GROUPS]
     if sizes[0]:
         shown.append((UNSET, np.flatnonzero(codes < 0)))
+    return shown, count
+
+
+def _grouped(closed: Trades, name: str, key: str) -> Reply:
+    shown, count = largest_groups(closed, name)
     reply: Reply = {key: {label: summary(closed, part) for label, part in shown}}
     if count > MOST_GROUPS:
         reply[f"{key}_note"] = f"These are the {MOST_GROUPS} largest of {count}. Filter to see the others."

@@ -45,14 +45,21 @@ def read_page(
     offset: Annotated[Offset, "In characters, from next_offset"] = 0,
 ) -> Reply:
     """Read a page, a source or an image, with its version and the pages that link to it."""
-    if at is None:
-        path = ctx.find(path)
-        content = ctx.store.read(path) or b""
-    else:
-        path, content = _as_it_was(ctx, path, at)
+    path, content = located(ctx, path, at)
     linking, total = text_index.backlinks(ctx.store.index, path, MOST_BACKLINKS)
     reply: Reply = {"path": path, **_shown(path, content, offset), "version": version_of(content)}
     return reply | {"backlinks": linking} | ({"backlinks_total": total} if total > len(linking) else {})
+
+
+def located(ctx: Context, name: str, at: str | None) -> tuple[str, bytes]:
+    if at is not None:
+        return _as_it_was(ctx, name, at)
+    path = ctx.find(name)
+    return path, ctx.store.read(path) or b""
+
+
+def is_binary(path: str, content: bytes) -> bool:
+    return not path.endswith(".md") and (b"\0" in content[:8000] or content.startswith(b"%PDF"))
 
 
 def _as_it_was(ctx: Context, name: str, at: str) -> tuple[str, bytes]:
@@ -78,7 +85,7 @@ def _shown(path: str, content: bytes, offset: int) -> Reply:
     kind = IMAGES.get(path.rpartition(".")[2].lower())
     if kind and len(content) <= LARGEST_IMAGE:
         return {"content": base64.b64encode(content).decode(), "encoding": "base64", "mime_type": kind}
-    if kind or (not path.endswith(".md") and (b"\0" in content[:8000] or content.startswith(b"%PDF"))):
+    if kind or is_binary(path, content):
         note = "This is not text, or is too large an image. Open the file with a tool that reads its kind."
         return {
             "content": None,
