@@ -18,6 +18,7 @@ from . import terminal
 COMMANDS = {
     "demo": "Build a journal of simulated trades in a new folder, and show what it knows.",
     "mcp": "Serve the journal to Claude and other agents, over MCP on stdio.",
+    "serve": "Serve the dashboard, REST and MCP over HTTP, on this machine.",
     "setup": "Connect Claude Code, Claude Desktop, Cursor or OpenClaw to this journal.",
 }
 """What the shell has besides the operations. Each is a module in `commands`, with

@@ -1,0 +1,1 @@
+"""What `journal serve` serves: REST, MCP over HTTP, and the dashboard."""

@@ -1,0 +1,119 @@
+"""The routes."""
+
+import mimetypes
+from collections.abc import Collection
+from functools import partial
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import Any
+
+import anyio
+import orjson
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.applications import Starlette
+from starlette.datastructures import FormData, UploadFile
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from ... import operations
+from ...model.errors import JournalError, invalid
+from ...operations.registry import Operation
+from ...store import paths
+from .. import mcp
+from . import openapi
+from .guard import LARGEST_JSON, Guard, is_form
+from .replies import PRIVATE, as_json, refusal
+from .uploads import FILE_ARGUMENTS, ServedJournal, Upload
+
+STATIC = Path(__file__).with_name("static")
+PLOTLY = "plotly/package_data/plotly.min.js"
+MEDIA = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+"""Stated here because Windows takes these types from its registry, where they are often wrong."""
+
+
+def create_app(journal: ServedJournal, token: str, names: Collection[str] = (), any_address: bool = False) -> ASGIApp:
+    """`Guard` explains `names` and `any_address`."""
+    assets = {file.relative_to(STATIC).as_posix(): file for file in STATIC.rglob("*") if file.suffix in MEDIA}
+    assets["plotly.js"] = Path(str(distribution("plotly").locate_file(PLOTLY)))
+    sessions = StreamableHTTPSessionManager(
+        mcp.server(journal), json_response=True, stateless=True, max_request_body_size=LARGEST_JSON
+    )
+
+    async def call(request: Request) -> Response:
+        operation = operations.find(request.path_params["operation"])
+
+        async def run(arguments: dict[str, Any]) -> Response:
+            return as_json(await anyio.to_thread.run_sync(partial(journal.call, operation.name, **arguments)))
+
+        if request.scope["query_string"]:
+            raise invalid("Arguments go in the body as JSON, not in the address.")
+        if not is_form(request.headers):
+            return await run(_from_json(await request.body() or b"{}", "The body"))
+        async with request.form(max_files=1, max_fields=50) as form:
+            return await run(_from_form(operation, form))
+
+    async def download(request: Request) -> Response:
+        file = journal.root / paths.inside(str(journal.root), request.path_params["path"])
+        if not (journal.root / paths.SETTINGS).is_file() or not file.is_file():
+            raise JournalError("not_found", "There is no such file in the journal. Find it with list_pages.")
+        headers = PRIVATE | {"content-security-policy": "sandbox"}
+        return FileResponse(file, headers=headers, media_type=mimetypes.guess_type(file)[0], filename=file.name)
+
+    async def asset(request: Request) -> Response:
+        if (file := assets.get(request.path_params.get("name", "index.html"))) is None:
+            raise HTTPException(404)
+        kept = "private, max-age=86400" if file.name == "plotly.min.js" else "no-store"
+        return FileResponse(file, headers={"cache-control": kept}, media_type=MEDIA[file.suffix])
+
+    app = Starlette(
+        routes=[
+            Route("/api/{operation}", call, methods=["POST"]),
+            Route("/mcp", sessions.asgi_app),
+            Route("/openapi.json", lambda _: as_json(openapi.document())),
+            Route("/files/{path:path}", download),
+            Route("/static/{name:path}", asset),
+            Route("/", asset),
+        ],
+        exception_handlers=dict.fromkeys((JournalError, HTTPException, ClientDisconnect), _refused),
+        lifespan=lambda _: sessions.run(),
+    )
+    return Guard(app, token, names, any_address)
+
+
+def _from_json(text: bytes | str, what: str) -> dict[str, Any]:
+    try:
+        value = orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        raise invalid(f'{what} is not JSON ({error}). Send an object, like {{"query": "NVDA"}}.') from None
+    if not isinstance(value, dict):
+        raise invalid(f'{what} must be a JSON object, like {{"query": "NVDA"}}.')
+    return value
+
+
+def _from_form(operation: Operation, form: FormData) -> dict[str, Any]:
+    """The one file is the operation's file, whatever its part is called."""
+    if (file := FILE_ARGUMENTS.get(operation.name)) is None:
+        raise invalid(f"{operation.name} takes no file. Send its arguments as JSON.")
+    schemas, arguments = operation.schema()["properties"], {}
+    for name, value in form.multi_items():
+        taken: Any = value
+        if isinstance(value, UploadFile):
+            name, taken = file, Upload(value.filename or "upload", value.file)
+        elif schemas.get(name, {}).get("type") == "object":
+            taken = _from_json(value, name)
+        if name in arguments:
+            raise invalid(f"{name} is given twice. Send it once.")
+        arguments[name] = taken
+    return arguments
+
+
+async def _refused(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException) and error.status_code in (404, 405):
+        reason = "not_found" if error.status_code == 404 else "wrong_method"
+        error = JournalError(reason, f"{error.detail}. Call POST /api/<operation>; /openapi.json lists them.")
+    elif not isinstance(error, JournalError):
+        error = invalid(f"The request could not be read ({error}). Send it again.")
+    return refusal(error)

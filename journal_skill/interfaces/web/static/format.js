@@ -1,0 +1,37 @@
+// Figures as text. Nothing here computes one.
+
+const UNKNOWN = "–";
+const formats = new Map();
+
+function written(value, options, suffix = "") {
+  if (value == null) return UNKNOWN;
+  const key = JSON.stringify(options);
+  if (!formats.has(key)) formats.set(key, new Intl.NumberFormat(undefined, options));
+  return formats.get(key).format(value).replace("-", "−") + suffix;
+}
+
+const places = (count) => ({ minimumFractionDigits: count, maximumFractionDigits: count });
+const SIGNED = { signDisplay: "exceptZero" };
+const NATIONAL = new Set(Intl.supportedValuesOf("currency"));
+
+export function amount(value, currency, options = {}) {
+  if (NATIONAL.has(currency)) return written(value, { style: "currency", currency, ...options });
+  const digits = { minimumFractionDigits: 2, maximumFractionDigits: Math.abs(value) < 1 ? 8 : 4 };
+  return written(value, options.notation ? options : { ...digits, ...options }, ` ${currency}`);
+}
+
+export const money = (value, currency) => amount(value, currency, SIGNED);
+export const brief = (value) => written(value, { ...SIGNED, notation: "compact", maximumSignificantDigits: 2 });
+export const number = (value) => written(value, { maximumFractionDigits: 8 });
+export const ratio = (value) => written(value, places(2));
+export const r = (value) => written(value, { ...SIGNED, ...places(2) }, "R");
+export const range = (bounds) => (bounds ? `${r(bounds[0])} to ${r(bounds[1])}` : UNKNOWN);
+export const percent = (value) => written(value, places(1), "%");
+export const share = (fraction) => written(fraction, { style: "percent", maximumFractionDigits: 1 });
+export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+export const words = (name) => name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+
+// Times arrive on the journal's clock, and are never moved to the browser's.
+export const clock = (iso) => iso?.slice(0, 16).replace("T", " ").replace(" 00:00", "") ?? UNKNOWN;
+export const month = (iso, length = "long") =>
+  new Date(`${iso}-01`).toLocaleDateString(undefined, { month: length, year: "numeric", timeZone: "UTC" });
