@@ -1,8 +1,10 @@
 """The one door to every operation."""
 
+import contextlib
 import os
 import sqlite3
 import threading
+import weakref
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,9 +18,10 @@ from .model.names import safe_name
 from .operations.book import Book
 from .operations.context import Context, Progress
 from .operations.registry import Operation, Reply
-from .store.store import Overtaken, Store, Unborn
+from .store.store import Store, Unborn
+from .store.swap import Overtaken
 
-ATTEMPTS = 8
+ATTEMPTS = 12
 
 
 def default_root(name: str | None = None) -> Path:
@@ -43,7 +46,8 @@ class Journal:
         self._store = Store(os.fspath(default_root() if root is None else root))
         self._book = Book()
         self._clock, self._progress = clock, progress
-        self._turn = threading.RLock()
+        self._turn, self._process = threading.RLock(), os.getpid()
+        weakref.finalize(self, self._store.close)
 
     @property
     def root(self) -> Path:
@@ -53,12 +57,7 @@ class Journal:
         """Run an operation. Returns a dict that is ready for JSON, or raises `JournalError`."""
         operation = operations.find(name)
         given = operation.validate(_plain(arguments))
-        with self._turn:
-            try:
-                reply = self._attempt(operation, given)
-            except OSError as error:
-                place = f" ({error.filename})" if error.filename else ""
-                raise JournalError("io", f"{error.strerror or error}{place}. Mend that, then retry.") from error
+        reply = self._attempt(lambda: self._run(operation, given), writes=operation.writes)
         ready: Reply = orjson.loads(orjson.dumps(reply, option=orjson.OPT_SERIALIZE_NUMPY))
         return ready
 
@@ -72,34 +71,51 @@ class Journal:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _attempt(self, operation: Operation, arguments: dict[str, Any]) -> Reply:
-        """An operation changes nothing before its one commit, so it can simply be run again."""
-        store, rebuilt = self._store, False
-        for _ in range(ATTEMPTS):
+    def _attempt(self, run: Callable[[], Reply], *, writes: bool) -> Reply:
+        with self._turn:
             try:
-                if not store.exists:
+                if self._process != os.getpid():  # after a fork, the pipes and the watches are the parent's
+                    self._process = os.getpid()
+                    self._store.close()
+                return self._persist(run, writes)
+            except OSError as error:
+                place = f" ({error.filename})" if error.filename else ""
+                raise JournalError("io", f"{error.strerror or error}{place}. Mend that, then retry.") from error
+
+    def _persist(self, run: Callable[[], Reply], writes: bool) -> Reply:
+        """An operation changes nothing before its one commit, so it can simply be run again. A reader
+        takes no lock unless a writer has got in its way."""
+        store, rebuilt, page = self._store, False, ""
+        alone = writes and store.exists
+        for _ in range(ATTEMPTS):
+            store.wrote = False
+            try:
+                with store.locked() if alone else contextlib.nullcontext():
                     store.begin()
-                if not (operation.writes and store.exists):
-                    return self._run(operation, arguments)
-                with store.locked():
-                    return self._run(operation, arguments)
+                    if writes and store.exists and not alone:
+                        alone = True
+                        continue
+                    reply = run()
+                if alone or not store.disturbed():
+                    return reply
+                alone = True
+            except JournalError:
+                if alone or not store.disturbed():
+                    raise
+                alone = True
             except Unborn:
                 store.create({}, self._clock())
-            except Overtaken:
-                pass
+            except Overtaken as error:
+                page = error.args[0]
             except sqlite3.DatabaseError:
                 if not store.index_on_disk:
                     raise
                 store.drop_index(damaged=True)
-                store.index_on_disk, rebuilt = (
-                    not rebuilt,
-                    True,
-                )  # failing twice, the disk is full or read-only
-        raise JournalError("stale", "Another program keeps changing these pages. Retry in a moment.")
+                store.index_on_disk, rebuilt = not rebuilt, True  # failing twice, the disk is full
+        raise JournalError("stale", f"Another program keeps changing {page or 'the pages'}. Retry in a moment.")
 
     def _run(self, operation: Operation, arguments: dict[str, Any]) -> Reply:
         store = self._store
-        store.begin()
         if operation.name != "journal_init" and store.holds_other_files():
             raise JournalError(
                 "not_a_journal",

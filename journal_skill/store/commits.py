@@ -7,7 +7,8 @@ the trees above the paths are rewritten. git still writes every object, so its f
 import os
 import re
 import stat
-from collections.abc import Iterable, Mapping
+import uuid
+from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 
 from ..model.errors import JournalError
@@ -23,69 +24,125 @@ BUSY = {
     "REVERT_HEAD": "a revert",
 }
 HASH_FILES = ("hash-object", "-w", "--stdin-paths")
+IGNORED = ("check-ignore", "--stdin", "--no-index", "--verbose", "--non-matching")
 MOVE_HEAD = ("update-ref", "-m", "journal-skill", "--stdin")
 
-Tree = dict[bytes, tuple[bytes, bytes]]
-"""Mode and id by name. A folder's name ends in a slash, which is also how git sorts it."""
+Entry = tuple[bytes, bytes]
+"""A mode and an id."""
+Entries = Mapping[str, Entry | None]
+"""By path. None stands for no file."""
+Tree = dict[bytes, Entry]
+"""By name. A folder's name ends in a slash, which is also how git sorts it."""
 
 
 class Committer:
     def __init__(self, git: Git, scratch: str) -> None:
-        self._git, self._scratch = git, scratch
+        self._git = git
+        self._file = os.path.join(scratch, f"object-{uuid.uuid4().hex}")  # a killed process's git may read its own
         self._trees: dict[bytes, Tree] = {}
-        self._config: dict[str, str] = {}
-        self._configured: list[int] | None = None
+        self.config: dict[str, str] = {}
+        self._configured: list[object] | None = None
 
     def prepare(self) -> None:
         """Refuse where git could later erase the commit, and take up a changed configuration."""
-        folder = self._git.folder
+        git, folder, common = self._git, self._git.folder, self._git.common
         present = os.listdir(folder)
         if doing := next((what for name, what in BUSY.items() if name in present), None):
             raise JournalError("git_busy", f"git is in the middle of {doing}. Finish or abort it, then retry.")
         with open(os.path.join(folder, "HEAD"), "rb") as head:
-            if not head.read().startswith(b"ref:"):
-                raise JournalError("git_busy", "git is on no branch. Run `git switch main`, then retry.")
-        files = (f"{folder}/config", f"{self._git.root}/.gitattributes", os.path.expanduser("~/.gitconfig"))
-        times = [os.stat(file).st_mtime_ns if os.path.exists(file) else 0 for file in files]
-        if times != self._configured:
-            self._git.close()
-            entries = self._git.text("config", "--list", "-z").split("\0")
-            self._config = {name: value for name, _, value in (entry.partition("\n") for entry in entries)}
-            self._configured = times
+            attached = head.read().startswith(b"ref:")
+        if not (git.text("branch", "--show-current") if "reftable" in present else attached):
+            raise JournalError("git_busy", "git is on no branch. Run `git switch main`, then retry.")
+        # A git that is kept running has read these once.
+        files = [f"{common}/{name}" for name in ("config", "info/exclude", "objects/pack")]
+        files += [f"{git.root}/.gitattributes", f"{git.root}/.gitignore"]
+        files += [os.path.expanduser(f"~/{name}") for name in (".gitconfig", ".config/git/config")]
+        if (stamps := list(map(_stamp, files))) != self._configured:
+            git.close()
+            entries = git.text("config", "--list", "-z").split("\0")
+            self.config = {name: value for name, _, value in (entry.partition("\n") for entry in entries)}
+            self._configured = stamps
 
-    def commit(self, paths: Iterable[str], message: str, when: datetime, *, by_hand: bool = False) -> str | None:
-        """Commit these paths as they are on disk. None if HEAD already has them so."""
-        entries = {tuple(path.encode().split(b"/")): self._blob(path) for path in paths}
-        for _ in range(3):
-            parent, content = self._git.read("HEAD") or (None, b"")
-            base = bytes.fromhex(content[5 : content.index(b"\n")].decode()) if parent else None
-            tree = self._rewrite(base, entries)
-            if tree == base:
-                return None
-            commit = self._commit(tree or self._store("tree", b""), parent, message, when, by_hand)
-            try:
-                self._git.ask(MOVE_HEAD, f"start\nupdate HEAD {commit} {parent or '0' * len(commit)}\ncommit", 2)
-            except GitError as error:  # the user's git may have committed meanwhile
-                failure = error
-            else:
+    def head(self) -> str | None:
+        return found[0] if (found := self._git.read("HEAD")) else None
+
+    def committed(self, paths: Iterable[str]) -> Entries:
+        """What HEAD has at these paths."""
+        top = self._top("HEAD")
+
+        def find(path: str) -> Entry | None:
+            *folders, name = path.encode().split(b"/")
+            tree = self._tree(top) if top else {}
+            for folder in folders:
+                tree = self._tree(tree[folder + b"/"][1]) if folder + b"/" in tree else {}
+            return tree.get(name)
+
+        return {path: find(path) for path in paths}
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        """The paths that the user keeps out of git. One that is committed already is not among them."""
+        new = [path for path, entry in self.committed(paths).items() if entry is None]
+        # The last question takes git out of the folders, so it reads their .gitignore afresh next time.
+        rules = self._git.about(IGNORED, [*new, "-"]) if new else []
+        return {path for path, rule in zip(new, rules, strict=False) if re.match(r".*?:\d+:[^!]", rule.split("\t")[0])}
+
+    def on_disk(self, paths: Iterable[str]) -> Entries:
+        modes = {path: self._mode(path) for path in paths}
+        files = {path: mode for path, mode in modes.items() if mode}
+        ids = self._git.about(HASH_FILES, list(files))
+        blobs = {path: (mode, bytes.fromhex(id)) for (path, mode), id in zip(files.items(), ids, strict=True)}
+        return {path: blobs.get(path) for path in modes}
+
+    def edits(self, paths: Collection[str]) -> Entries:
+        """Those of the paths that are not on disk as HEAD has them."""
+        committed = self.committed(paths)
+        return {path: entry for path, entry in self.on_disk(paths).items() if entry != committed[path]}
+
+    def commit(self, entries: Entries, message: str, when: datetime, *, by_hand: bool = False) -> str | None:
+        """None if HEAD already has these entries."""
+        while True:
+            parent = self.head()
+            commit = self.build(entries, [parent] if parent else [], message, when, by_hand=by_hand)
+            if commit is None or self.advance(parent, commit):
                 return commit
-        raise failure
 
-    def _blob(self, path: str) -> tuple[bytes, bytes] | None:
+    def advance(self, parent: str | None, commit: str) -> bool:
+        """False if the user's git has moved HEAD from `parent` meanwhile."""
+        try:
+            self._git.ask(MOVE_HEAD, f"start\nupdate HEAD {commit} {parent or '0' * len(commit)}\ncommit", 2)
+        except GitError:
+            if self.head() == parent:
+                raise
+            return False
+        return True
+
+    def build(
+        self, entries: Entries, parents: list[str], message: str, when: datetime, *, by_hand: bool = False
+    ) -> str | None:
+        """A commit of the first parent's files with these entries. None where it would say nothing."""
+        base = self._top(parents[0]) if parents else None
+        tree = self._rewrite(base, {tuple(path.encode().split(b"/")): entry for path, entry in entries.items()})
+        if tree == base and len(parents) < 2:
+            return None
+        return self._commit(tree or self._store("tree", b""), parents, message, when, by_hand)
+
+    def _top(self, commit: str) -> bytes | None:
+        found = self._git.read(commit)
+        return found and bytes.fromhex(found[1][5 : found[1].index(b"\n")].decode())
+
+    def _mode(self, path: str) -> bytes | None:
         try:
             mode = os.lstat(os.path.join(self._git.root, path)).st_mode
         except (FileNotFoundError, NotADirectoryError):
             return None
-        runs = mode & stat.S_IXUSR and self._config.get("core.filemode") != "false"
-        return b"100755" if runs else b"100644", bytes.fromhex(self._git.ask(HASH_FILES, f"./{path}"))
+        runs = mode & stat.S_IXUSR and self.config.get("core.filemode") != "false"
+        return None if not stat.S_ISREG(mode) else b"100755" if runs else b"100644"
 
-    def _rewrite(
-        self, base: bytes | None, entries: Mapping[tuple[bytes, ...], tuple[bytes, bytes] | None]
-    ) -> bytes | None:
+    def _rewrite(self, base: bytes | None, entries: Mapping[tuple[bytes, ...], Entry | None]) -> bytes | None:
         """The id of tree `base` with these entries set or removed. None for an empty tree."""
         old = self._tree(base) if base else {}
-        changed: dict[bytes, tuple[bytes, bytes] | None] = {}
-        below: dict[bytes, dict[tuple[bytes, ...], tuple[bytes, bytes] | None]] = {}
+        changed: dict[bytes, Entry | None] = {}
+        below: dict[bytes, dict[tuple[bytes, ...], Entry | None]] = {}
         for path, entry in entries.items():
             if len(path) == 1:
                 changed[path[0]] = entry
@@ -96,7 +153,8 @@ class Committer:
             changed[name] = (b"40000", subtree) if subtree else None
         if all(old.get(name) == entry for name, entry in changed.items()):
             return base
-        tree = {name: entry for name, entry in (old | changed).items() if entry}
+        displaced = {name[:-1] if name.endswith(b"/") else name + b"/": None for name in changed if changed[name]}
+        tree = {name: entry for name, entry in (old | displaced | changed).items() if entry}
         if not tree:
             return None
         lines = [b"%b %b\0%b" % (mode, name.rstrip(b"/"), sha) for name, (mode, sha) in sorted(tree.items())]
@@ -116,31 +174,38 @@ class Committer:
             self._trees[sha] = {name + b"/" * (mode == b"40000"): (mode, to) for mode, name, to in listed}
         return self._trees[sha]
 
-    def _commit(self, tree: bytes, parent: str | None, message: str, when: datetime, by_hand: bool) -> str:
-        stated = (self._config.get("user.name", ""), self._config.get("user.email", ""))
+    def _commit(self, tree: bytes, parents: list[str], message: str, when: datetime, by_hand: bool) -> str:
+        stated = (self.config.get("user.name", ""), self.config.get("user.email", ""))
         name, email = (re.sub(r"[<>\n]", "", a).strip() or b for a, b in zip(stated, ANONYMOUS, strict=True))
         people = {"author": (name, email) if by_hand else AGENT, "committer": (name, email)}
         date = f"{int(when.timestamp())} {when:%z}"
         text = message.replace("\0", "").strip() + "\n"
-        if self._config.get("commit.gpgsign", "false").lower() not in ("false", "no", "off", "0"):
+        if self.config.get("commit.gpgsign", "false").lower() not in ("false", "no", "off", "0"):
             environment = {
                 f"GIT_{role.upper()}_{part}": value
                 for role, person in people.items()
                 for part, value in zip(("NAME", "EMAIL", "DATE"), (*person, f"@{date}"), strict=True)
             }
-            arguments = ["commit-tree", "-S", tree.hex(), *(["-p", parent] if parent else [])]
+            arguments = ["commit-tree", "-S", tree.hex(), *(f"-p{parent}" for parent in parents)]
             return self._git.run(*arguments, stdin=text.encode(), **environment).decode().strip()
-        head = [f"tree {tree.hex()}", *([f"parent {parent}"] if parent else [])]
+        head = [f"tree {tree.hex()}", *(f"parent {parent}" for parent in parents)]
         head += [f"{role} {who} <{address}> {date}" for role, (who, address) in people.items()]
         return self._store("commit", "\n".join([*head, "", text]).encode()).hex()
 
     def _store(self, kind: str, content: bytes) -> bytes:
         """Trees are mostly hashes, which do not compress, so no time is spent trying."""
-        file = os.path.join(self._scratch, "object")
-        with open(file, "wb") as scratch:
+        with open(self._file, "wb") as scratch:
             scratch.write(content)
         command = ("-c", "core.looseCompression=0", *HASH_FILES, "-t", kind, "--no-filters")
         try:
-            return bytes.fromhex(self._git.ask(command, file))
+            return bytes.fromhex(self._git.ask(command, self._file))
         finally:
-            os.remove(file)
+            os.remove(self._file)
+
+
+def _stamp(file: str) -> object:
+    try:
+        status = os.stat(file)
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns, status.st_ctime_ns

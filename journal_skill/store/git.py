@@ -3,18 +3,23 @@
 import contextlib
 import os
 import subprocess
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 from ..model.errors import JournalError
 
+OLDEST = (2, 34)
+MANY = 100
+"""Paths. Above it, one git is started for them all."""
 OPTIONS = (
-    "core.fsync=added",
     "core.filesRefLockTimeout=1000",
     "core.quotePath=false",
     "core.safecrlf=false",
     "log.showSignature=false",
     "maintenance.auto=false",
+    "http.lowSpeedLimit=1",
+    "http.lowSpeedTime=60",
 )
 
 
@@ -37,16 +42,26 @@ class Git:
         with open(dot_git, encoding="utf-8") as pointer:
             return os.path.join(self.root, pointer.read().removeprefix("gitdir:").strip())
 
+    @property
+    def common(self) -> str:
+        """Where the objects and the configuration are, which a worktree shares with others."""
+        pointer = os.path.join(folder := self.folder, "commondir")
+        if not os.path.isfile(pointer):
+            return folder
+        with open(pointer, encoding="utf-8") as file:
+            return os.path.join(folder, file.read().strip())
+
     def start(self, *arguments: str, **environment: str) -> Any:
         """A running git. It is in a session of its own, so that Ctrl-C cannot leave its locks behind."""
         fixed = {
             "GIT_DIR": self.folder,
             "GIT_WORK_TREE": self.root,
             "GIT_INDEX_FILE": os.path.join(self.folder, "index"),
-            "GIT_LITERAL_PATHSPECS": "1",
+            "GIT_LITERAL_PATHSPECS": str(int("check-ignore" not in arguments)),  # which takes no patterns anyway
             "GIT_TERMINAL_PROMPT": "0",
         }
-        options = [word for option in OPTIONS for word in ("-c", option)]
+        durable = "core.fsync=added" if self._command.version_info >= (2, 36) else "core.fsyncObjectFiles=true"
+        options = [word for option in (*OPTIONS, durable) for word in ("-c", option)]
         return self._command.execute(
             [self._command.GIT_PYTHON_GIT_EXECUTABLE, *options, *arguments],
             istream=subprocess.PIPE,
@@ -82,6 +97,17 @@ class Git:
             raise
         return str(answer.decode(errors="replace").strip())
 
+    def about(self, command: tuple[str, ...], paths: Sequence[str]) -> list[str]:
+        """The line that a command answers for each of these paths."""
+        if len(paths) <= MANY:
+            return [self.ask(command, f"./{path}") for path in paths]
+        asked = "".join(f"./{path}\n" for path in paths).encode()
+        process = self.start(*command)
+        output, said = process.communicate(asked)
+        if len(answers := str(output.decode(errors="replace")).split("\n")[:-1]) != len(paths):
+            raise GitError(_verb(command), said)
+        return answers
+
     def read(self, name: str) -> tuple[str, bytes] | None:
         """The id and the content of an object such as HEAD or commit:path."""
         command = ("cat-file", "--batch")
@@ -97,16 +123,25 @@ class Git:
     def close(self) -> None:
         pipes, self._pipes = self._pipes, {}
         for process in pipes.values():
-            with contextlib.suppress(OSError, ValueError):
-                process.communicate()
+            for stream in (process.stdin, process.stdout, process.stderr):
+                with contextlib.suppress(OSError):
+                    stream.close()
+            if os.name != "nt":  # a forked child may hold the pipe open, and git tidies up on this signal
+                process.terminate()
+        for process in pipes.values():
+            process.proc.wait()
 
     @cached_property
     def _command(self) -> Any:
+        needed = f"Install git {OLDEST[0]}.{OLDEST[1]} or later, on the PATH."
         try:
             from git.cmd import Git as Command
         except ImportError:
-            raise JournalError("git", "git was not found. Install git 2.36 or later, on the PATH.") from None
-        return Command(self.root)
+            raise JournalError("git", f"git was not found. {needed}") from None
+        command = Command(self.root)
+        if command.version_info < OLDEST:
+            raise JournalError("git", f"git {'.'.join(map(str, command.version_info))} is too old. {needed}")
+        return command
 
 
 def _verb(arguments: tuple[str, ...]) -> str:

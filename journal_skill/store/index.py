@@ -5,7 +5,7 @@ import os
 import re
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import orjson
@@ -20,30 +20,33 @@ from .paths import TEMPLATES
 from .watch import Watcher
 
 FILE = ".journal-fts.sqlite"
-VERSION = 1
+VERSION = 2
 """Raise it whenever the tables, or what is derived from a page, change."""
 LARGEST_PAGE = 16 * 2**20
 BATCH = 2000
 DATED_TRADE = re.compile(r"journal/trades/\d{4}/")
 
+Lock = Callable[[], contextlib.AbstractContextManager[None]]
+
 TABLES = """
-CREATE TABLE IF NOT EXISTS files(
+CREATE TABLE files(
     id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, signature INTEGER, unread INTEGER, name TEXT,
-    type TEXT, title TEXT, tags TEXT, problem TEXT, trade_id TEXT, open INTEGER, properties TEXT, row BLOB
+    type TEXT, title TEXT, tags TEXT, problem TEXT, trade_id TEXT, open INTEGER, properties TEXT, row BLOB,
+    seal INTEGER
 );
-CREATE INDEX IF NOT EXISTS by_name ON files(name);
-CREATE INDEX IF NOT EXISTS by_type ON files(type, path);
-CREATE INDEX IF NOT EXISTS by_trade ON files(trade_id) WHERE trade_id IS NOT NULL;
-CREATE INDEX IF NOT EXISTS open_trades ON files(path) WHERE open;
-CREATE INDEX IF NOT EXISTS problems ON files(path) WHERE problem IS NOT NULL;
-CREATE INDEX IF NOT EXISTS unread ON files(id) WHERE unread;
-CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
+CREATE INDEX by_name ON files(name);
+CREATE INDEX by_type ON files(type, path);
+CREATE INDEX by_trade ON files(trade_id) WHERE trade_id IS NOT NULL;
+CREATE INDEX open_trades ON files(path) WHERE open;
+CREATE INDEX problems ON files(path) WHERE problem IS NOT NULL;
+CREATE INDEX unread ON files(id) WHERE unread;
+CREATE VIRTUAL TABLE words USING fts5(
     title, tags, body, tokenize='porter unicode61 remove_diacritics 2'
 );
-CREATE TABLE IF NOT EXISTS links(
+CREATE TABLE links(
     name TEXT, target TEXT, source TEXT, PRIMARY KEY(name, target, source)
 ) WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS by_source ON links(source);
+CREATE INDEX by_source ON links(source);
 """
 
 
@@ -70,13 +73,15 @@ class Index:
     """Properties and trades are indexed as soon as a file changes. Words and links wait, marked `unread`,
     until a question needs them (`store.text_index`)."""
 
-    def __init__(self, root: str, settings: Settings, *, on_disk: bool) -> None:
+    def __init__(self, root: str, settings: Settings, lock: Lock | None) -> None:
+        """Without the journal's lock, under which its file is made, it is kept in memory."""
         self.root, self.settings = root, settings
         self.changed: set[str] = set()
         """Paths indexed since whoever mirrors the trades last emptied this."""
         self._file = os.path.join(root, FILE)
         self._pending: set[str] = set()
-        self.db = _connect(self._file if on_disk else ":memory:")
+        self.db = _on_disk(root, lock) if lock else _created(":memory:")
+        self._verified = False
         self._identity = self._identify()
         reading = f"{settings.zone} {settings.base_currency}"
         self._watcher = Watcher(root, zlib.crc32(reading.encode()))
@@ -90,6 +95,11 @@ class Index:
         return self._identify() != self._identity
 
     def refresh(self) -> None:
+        if not self._verified:  # SQLite notices damage to its structure, but not to a figure
+            sealed = self.db.execute("SELECT seal, CAST(properties AS BLOB), CAST(row AS BLOB) FROM files")
+            if any(seal != _seal(properties or b"", row) for seal, properties, row in sealed):
+                raise sqlite3.DatabaseError("the index is damaged")
+            self._verified = True
         self._pending |= self._watcher.changed(lambda: dict(self.rows("SELECT path, signature FROM files")))
         paths = sorted(self._pending)
         for start in range(0, len(paths), BATCH):
@@ -154,8 +164,8 @@ class Index:
         if signature is not None:
             entry = describe(self.page(path), path, self.settings)
             self.db.execute(
-                "INSERT INTO files VALUES (NULL, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (path, signature, links.link_name(path), *entry),
+                "INSERT INTO files VALUES (NULL, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (path, signature, links.link_name(path), *entry, _seal(entry.properties.encode(), entry.row)),
             )
 
     def _identify(self) -> tuple[int, bool] | None:
@@ -195,22 +205,48 @@ def describe(page: Page, path: str, settings: Settings) -> Entry:
     )
 
 
-def discard(root: str, suffixes: Iterable[str] = ("-wal", "-shm", "")) -> None:
-    for suffix in suffixes:
+def discard(root: str) -> None:
+    for suffix in ("-wal", "-shm", ""):
         with contextlib.suppress(OSError):
             os.remove(os.path.join(root, FILE + suffix))
 
 
+def _seal(properties: bytes, row: bytes | None) -> int:
+    return zlib.crc32(row or b"", zlib.crc32(properties))
+
+
+def _on_disk(root: str, lock: Lock) -> sqlite3.Connection:
+    file = os.path.join(root, FILE)
+    if db := _opened(file):
+        return db
+    with lock():
+        if db := _opened(file):  # another process has just made it
+            return db
+        discard(root)
+        return _created(file)
+
+
 def _connect(file: str) -> sqlite3.Connection:
-    db = sqlite3.connect(file, timeout=120, isolation_level=None, check_same_thread=False)
+    return sqlite3.connect(file, timeout=120, isolation_level=None, check_same_thread=False)
+
+
+def _opened(file: str) -> sqlite3.Connection | None:
+    """None unless the file is a finished index of this version."""
+    if not os.path.isfile(file) or not os.path.getsize(file) or os.path.islink(file):
+        return None
+    db = _connect(file)
+    with contextlib.suppress(sqlite3.Error):
+        if db.execute("PRAGMA user_version").fetchone()[0] == VERSION:
+            return db.execute("PRAGMA synchronous = NORMAL").connection
+    db.close()
+    return None
+
+
+def _created(file: str) -> sqlite3.Connection:
+    db = _connect(file)
+    pragmas = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
     try:
-        version = db.execute("PRAGMA user_version").fetchone()[0]
-        if version not in (0, VERSION):
-            raise sqlite3.DatabaseError("the index is of another version")
-        if version == 0:
-            db.execute("PRAGMA journal_mode = WAL")
-            db.executescript(f"BEGIN IMMEDIATE; {TABLES} PRAGMA user_version = {VERSION}; COMMIT")
-        db.execute("PRAGMA synchronous = NORMAL")
+        db.executescript(f"{pragmas} BEGIN IMMEDIATE; {TABLES} PRAGMA user_version = {VERSION}; COMMIT")
     except sqlite3.Error:
         db.close()
         raise

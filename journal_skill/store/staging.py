@@ -6,26 +6,28 @@ journal it follows a moment later, once for a whole burst of writes, and at the 
 
 import contextlib
 import os
+import re
 import threading
 import time
 import uuid
 from collections.abc import Collection, Iterator
 
-from .git import Git, GitError
+from .git import MANY, Git, GitError
 
 QUICK_INDEX = 400_000
 """Bytes, or about 3,500 files."""
 DELAY = 0.25
-MANY = 100
+STALE_LOCK = 10
+NOTE = "unstaged-"
 UPDATE = ("update-index", "--add", "--remove", "-z", "--stdin")
 
 
 class Staging:
     def __init__(self, git: Git, scratch: str) -> None:
         self._git, self._scratch = git, scratch
-        self._note = os.path.join(scratch, f"unstaged-{uuid.uuid4().hex}")
+        self._note = os.path.join(scratch, f"{NOTE}{uuid.uuid4().hex}")
         self._waiting: set[str] = set()
-        self._guard, self._running = threading.Lock(), threading.Lock()
+        self._guard, self._running = threading.RLock(), threading.RLock()
         self._timer: threading.Timer | None = None
 
     @contextlib.contextmanager
@@ -39,7 +41,7 @@ class Staging:
             if not staged:
                 self._postpone(paths)
             yield
-        elif os.path.exists(index) and os.path.getsize(index) > QUICK_INDEX:
+        elif self._waiting or (os.path.exists(index) and os.path.getsize(index) > QUICK_INDEX):
             self._postpone(paths)
             yield
         else:
@@ -50,18 +52,35 @@ class Staging:
             try:
                 yield
             finally:
-                if process.proc.wait() and not self._update(paths):
+                if process.proc.wait():
                     self._postpone(paths)
 
-    def adopt(self) -> None:
-        """Do what processes that were killed have left undone."""
+    def catch_up(self) -> bool:
+        """Do now what any process has put off, or was killed before doing. False if git's index is held."""
+        self.flush()
         for name in os.listdir(self._scratch):
-            if name.startswith("unstaged-"):
+            if name.startswith(NOTE):
                 with contextlib.suppress(FileNotFoundError):
                     with open(note := os.path.join(self._scratch, name), "rb") as file:
                         paths = file.read().decode(errors="replace").split("\0")[:-1]
-                    if self._update(paths):
-                        os.remove(note)
+                    if not self._update(paths):
+                        return False
+                    os.remove(note)
+        return True
+
+    def staged(self, paths: Collection[str]) -> dict[str, tuple[bytes, bytes]]:
+        """The mode and id that the user has staged at these paths."""
+        listed = self._git.text("ls-files", "--stage", "-z", *(["--", *paths] if len(paths) <= MANY else []))
+        found = re.findall(r"(100\d+) (\w+) 0\t([^\0]+)", listed)
+        return {path: (mode.encode(), bytes.fromhex(id)) for mode, id, path in found if path in paths}
+
+    def obstacle(self) -> str | None:
+        """A lock that no git seems to be using."""
+        lock = os.path.join(self._git.folder, "index.lock")
+        with contextlib.suppress(OSError):
+            if self._waiting and time.time() - os.path.getmtime(lock) > STALE_LOCK:
+                return f"`git status` lags behind while {lock} exists. If no git is running, delete that file."
+        return None
 
     def flush(self) -> None:
         with self._running:

@@ -16,7 +16,9 @@ from . import paths, templates
 from .git import Git
 from .index import Index, discard
 from .page import readable, set_properties
-from .writer import Saved, Writer, interrupted
+from .repository import exclude_derived, has_repository, make_repository
+from .swap import INTENT, generation
+from .writer import Saved, Writer, scratch_of, unfinished
 
 LARGEST_FILE = 200 * 2**20
 LOCK_PATIENCE = 300
@@ -27,10 +29,6 @@ Changes = Mapping[str, str | bytes | None]
 
 class Unborn(Exception):
     """There is something to write, and no journal yet to write it in."""
-
-
-class Overtaken(Exception):
-    """Another program has changed a page since this operation read it."""
 
 
 class Store:
@@ -45,28 +43,37 @@ class Store:
         self._settings: Settings | JournalError = Settings()
         self._settings_text: bytes | None = None
         self._seen: dict[str, bytes | None] = {}
+        self._scratch, self._generation = "", b""
+        self.wrote = False
 
     def close(self) -> None:
-        if self._writer:
-            self._writer.close()
-        self._writer = None
-        self.git.close()
+        self._close_git()
         self.drop_index()
 
     def begin(self) -> None:
         """Start an operation from the folder as it is now."""
-        if interrupted(self.git):
+        first, self._scratch = not self._scratch, scratch_of(self.git)
+        self._generation = generation(self._scratch)
+        if os.path.exists(os.path.join(self._scratch, INTENT)):
             with self.locked():
-                self._writing().recover()
+                self.writer().recover()
+                self._generation = generation(self._scratch)
+        elif first and unfinished(self._scratch):
+            with contextlib.suppress(JournalError, OSError), self.locked(patience=0):
+                self.writer().recover()
         marks = [self.is_file(name) for name in (paths.SETTINGS, paths.SCHEMA)]
         exists = any(marks) and os.path.isdir(self.full("journal"))
         before = self._reading()
-        self._load_settings(self._bytes(paths.SETTINGS) if exists else None)
-        if exists != self.exists:
+        self._load_settings(exists)
+        if exists != self.exists or (self._index and self._index.replaced()):  # the whole folder may be another
             self.close()
-        elif not exists or before != self._reading() or (self._index and self._index.replaced()):
+        elif not exists or before != self._reading():
             self.drop_index()
         self.exists, self._fresh, self._seen = exists, False, {}
+
+    def disturbed(self) -> bool:
+        """Whether another process has started on several pages since `begin`, so that half may have been read."""
+        return not self.wrote and generation(self._scratch) != self._generation
 
     def holds_other_files(self) -> bool:
         """Whether this is someone's folder, and no journal."""
@@ -79,11 +86,11 @@ class Store:
         return False
 
     @contextlib.contextmanager
-    def locked(self) -> Iterator[None]:
+    def locked(self, patience: float = LOCK_PATIENCE) -> Iterator[None]:
         from filelock import Timeout
 
         try:
-            held = self._lock.acquire(LOCK_PATIENCE, poll_interval=0.003)
+            held = self._lock.acquire(patience, poll_interval=0.003)
         except Timeout:
             raise JournalError("busy", "Another process has held the journal for minutes. Retry later.") from None
         with held:
@@ -103,7 +110,11 @@ class Store:
     def index(self) -> Index:
         """Up to date with the files."""
         if self._index is None:
-            self._index = Index(self.root, self._reading(), on_disk=self.exists and self.index_on_disk)
+            on_disk = self.exists and self.index_on_disk and os.access(self.root, os.W_OK)
+            if on_disk and has_repository(self.git):
+                with contextlib.suppress(OSError):
+                    exclude_derived(self.git)
+            self._index = Index(self.root, self._reading(), self.locked if on_disk else None)
             self._fresh = False
         if not self._fresh:
             self._index.refresh()
@@ -116,7 +127,8 @@ class Store:
             with contextlib.suppress(sqlite3.Error):
                 index.close()
         if damaged:
-            discard(self.root)
+            with contextlib.suppress(OSError), self.locked():
+                discard(self.root)
 
     def full(self, path: str) -> str:
         return os.path.join(self.root, path)
@@ -148,7 +160,10 @@ class Store:
             self._check_file(path, content, contents)
         if not self.exists:
             raise Unborn
-        return self._write(message, contents, when)
+        with self.locked():
+            if not has_repository(self.git):  # the pages were copied here without their history
+                self.writer().keep_everything(when)
+            return self._write(message, contents, when)
 
     def create(self, settings: Mapping[str, object], when: datetime) -> bool:
         """Make the folder a journal, unless another process just has. Its files stay as they are."""
@@ -168,30 +183,26 @@ class Store:
             self.begin()
             return True
 
-    def _write(self, message: str, contents: Mapping[str, bytes | None], when: datetime) -> Saved:
-        def check() -> None:
-            if any(self._bytes(path) != self._seen[path] for path in contents if path in self._seen):
-                raise Overtaken
-
-        self._fresh = False
-        return self._writing().write(contents, message, when, check)
-
-    def _writing(self) -> Writer:
-        if not os.path.exists(os.path.join(self.git.folder, "objects")):
-            self.close()
-            self.git.run("init", "--quiet", "--initial-branch=main")
+    def writer(self) -> Writer:
+        """Needs the lock."""
+        if not has_repository(self.git):
+            self._close_git()
+            make_repository(self.git)
         if self._writer is None:
-            self._exclude()
             self._writer = Writer(self.git)
         return self._writer
 
-    def _exclude(self) -> None:
-        """A vault keeps its own .gitignore, so the derived files are also ignored from within .git."""
-        file = os.path.join(self.git.folder, "info", "exclude")
-        if b".journal-*" not in (self._bytes(file) or b""):
-            os.makedirs(os.path.dirname(file), exist_ok=True)
-            with open(file, "a", encoding="utf-8") as exclude:
-                exclude.write("\n.journal-*\n")
+    def _write(self, message: str, contents: Mapping[str, bytes | None], when: datetime) -> Saved:
+        self._fresh = False
+        saved = self.writer().write(contents, self._seen, message, when)
+        self.wrote = True
+        return saved
+
+    def _close_git(self) -> None:
+        writer, self._writer = self._writer, None
+        if writer:
+            writer.close()
+        self.git.close()
 
     def _check_folder(self, folder: str) -> None:
         parent, _, name = folder.rpartition("/")
@@ -216,13 +227,18 @@ class Store:
             paths.check_new_name(path)
         if content is not None:
             for other in self.index.namesakes(path):
-                if other != path and fold(other) == fold(path) and batch.get(other, b"") is not None:
-                    raise _clash(path, other)
+                if other != path and fold(other) == fold(path):
+                    if batch.get(other, b"") is not None:
+                        raise _clash(path, other)
+                    if os.path.lexists(full):
+                        raise invalid(f"This disk sees {other} and {path} as one. Move it to a third name first.")
 
     def _bytes(self, path: str) -> bytes | None:
         full = self.full(path)
         if not os.path.isfile(full):
             return None
+        if paths.linked(self.root, path.split("/")):
+            raise JournalError("outside_journal", f"{path} is behind a symbolic link. Put the file itself there.")
         if os.path.getsize(full) > LARGEST_FILE:
             raise JournalError("too_large", f"{path} is over the limit of {LARGEST_FILE >> 20} MB for a file.")
         try:
@@ -231,14 +247,15 @@ class Store:
         except FileNotFoundError:
             return None
 
-    def _load_settings(self, content: bytes | None) -> None:
-        if content != self._settings_text:
+    def _load_settings(self, exists: bool) -> None:
+        known, self._settings_text = self._settings_text, None
+        try:
+            content = (self._bytes(paths.SETTINGS) if exists else None) or b""
+            if content != known:
+                self._settings = settings_of(content)
             self._settings_text = content
-            try:
-                text = (content or b"").decode(errors="replace")
-                self._settings = read_settings(readable(text, "its frontmatter").properties)
-            except JournalError as error:
-                self._settings = JournalError(error.reason, f"settings.md: {error}")
+        except JournalError as error:
+            self._settings = JournalError(error.reason, f"settings.md: {error}")
         if isinstance(self._settings, JournalError) and self._settings.reason == "newer_format":
             raise self._settings
 
@@ -252,6 +269,10 @@ class Store:
         from filelock import FileLock
 
         return FileLock(self.full(".journal-lock"))
+
+
+def settings_of(content: bytes) -> Settings:
+    return read_settings(readable(content.decode(errors="replace"), "its frontmatter").properties)
 
 
 def version_of(content: bytes) -> str:

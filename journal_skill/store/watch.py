@@ -87,7 +87,7 @@ class Watcher:
         if self._inotify:
             from inotify_simple import flags as f
 
-            wanted = f.MODIFY | f.ATTRIB | f.CREATE | f.DELETE | f.MOVED_FROM | f.MOVED_TO | f.MOVE_SELF
+            wanted = f.MODIFY | f.CLOSE_WRITE | f.ATTRIB | f.CREATE | f.DELETE | f.MOVED_FROM | f.MOVED_TO | f.MOVE_SELF
             try:
                 self._folders[self._inotify.add_watch(os.path.join(self._root, folder), wanted)] = folder
             except (FileNotFoundError, PermissionError):

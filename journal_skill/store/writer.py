@@ -1,23 +1,28 @@
-"""Changing several files and committing them, whole or not at all.
+"""A write: the user's edits are committed as theirs, the pages are swapped, and the change is committed.
 
-New contents are first written and synced beside the repository, where a full disk harms no page. Then
-an intent file lists the renames. From that moment the change will be finished, by this process or, if it
-is killed, by the next one to open the journal.
+Between the swap and the commit stands a receipt. It outlives a kill or a failure of git, and the commit
+is then made later, under the same author, time and message.
 """
 
 import contextlib
 import os
-import shutil
-from collections.abc import Callable, Collection, Mapping
-from concurrent.futures import ThreadPoolExecutor
+import time
+from collections.abc import Collection, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
-import orjson
-
-from .commits import Committer
+from ..model.errors import JournalError, invalid
+from . import paths
+from .commits import Committer, Entries
 from .git import Git, GitError
-from .staging import MANY, Staging
+from .packing import Packer
+from .repository import exclude_derived
+from .staging import NOTE, Staging
+from .swap import INTENT, TEMPORARY, Content, Overtaken, Swap, digest, read_record
+
+RECEIPT = "owed-"
+PLACES = ("journal", "raw", paths.SCHEMA, paths.SETTINGS, ".gitignore")
+"""What belongs to the journal in a folder that holds other files too."""
 
 
 class Saved(NamedTuple):
@@ -34,113 +39,131 @@ def scratch_of(git: Git) -> str:
     return os.path.join(git.folder, "journal-skill")
 
 
-def interrupted(git: Git) -> bool:
-    """Whether a change is under way, or was when its process died."""
-    return os.path.exists(os.path.join(scratch_of(git), "intent"))
+def unfinished(scratch: str) -> bool:
+    """Whether a process may have died with a commit, or git's index, still to see to."""
+    return os.path.isdir(scratch) and any(name.startswith((RECEIPT, NOTE)) for name in os.listdir(scratch))
 
 
 class Writer:
-    """Every method needs the journal's lock."""
+    """Every method but `close` needs the journal's lock."""
 
     def __init__(self, git: Git) -> None:
-        self._root, self._scratch = git.root, scratch_of(git)
-        self._intent = os.path.join(self._scratch, "intent")
-        os.makedirs(self._scratch, exist_ok=True)
-        self._committer = Committer(git, self._scratch)
-        self._staging = Staging(git, self._scratch)
-        self._staging.adopt()
+        self._git, self.scratch = git, scratch_of(git)
+        exclude_derived(git)
+        self.committer = Committer(git, self.scratch)
+        self._swap = Swap(git.root, self.scratch)
+        self._staging = Staging(git, self.scratch)
+        self._packer = Packer(git, self.scratch)
+        self._owed: dict[str, str | None] = {}
+        """The digests of the pages that are saved and not committed."""
 
     def close(self) -> None:
         self._staging.flush()
+        self._packer.close()
 
     def write(
-        self, changes: Mapping[str, bytes | None], message: str, when: datetime, check: Callable[[], None]
+        self, changes: Mapping[str, Content], seen: Mapping[str, bytes | None], message: str, when: datetime
     ) -> Saved:
-        """None deletes. `check` may still call the change off, just before the first page is touched."""
-        self._committer.prepare()
-        self._keep_hand_edits(changes, when)
-        staged = {path: None if new is None else f"new-{n}" for n, (path, new) in enumerate(changes.items())}
+        """`seen` is what the operation has read. Raises `Overtaken`, with nothing changed, if that is stale."""
+        failure = self.settle()
+        before = {path: self._swap.now(path) for path in changes}
+        for path in changes.keys() & seen.keys():
+            if digest(seen[path]) != before[path]:
+                raise Overtaken(path)
+        ignored = self.committer.ignored(changes)
+        if lost := [path for path in ignored if changes[path] is None]:
+            raise invalid(f"git ignores {lost[0]}, so history has no copy of it. Move or delete it by hand.")
+        tracked = [path for path in changes if path not in ignored]
+        self._keep_hand_edits([path for path in tracked if self._owed.get(path, "") != before[path]], when)
+        receipt = self._apply(changes, before, {"message": message, "when": when.isoformat()})
         try:
-            _each(lambda path: self._stage(path, staged[path], changes[path]), changes)
-            check()
-            intent = {"files": staged, "message": message, "when": when.isoformat()}
-            _write(f"{self._intent}.new", orjson.dumps(intent), sync=len(staged) > 1)
-            os.replace(f"{self._intent}.new", self._intent)
-        except BaseException:
-            for name in filter(None, staged.values()):
-                with contextlib.suppress(OSError):
-                    os.remove(os.path.join(self._scratch, name))
-            raise
-        if len(staged) > 1:
-            _sync_folder(self._scratch)
-        return self._finish(staged, message, when)
+            if failure:  # commits keep their order
+                raise failure
+            commit = self._commit(tracked, message, when)
+        except (GitError, OSError) as error:
+            return Saved(None, f"Saved, not committed. {error}")
+        self._done(receipt)
+        unkept = f"git ignores {paths.listed(ignored)}, so history has no copy." if ignored else None
+        return Saved(commit, unkept or self._staging.obstacle())
+
+    def check_out(self, changes: Mapping[str, Content], parent: str, commit: str, when: datetime) -> None:
+        """Go from `parent` to `commit`, which differ by these changes. Nothing uncommitted is overwritten."""
+        before = {path: self._swap.now(path) for path in changes}
+        if edited := self.committer.edits(changes):
+            raise Overtaken(min(edited))
+        note = {"message": "Take in shared changes", "when": when.isoformat(), "move": [parent, commit]}
+        receipt = self._apply(changes, before, note)
+        self._commit(changes, *self._terms(note))
+        self._done(receipt)
+
+    def settle(self) -> GitError | None:
+        """Deal with what earlier writes have left, and say why if git still fails. Refuses while git is busy."""
+        os.makedirs(self.scratch, exist_ok=True)
+        left = os.listdir(self.scratch)
+        if any(name.startswith((INTENT, *TEMPORARY)) for name in left):
+            self._swap.recover()
+        self.committer.prepare()
+        self._owed, failure = {}, None
+        for receipt in sorted(os.path.join(self.scratch, name) for name in left if name.startswith(RECEIPT)):
+            record = read_record(receipt)
+            ours = {step.path: step.after for step in record["steps"] if self._swap.now(step.path) == step.after}
+            try:
+                if failure:
+                    raise failure
+                if ours:
+                    self._commit(ours.keys() - self.committer.ignored(ours), *self._terms(record))
+                os.remove(receipt)
+            except GitError as error:
+                failure = error
+                self._owed |= ours
+        return failure
 
     def recover(self) -> None:
-        try:
-            with open(self._intent, "rb") as file:
-                intent = orjson.loads(file.read())
-        except FileNotFoundError:
-            return
-        except orjson.JSONDecodeError:  # the power failed during a change of one file, which is atomic
-            os.remove(self._intent)
-            return
-        self._committer.prepare()
-        self._finish(intent["files"], intent["message"], datetime.fromisoformat(intent["when"]))
+        """For a reader, who needs whole pages, and need not care what state git is in."""
+        self._swap.recover()
+        with contextlib.suppress(JournalError):
+            self.settle()
+            self._staging.catch_up()
 
-    def _keep_hand_edits(self, paths: Collection[str], when: datetime) -> None:
-        names = ", ".join(sorted(paths)[:3]) + (" and others" if len(paths) > 3 else "")
-        self._committer.commit(paths, f"Edit by hand: {names}", when, by_hand=True)
+    def keep_everything(self, when: datetime) -> None:
+        """Commit every edit by hand to the journal's own files. The user's other files are left alone."""
+        if failure := self.settle():
+            raise failure
+        self._staging.catch_up()
+        options = ("--porcelain", "-z", "--untracked-files=all", "--no-renames", "--", *PLACES)
+        listed = self._git.run("--no-optional-locks", "status", *options).decode(errors="surrogateescape")
+        edited = [line[3:] for line in listed.split("\0") if line and paths.is_plain(self._git.root, line[3:])]
+        with self._staging.alongside(self._keep_hand_edits(edited, when)):
+            pass
 
-    def _stage(self, path: str, name: str | None, content: bytes | None) -> None:
-        if name and content is not None:
-            file, page = os.path.join(self._scratch, name), os.path.join(self._root, path)
-            _write(file, content, sync=True)
-            if os.path.exists(page):
-                shutil.copymode(page, file)
-            else:
-                os.makedirs(os.path.dirname(page), exist_ok=True)
+    def _keep_hand_edits(self, candidates: Collection[str], when: datetime) -> Entries:
+        if edits := self.committer.edits(candidates):
+            staged = self._staging.staged(edits) if self._staging.catch_up() else {}
+            committed = self.committer.committed(staged)
+            if earlier := {path: to for path, to in staged.items() if to not in (committed[path], edits[path])}:
+                self.committer.commit(earlier, f"Edit by hand, as staged: {paths.listed(earlier)}", when, by_hand=True)
+            self.committer.commit(edits, f"Edit by hand: {paths.listed(edits)}", when, by_hand=True)
+        return edits
 
-    def _finish(self, staged: Mapping[str, str | None], message: str, when: datetime) -> Saved:
-        for path, name in staged.items():
-            with contextlib.suppress(FileNotFoundError):  # done before the kill
-                if name:
-                    os.replace(os.path.join(self._scratch, name), os.path.join(self._root, path))
-                else:
-                    os.remove(os.path.join(self._root, path))
-        for folder in {os.path.dirname(path) for path in staged}:
-            _sync_folder(os.path.join(self._root, folder))
-        try:
-            with self._staging.alongside(staged):
-                saved = Saved(self._committer.commit(staged, message, when))
-        except GitError as error:
-            saved = Saved(None, f"Saved, not committed. {error}")
-        os.remove(self._intent)
-        return saved
+    def _apply(self, changes: Mapping[str, Content], before: Mapping[str, str | None], note: Mapping[str, Any]) -> str:
+        receipt = os.path.join(self.scratch, f"{RECEIPT}{time.time_ns():020}")
+        self._swap.apply(changes, before, note, receipt)
+        return receipt
 
+    @staticmethod
+    def _terms(note: Mapping[str, Any]) -> tuple[str, datetime, list[str] | None]:
+        return note["message"], datetime.fromisoformat(note["when"]), note.get("move")
 
-def _each(do: Callable[[str], None], paths: Collection[str]) -> None:
-    """Syncs that wait together share the disk's flushes."""
-    if len(paths) <= MANY:
-        for path in paths:
-            do(path)
-    else:
-        listed = list(paths)
-        with ThreadPoolExecutor(8) as pool:
-            list(pool.map(lambda n: list(map(do, listed[n::8])), range(8)))
+    def _commit(
+        self, pages: Collection[str], message: str, when: datetime, move: list[str] | None = None
+    ) -> str | None:
+        with self._staging.alongside(pages):
+            if move and self.committer.advance(*move):
+                return move[1]
+            return self.committer.commit(self.committer.on_disk(pages), message, when)
 
-
-def _write(file: str, content: bytes, *, sync: bool) -> None:
-    with open(file, "wb") as out:
-        out.write(content)
-        if sync:
-            out.flush()
-            os.fsync(out.fileno())
-
-
-def _sync_folder(folder: str) -> None:
-    if os.name != "nt" and os.path.isdir(folder):  # Windows cannot open a folder, and has no need to
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+    def _done(self, receipt: str) -> None:
+        with contextlib.suppress(OSError):  # the write stands, and a receipt that stays does no harm
+            os.remove(receipt)
+        if self.committer.config.get("gc.auto") != "0":
+            self._packer.consider()

@@ -1,0 +1,41 @@
+"""Packing the repository as it grows, beside the writes.
+
+`git gc` would lock refs, prune and outlive us. A geometric repack takes no lock, drops no object, and
+leaves the large old packs alone.
+"""
+
+import contextlib
+import os
+import time
+from pathlib import Path
+from typing import Any
+
+from .git import Git
+
+LOOSE = 2048
+"""Objects, or about 300 writes. Like git, we count one of the 256 folders that they are spread over."""
+REST = 10
+"""Seconds between starts, for all processes together."""
+REPACK = ("-c", "pack.threads=1", "repack", "-d", "-n", "-q", "--geometric=2")
+
+
+class Packer:
+    def __init__(self, git: Git, scratch: str) -> None:
+        self._git, self._started = git, Path(scratch, "packed")
+        self._sample = os.path.join(git.common, "objects", "17")
+        self._process: Any = None
+
+    def consider(self) -> None:
+        if self._process and self._process.poll() is None:
+            return
+        with contextlib.suppress(OSError):
+            due = len(os.listdir(self._sample)) * 256 >= LOOSE
+            if due and not (self._started.exists() and abs(time.time() - self._started.stat().st_mtime) < REST):
+                self._started.touch()
+                self._process = self._git.start(*REPACK)
+
+    def close(self) -> None:
+        """It is waited for: stopped, it would never finish in a journal that only short commands write to."""
+        process, self._process = self._process, None
+        if process and process.poll() is None:
+            process.communicate()
