@@ -61,6 +61,20 @@ class Journal:
         ready: Reply = orjson.loads(orjson.dumps(reply, option=orjson.OPT_SERIALIZE_NUMPY))
         return ready
 
+    def share(self, remote: str | None = None, *, push: bool = True) -> Reply:
+        """Commit the edits by hand, merge what a git remote has, and push. The first address is remembered.
+
+        It is no operation, so that no agent and no web request can send the journal anywhere.
+        """
+        from .store.sharing import share
+
+        def run() -> Reply:
+            self._refuse_other_folders()
+            self._store.wrote = True  # it reads only under the lock, and must not push twice
+            return share(self._store, remote, push, self._clock().replace(microsecond=0))
+
+        return self._attempt(run, writes=False)
+
     def close(self) -> None:
         with self._turn:
             self._store.close()
@@ -115,15 +129,18 @@ class Journal:
         raise JournalError("stale", f"Another program keeps changing {page or 'the pages'}. Retry in a moment.")
 
     def _run(self, operation: Operation, arguments: dict[str, Any]) -> Reply:
-        store = self._store
-        if operation.name != "journal_init" and store.holds_other_files():
+        if operation.name != "journal_init":
+            self._refuse_other_folders()
+        ctx = Context(self._store, self._book, self._clock().replace(microsecond=0), self._progress)
+        return operation.run(ctx, arguments) | ctx.left_out()
+
+    def _refuse_other_folders(self) -> None:
+        if self._store.holds_other_files():
             raise JournalError(
                 "not_a_journal",
-                f"{store.root} holds other files and is not a journal. "
+                f"{self._store.root} holds other files and is not a journal. "
                 "Run journal_init to keep a journal there (its files stay as they are), or choose another root.",
             )
-        ctx = Context(store, self._book, self._clock().replace(microsecond=0), self._progress)
-        return operation.run(ctx, arguments) | ctx.left_out()
 
 
 def _plain(arguments: dict[str, Any]) -> dict[str, Any]:

@@ -20,6 +20,7 @@ COMMANDS = {
     "mcp": "Serve the journal to Claude and other agents, over MCP on stdio.",
     "serve": "Serve the dashboard, REST and MCP over HTTP, on this machine.",
     "setup": "Connect Claude Code, Claude Desktop, Cursor or OpenClaw to this journal.",
+    "share": "Keep one journal on many machines: commit, merge with a git remote, and push.",
 }
 """What the shell has besides the operations. Each is a module in `commands`, with
 `configure(parser)` and `run(options, journal)`, which may return a reply to show."""

@@ -20,6 +20,7 @@ NEED_NO_LINK = (
     "journal/plans/",
     "journal/adjustments/",
     "journal/accounts/",
+    paths.CONFLICTS,
 )
 SAME_TRADE = (
     "symbol",
@@ -46,12 +47,13 @@ class Problem(NamedTuple):
 def check_journal(
     ctx: Context, kind: Annotated[str | None, "Only this kind"] = None, limit: Limit = 50, offset: Offset = 0
 ) -> Reply:
-    """Find unreadable pages, duplicate or contradictory trades, changed or uncited sources, dead links,
-    orphans, and theses older than their newest source."""
+    """Find unreadable pages, duplicate or contradictory trades, changed or uncited sources, conflicts,
+    dead links, orphans, and theses older than their newest source."""
     graph = text_index.graph(ctx.store.index)
     checks = (
         _unreadable(ctx),
         _changed_sources(ctx),
+        _conflicts(ctx),
         _trades(ctx),
         _links(ctx, graph),
         _stale_theses(ctx, graph),
@@ -107,15 +109,23 @@ def _changed_sources(ctx: Context) -> Iterator[Problem]:
     git = ctx.store.git
     if not history.has_commits(git):
         return
-    suspects = git.text("log", "-z", "--format=", "--name-only", "--no-renames", "--diff-filter=MDT", "--", "raw")
-    suspects += "\0" + git.text("--no-optional-locks", "diff", "-z", "--name-only", "--no-renames", "HEAD", "--", "raw")
-    for path in {path for path in suspects.split("\0") if path and "/." not in path}:
-        filed = git.text("log", "--format=%H", "--no-renames", "--diff-filter=A", "--", path).split()
-        now = ctx.store.read(path)
-        if filed and now != history.content_at(git, filed[-1], path):
-            how = f"git restore --source={filed[-1][:12]} -- {shlex.quote(path)}"
-            what = "deleted" if now is None else "changed"
+    listing = ("-z", "--name-only", "--no-renames", "--diff-filter=MDT")
+    suspects = git.text("log", "--format=", "--diff-merges=combined", *listing, "--", "raw")
+    suspects += "\0" + git.text("--no-optional-locks", "diff", *listing, "HEAD", "--", "raw")
+    for path in {path for path in suspects.split("\0") if path and "/." not in path and path.isprintable()}:
+        filed = next(reversed(git.text("rev-list", "HEAD", "--", path).split()), None)
+        there = ctx.store.is_file(path) and not paths.linked(git.root, path.split("/"))
+        now = git.text("hash-object", "--", path) if there else None
+        if filed and now != git.text("rev-parse", f"{filed}:{path}"):
+            how = f"git --literal-pathspecs restore --source={filed[:12]} -- {shlex.quote(path)}"
+            what = "changed" if there else "deleted"
             yield Problem("source_changed", path, f"It was {what} outside the tools. Restore it with: {how}")
+
+
+def _conflicts(ctx: Context) -> Iterator[Problem]:
+    for path, _, stated in ctx.store.index.under(paths.CONFLICTS):
+        of = stated.get("page", "a file")
+        yield Problem("conflict", path, f"It is another version of {of}. Carry over what should stay, then delete it.")
 
 
 def _stale_theses(ctx: Context, graph: Graph) -> Iterator[Problem]:

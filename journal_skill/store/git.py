@@ -70,12 +70,17 @@ class Git:
             start_new_session=True,
         )
 
-    def run(self, *arguments: str, stdin: bytes = b"", **environment: str) -> bytes:
+    def attempt(self, *arguments: str, stdin: bytes = b"", **environment: str) -> tuple[int, bytes, bytes]:
+        """The exit status, the output and the complaints, for a command whose status is an answer."""
         process = self.start(*arguments, **environment)
         output, said = process.communicate(stdin)
-        if process.returncode:
+        return process.returncode, output, said
+
+    def run(self, *arguments: str, stdin: bytes = b"", **environment: str) -> bytes:
+        status, output, said = self.attempt(*arguments, stdin=stdin, **environment)
+        if status:
             raise GitError(_verb(arguments), said)
-        return bytes(output)
+        return output
 
     def text(self, *arguments: str, **environment: str) -> str:
         return self.run(*arguments, stdin=b"", **environment).decode(errors="replace").strip()
@@ -102,9 +107,8 @@ class Git:
         if len(paths) <= MANY:
             return [self.ask(command, f"./{path}") for path in paths]
         asked = "".join(f"./{path}\n" for path in paths).encode()
-        process = self.start(*command)
-        output, said = process.communicate(asked)
-        if len(answers := str(output.decode(errors="replace")).split("\n")[:-1]) != len(paths):
+        _, output, said = self.attempt(*command, stdin=asked)
+        if len(answers := output.decode(errors="replace").split("\n")[:-1]) != len(paths):
             raise GitError(_verb(command), said)
         return answers
 

@@ -9,8 +9,8 @@ from ..model.names import FORBIDDEN, RESERVED, fold, safe_name
 
 SCHEMA, SETTINGS = "SCHEMA.md", "settings.md"
 INDEX, LOG = "journal/index.md", "journal/log.md"
-RAW, TRADES = "raw/", "journal/trades/"
 TEMPLATES = "page-templates/"
+RAW, TRADES, CONFLICTS = "raw/", "journal/trades/", "journal/conflicts/"
 LONGEST_PATH = 200
 GIT_ALIAS = re.compile(r"(?i)(^|/)(git~1($|/)|[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]+\.)")
 UNSPEAKABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
