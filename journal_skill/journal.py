@@ -88,9 +88,9 @@ class Journal:
     def _attempt(self, run: Callable[[], Reply], *, writes: bool) -> Reply:
         with self._turn:
             try:
-                if self._process != os.getpid():  # after a fork, the pipes and the watches are the parent's
+                if self._process != os.getpid():
                     self._process = os.getpid()
-                    self._store.close()
+                    self._store.leave_parent()
                 return self._persist(run, writes)
             except OSError as error:
                 place = f" ({error.filename})" if error.filename else ""

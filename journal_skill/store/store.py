@@ -50,6 +50,11 @@ class Store:
         self._close_git()
         self.drop_index()
 
+    def leave_parent(self) -> None:
+        """After a fork, the pipes, the watches and the lock are the parent's."""
+        self.close()
+        vars(self).pop("_lock", None)
+
     def begin(self) -> None:
         """Start an operation from the folder as it is now."""
         first, self._scratch = not self._scratch, scratch_of(self.git)

@@ -12,7 +12,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from ..model.errors import JournalError, invalid
-from . import paths
+from . import paths, templates
 from .commits import Committer, Entries
 from .git import Git, GitError
 from .packing import Packer
@@ -21,8 +21,6 @@ from .staging import NOTE, Staging
 from .swap import INTENT, TEMPORARY, Content, Overtaken, Swap, digest, read_record
 
 RECEIPT = "owed-"
-PLACES = ("journal", "raw", paths.SCHEMA, paths.SETTINGS, ".gitignore")
-"""What belongs to the journal in a folder that holds other files too."""
 
 
 class Saved(NamedTuple):
@@ -130,7 +128,8 @@ class Writer:
         if failure := self.settle():
             raise failure
         self._staging.catch_up()
-        options = ("--porcelain", "-z", "--untracked-files=all", "--no-renames", "--", *PLACES)
+        places = {path.partition("/")[0] for path in templates.starting_files()}
+        options = ("--porcelain", "-z", "--untracked-files=all", "--no-renames", "--", *places)
         listed = self._git.run("--no-optional-locks", "status", *options).decode(errors="surrogateescape")
         edited = [line[3:] for line in listed.split("\0") if line and paths.is_plain(self._git.root, line[3:])]
         with self._staging.alongside(self._keep_hand_edits(edited, when)):
