@@ -8,6 +8,7 @@ import shutil
 import signal
 import sqlite3
 import time
+from functools import partial, partialmethod
 from pathlib import Path
 
 import pytest
@@ -33,14 +34,15 @@ def pages(root):
 
 def at_step(patch, step, happen, places=DISK):
     count = itertools.count()
+
+    def counted(real, *arguments, **more):
+        if next(count) == step:
+            happen()
+        return real(*arguments, **more)
+
     for owner, name in places:
-
-        def wrapped(*arguments, real=getattr(owner, name), **more):
-            if next(count) == step:
-                happen()
-            return real(*arguments, **more)
-
-        patch.setattr(owner, name, wrapped)
+        wrap = partialmethod if isinstance(owner, type) else partial
+        patch.setattr(owner, name, wrap(partial(counted, getattr(owner, name))))
     return count
 
 

@@ -1,14 +1,12 @@
 import shutil
 import subprocess
 from contextlib import ExitStack
-from decimal import Decimal
 
 import pytest
 from support import NOW, files, git, trade
 
 from journal_skill import Journal, JournalError
 from journal_skill.interfaces.cli import main
-from journal_skill.model.account import Account, Transfer
 from journal_skill.store import account_page
 from journal_skill.store.page import parse
 
@@ -134,26 +132,27 @@ def test_notes_on_a_trade_merge_with_its_close(pair):
 
 
 def test_transfers_from_both_sides_merge(pair):
-    path, zone = account_page.path_of("main"), NOW.tzinfo
-
-    def transfer(j, amount, note=""):
-        text = read(j, path) if (j.root / path).exists() else None
-        before = account_page.read(parse(text), path, zone).transfers if text else ()
-        added = Transfer(time=NOW, amount=Decimal(amount), currency=None, note=note, id=None)
-        account = Account(name="main", currency=None, starting_equity=None, transfers=(*before, added))
-        (j.root / path).write_text(account_page.write(text, path, account, zone))
-
     a, b = pair
+    a.call("journal_init", starting_equity=1000)
     for first, second in ((100, 200), (300, -50)):
-        transfer(a, first)
-        transfer(b, second, "with a note")
+        a.call("record_transfer", amount=first)
+        b.call("record_transfer", amount=second, note="with a note")
         assert meet(a, b) == []
-    assert sorted(t.amount for t in account_page.read(parse(read(a, path)), path, zone).transfers) == [
-        -50,
-        100,
-        200,
-        300,
-    ]
+    path = account_page.path_of("main")
+    transfers = account_page.read(parse(read(a, path)), path, NOW.tzinfo).transfers
+    assert sorted(transfer.amount for transfer in transfers) == [-50, 100, 200, 300]
+
+
+def test_statements_that_overlap_give_each_trade_once(pair, tmp_path):
+    fills = ["buy,10,2026-03-02", "sell,11,2026-03-03", "buy,20,2026-03-04", "sell,22,2026-03-05"]
+    for j, rows in zip(pair, (fills[:3], fills), strict=True):
+        file = tmp_path / f"{j.root.name}.csv"
+        file.write_text("symbol,quantity,side,price,time\n" + "".join(f"MU,100,{row}\n" for row in rows))
+        j.call("import_trades", path=file)
+    meet(*pair)
+    assert pair[0].call("get_strategy_performance")["totals"] == {"USD": 300}
+    assert pair[0].call("list_pages", type="trade", where={"symbol": "MU"})["total"] == 2
+    assert pair[0].call("import_trades", path=file)["imported"] == 0
 
 
 @pytest.mark.parametrize("mover", [0, 1])
