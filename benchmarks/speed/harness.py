@@ -1,0 +1,52 @@
+"""Driving MCP servers, and timing them in turn."""
+
+import contextlib
+import os
+import statistics
+import sys
+import time
+
+from mcp import Client, StdioServerParameters
+from mcp.client.stdio import stdio_client
+
+
+def ours(root):
+    return StdioServerParameters(command=sys.executable, args=["-m", "journal_skill", "--root", str(root), "mcp"])
+
+
+@contextlib.asynccontextmanager
+async def connected(server):
+    """A function that calls a tool, and fails if the tool does: an error is no fast answer."""
+    with open(os.devnull, "w") as quiet:
+        async with Client(stdio_client(server, errlog=quiet), mode="legacy") as client:
+            await client.list_tools()
+
+            async def call(name, **arguments):
+                result = await client.call_tool(name, arguments)
+                text = result.content[0].text
+                if result.is_error or text.lstrip().startswith(('{"error"', "# Error", "# Note Not Found")):
+                    raise RuntimeError(f"{name}: {text[:300]}")
+                return text
+
+            yield call
+
+
+async def in_turn(subjects, questions):
+    """The median milliseconds of each subject. Each question goes to all of them, in rotating order."""
+    spent = [[] for _ in subjects]
+    for number, asked in enumerate(questions):
+        for offset in range(len(subjects)):
+            which = (number + offset) % len(subjects)
+            start = time.perf_counter()
+            await subjects[which](asked)
+            spent[which].append(time.perf_counter() - start)
+    return [1000 * statistics.median(times) for times in spent]
+
+
+def row(*cells):
+    print("| " + " | ".join(f"{c:,.1f}" if isinstance(c, float) else str(c) for c in cells) + " |", flush=True)
+
+
+def header(*names):
+    row(*names)
+    row(*["---"] * len(names))
