@@ -12,13 +12,13 @@ from ..model.statement import Statement
 from ..model.values import Value
 from . import cells, headings
 from .headings import Roles
-from .table import Table
+from .table import LONGEST_NAME, Table
 
 CLOCK_ONLY = re.compile(r"\d{1,2}:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?( [A-Z]{2,4})?")
 SIDE_AND_SYMBOL = re.compile(r"(?i)(b|s|buy|sell|long|short)\s+(\S+)")
 WORDS = ("strategy", "agent", "regime", "session", "thesis")
 PROSE = ("context", "reasoning", "reflection")
-LONGEST_NAME, LONGEST_PROPERTIES = 200, 20_000
+LONGEST_PROPERTIES = 20_000
 Numbers = list[Decimal | None]
 
 

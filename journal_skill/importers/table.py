@@ -13,6 +13,7 @@ from .cells import Mark, Order, Row, Unsettled
 if TYPE_CHECKING:
     from .source import Source
 
+LONGEST_NAME = 200
 T = TypeVar("T")
 Column = str | int | tuple[str, ...] | None
 """A heading in any spelling, a position, or several headings of which the first that exists counts."""
@@ -49,6 +50,13 @@ class Table:
     def texts(self, column: Column) -> list[str]:
         at = self.position(column)
         return [row.cell(at) for row in self.rows]
+
+    def named(self, row: Row, column: Column) -> str:
+        """A symbol, in capitals and on one line."""
+        text = row.cell(self.position(column))
+        if not 0 < len(text) <= LONGEST_NAME:
+            raise self.error(row, column, text, "which is no symbol. Correct it, or remove the row")
+        return " ".join(text.upper().split())
 
     def numbers(self, column: Column, texts: Sequence[str] | None = None) -> list[Decimal | None]:
         """`texts` stands in for the column's cells, where they had to be cut up first."""
