@@ -122,21 +122,22 @@ def _open_risk(record: Record, currency: str) -> OpenRisk:
 
 
 def point_value(record: Record, symbol: str, currency: str) -> float:
-    """The money, in `currency`, that one share or lot makes on a move of 1. The symbol's latest trades show
-    it, if they agree; a symbol that was never traded may imply it."""
+    """The money, in `currency`, that one share or lot makes on a move of 1. It is what the symbol's pages
+    state or its name implies, unless its latest results agree on another."""
     closed = record.closed.where(symbol=symbol)
     mine = closed[closed.matches("currency", currency)][-LATEST:]
     size = (mine.number("exit_price") - mine.number("entry_price")) * mine.number("quantity")
     gross = np.abs(mine.number("pnl") + np.nan_to_num(mine.number("fees")))
     shown = np.divide(gross, np.abs(size), out=np.full(len(mine), np.nan), where=(size != 0) & (gross > 0))
-    if len(stated := stats.known(mine.number("multiplier"))):
-        return float(stated[-1])
-    if len(shown := stats.known(shown)):
-        usual = float(np.median(shown))
-        return usual if np.mean(np.abs(shown / usual - 1) <= AGREEMENT) > 0.5 else np.nan
-    known = contract(symbol)
+    shown, stated, known = stats.known(shown), stats.known(mine.number("multiplier")), contract(symbol)
     elsewhere = len(closed) > len(mine) == 0 or (known and known.currency not in (None, currency))
-    return float(known.multiplier) if known and not elsewhere else np.nan
+    said = float(stated[-1]) if len(stated) else float(known.multiplier) if known and not elsewhere else np.nan
+    if not len(shown):
+        return said
+    agreed = (
+        value for value in (said, float(np.median(shown))) if np.mean(np.abs(shown / value - 1) <= AGREEMENT) > 0.5
+    )
+    return next(agreed, said)
 
 
 def _from_partial_exits(record: Record, currency: str) -> float:

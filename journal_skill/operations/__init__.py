@@ -39,6 +39,8 @@ CATALOGUE = {
     "record_transfer": "transfers",
     "create_trading_plan": "plans",
     "check_active_plans": "plans",
+    "check_trade": "pretrade",
+    "replay": "replay",
     "review_adjustments": "adjustments",
 }
 """Each operation's module."""

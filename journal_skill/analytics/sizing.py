@@ -1,0 +1,68 @@
+"""From an edge to a share of the user's risk per trade, and from that to shares or lots."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..model.instruments import COIN_PAIR, contract
+from . import stats
+from .edge import Edge, Evidence, edge, evidence
+from .ledger import Floats, Mask
+from .similarity import Setup
+from .trades import Trades
+
+FEWEST = 10
+CAUTION = 0.43
+"""The cautious edge is this many deviations under the mean: the edge is above it two times in three."""
+SURENESS, SHARES = (-0.25, 0.25, CAUTION), (0.0, 0.9, 1.0)
+"""The size for an edge so many deviations above zero: none at a 40% chance of being positive, most at 60%."""
+LEAST, TRIAL, UNPROVEN = 0.1, 0.25, 0.5
+
+
+class Sizing(NamedTuple):
+    edge: Edge
+    evidence: Evidence
+    about: str | None
+    """The field whose value picks out the setup's `own` positions. None picks them all."""
+    own: Mask
+    kelly: float
+    """A quarter Kelly on the cautious edge, as a fraction of equity at 1R. NaN on too few trades."""
+    share: float
+    too_wild: bool
+    """The size of wins and losses, not doubt about the edge, is what holds the share down."""
+
+
+def sizing(closed: Trades, setup: Setup, risk_pct: float) -> Sizing:
+    """What the record alone allows."""
+    found, known = edge(closed, setup), evidence(closed)
+    about = next((n for n in ("strategy", "symbol") if n in setup.categories and known.trades.has(n).any()), None)
+    own = known.trades.matches(about, setup.categories[about]) if about else np.ones(len(known.r), bool)
+    r = known.r[own]
+    share = float(np.interp(found.mean / found.deviation, SURENESS, SHARES))
+    if len(r) < FEWEST:
+        condemned = 2 * len(r) >= FEWEST and found.interval[1] < 0
+        return Sizing(found, known, about, own, np.nan, 0 if condemned else min(max(share, TRIAL), UNPROVEN), False)
+    most = max(kelly(found.mean, r) / 2 / (risk_pct / 100), TRIAL)
+    quarter = kelly(found.mean - CAUTION * found.deviation, r) / 4
+    return Sizing(found, known, about, own, quarter, min(share, most) if share >= LEAST else 0, most < share)
+
+
+def kelly(mean: float, r: Floats) -> float:
+    """The fraction of equity to risk at 1R, for results shaped like `r` with this mean. Each win and loss
+    weighs as its size, so a rare huge one sets the scale, and a full loss is always thought possible."""
+    wins, losses = r[r > 0], np.append(-r[r < 0], 1.0)
+    if mean <= 0 or not len(wins):
+        return 0.0
+    return float(min(mean / (wins @ wins / wins.sum()) / (losses @ losses / losses.sum()), 1 / losses.max()))
+
+
+def tradable(quantity: float, symbol: str, trades: Trades) -> float:
+    """Rounded down, to the finest step that the symbol was traded in or that its kind allows."""
+    sizes = stats.known(trades.where(symbol=symbol)[-50:].number("quantity"))
+    places = next((n for n in range(8) if np.allclose(sizes, np.round(sizes, n), rtol=0, atol=1e-9)), 8)
+    if COIN_PAIR.fullmatch(symbol.upper()):
+        places = max(places, 5)
+    elif contract(symbol) is None and (places or quantity < 100):
+        places = max(places, 2)
+    return float(math.floor(quantity * 10**places + 1e-7) / 10**places)
