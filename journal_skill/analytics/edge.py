@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from ..model.row import OUTCOME
 from . import stats
@@ -65,6 +67,8 @@ class Evidence(NamedTuple):
     estimated: int
     """How many are measured against the usual loss."""
     tickets: int
+    unread: int
+    """Closed trades that are too old to be read."""
 
 
 def evidence(closed: Trades) -> Evidence:
@@ -72,10 +76,10 @@ def evidence(closed: Trades) -> Evidence:
 
 
 def _evidence(closed: Trades) -> Evidence:
-    read = closed[_window(closed)]
+    read = closed[_window(closed)] if len(closed) > RECENT + OLDER else closed
     (r, estimated), held = stats.results(read), positions(read)
     if len(held.first) == len(read):
-        return Evidence(read, r, int(estimated.sum()), len(read))
+        return Evidence(read, r, int(estimated.sum()), len(read), len(closed) - len(read))
     # Two strategies or agents that enter together have each made a decision.
     key = held.codes
     for name in ("strategy", "agent"):
@@ -89,16 +93,15 @@ def _evidence(closed: Trades) -> Evidence:
         totals = np.bincount(codes, r)[unstopped]
         merged[unstopped] = totals * stats.usual_loss(r[estimated]) / stats.usual_loss(totals)
     order = np.argsort(last)
-    return Evidence(read[last[order]], merged[order], int(unstopped.sum()), len(read))
+    return Evidence(read[last[order]], merged[order], int(unstopped.sum()), len(read), len(closed) - len(read))
 
 
-def _window(closed: Trades) -> Ints | slice:
-    if len(closed) <= RECENT + OLDER:
-        return slice(None)
-    codes = closed.groups("strategy").codes + 1
+def _window(closed: Trades) -> Ints:
+    codes = closed.groups("strategy" if closed.has("strategy").any() else "symbol").codes + 1
     later = np.bincount(codes[-RECENT:], minlength=codes.max() + 1)
     wanted = np.flatnonzero(later[codes[:-RECENT]] < OLDER // 10)[-OLDER:]
-    return np.union1d(wanted, np.arange(len(closed) - RECENT - OLDER + len(wanted), len(closed)))
+    start = len(closed) - RECENT - OLDER + len(wanted)
+    return np.concatenate((wanted[wanted < start], np.arange(start, len(closed))))
 
 
 def edge(closed: Trades, setup: Setup) -> Edge:
@@ -117,8 +120,14 @@ def edge(closed: Trades, setup: Setup) -> Edge:
     if key not in models:
         if len(models) >= MOST_MODELS:
             del models[next(iter(models))]
-        models[key] = Model(trades, r, *key)
+        with _threads().limit(limits=1):  # at these sizes, threads spend longer waiting than they save
+            models[key] = Model(trades, r, *key)
     return models[key].predict(setup)
+
+
+@cache
+def _threads() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 class Model:

@@ -25,12 +25,12 @@ class Category:
         self._levels = {fold(label): code for code, label in enumerate(groups.labels)}
         self.codes: Ints = np.where(groups.codes < 0, len(groups.labels), groups.codes)
         self.counts = np.bincount(self.codes, minlength=len(groups.labels) + 2)
-        common = np.argsort(-self.counts, kind="stable")[: min(MOST_LEVELS, np.count_nonzero(self.counts))]
-        self.rare: Ints = np.setdiff1d(np.arange(len(self.counts)), common, assume_unique=True)
+        ranked, most = np.argsort(-self.counts, kind="stable"), min(MOST_LEVELS, np.count_nonzero(self.counts))
+        common, self.rare = ranked[:most], ranked[most:]
         components = _components(self.counts[common], np.eye(len(common)), MOST_LEVELS)
         self._table = np.zeros((len(components), len(self.counts)))
         self._table[:, common] = components
-        self.factors = [Factor(name, self._table[:, self.codes], alone, paired)]
+        self.factors = [Factor(name, self._table.take(self.codes, axis=1), alone, paired)]
 
     def level(self, label: str) -> int:
         return self._levels.get(fold(label.strip()), len(self.counts) - 1)
@@ -57,7 +57,7 @@ class Scale:
         smooth = 3 * np.exp(-0.5 * np.subtract.outer(score, score) ** 2)
         table = np.vstack((score, _components(counts, untrended @ smooth @ untrended.T, BENDS)))
         self._table = np.column_stack((table, np.zeros(len(table))))
-        columns = self._table[:, codes]
+        columns = self._table.take(codes, axis=1)
         self.name, self.factors = name, [Factor(name, columns[:1], *TREND), Factor(name, columns[1:], *CURVE)]
 
     def point(self, value: float) -> Floats:

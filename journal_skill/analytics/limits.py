@@ -13,6 +13,7 @@ from .equity import Equity
 from .ledger import Floats, Mask
 from .positions import positions
 from .record import Record
+from .trades import Trades
 
 LATEST = 9
 """How many of a symbol's trades are asked what a point is worth."""
@@ -77,10 +78,7 @@ def standing(record: Record, equity: Equity | None, limits: Limits, now: datetim
     """`now` is on the journal's clock, whose midnight resets the daily limits and the run of losses."""
     today = now.toordinal()
     closed = record.closed[record.closed.number("_close_day") == today]
-    held, r = positions(closed), stats.results(closed).r
-    pnl = held.total(closed.number("pnl"))
-    won = np.where(np.isnan(pnl), held.total(r), pnl)[np.argsort(held.largest(np.arange(len(closed), dtype=float)))] > 0
-    entries = sum(len(positions(t[t.number("_day") == today]).first) for t in (record.closed, record.open))
+    entries = _entries(record.closed, today) + _entries(record.open, today)
     at_risk = lost = drawdown = np.nan
     if equity:
         drawdown = 100 * equity.drawdown
@@ -97,8 +95,23 @@ def standing(record: Record, equity: Equity | None, limits: Limits, now: datetim
         Room(limits.max_daily_loss_pct, float(lost)),
         Room(limits.max_drawdown_pct, drawdown),
         Room(limits.max_trades_per_day, entries),
-        Room(limits.max_consecutive_losses, max(-stats.streak(won), 0)),
+        Room(limits.max_consecutive_losses, _losing_run(closed)),
     )
+
+
+def _entries(trades: Trades, day: int) -> int:
+    entered = trades[trades.number("_day") == day]
+    return len(positions(entered).first) if len(entered) > 1 else len(entered)
+
+
+def _losing_run(closed: Trades) -> int:
+    """In positions, so that closing one in four tickets is one loss."""
+    if closed.won.all():
+        return 0
+    held = positions(closed)
+    pnl = held.total(closed.number("pnl"))
+    won = np.where(np.isnan(pnl), held.total(stats.results(closed).r), pnl) > 0
+    return max(-stats.streak(won[np.argsort(held.largest(np.arange(len(closed), dtype=float)))]), 0)
 
 
 def open_risk(record: Record, currency: str) -> OpenRisk:
@@ -107,8 +120,11 @@ def open_risk(record: Record, currency: str) -> OpenRisk:
 
 def _open_risk(record: Record, currency: str) -> OpenRisk:
     trades = record.open
+    if not len(trades):
+        return OpenRisk(np.zeros(0), np.zeros(0, bool))
     side = np.select([trades.matches("direction", "long"), trades.matches("direction", "short")], [1.0, -1.0], np.nan)
-    distance = np.maximum(side * (trades.number("entry_price") - trades.number("stop_price")), 0)
+    stop = np.where(np.isnan(trades.number("last_stop")), trades.number("stop_price"), trades.number("last_stop"))
+    distance = np.maximum(side * (trades.number("entry_price") - stop), 0)
     point = np.where(trades.matches("currency", currency), trades.number("multiplier"), np.nan)
     codes, symbols = trades.groups("symbol")
     for code in np.unique(codes[np.isnan(point) & (distance > 0) & trades.matches("currency", currency)]):

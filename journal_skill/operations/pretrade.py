@@ -13,7 +13,8 @@ from ..model.instruments import contract
 from ..model.recording import contradiction
 from ..model.trade import DIRECTIONS
 from ..model.values import figure, money
-from ..store import markdown
+from ..store import history, markdown
+from ..store.page import parse
 from .advice import Advice, advise, reasons
 from .arguments import Account, AsOf, Direction, Market, Name, Number, Positive, Share
 from .context import Context
@@ -157,10 +158,14 @@ def _precedents(ctx: Context, record: Record, setup: Setup, about: str | None) -
 
 
 def _thesis(ctx: Context, symbol: str, as_of: str | None) -> Reply | None:
-    """With `as_of` there is none, since the page may hold what was learned later."""
-    if as_of or not (path := thesis_for(ctx, symbol)):
+    """With `as_of`, as it was last committed by then."""
+    if not (path := thesis_for(ctx, symbol)):
         return None
-    page = ctx.store.index.page(path)
+    page, git = ctx.store.index.page(path), ctx.store.git
+    if as_of:
+        if not (then := next((c for c in history.commits(git, path) if c.time <= ctx.moment(as_of)), None)):
+            return None
+        page = parse((history.content_at(git, then.id, then.path) or b"").decode(errors="replace"))
     thesis = {"path": path, "title": markdown.first_title(page.body) or ""}
     thesis |= {name: page.get(name) for name in ("direction", "status", "conviction")}
     for title in ("Claim", "Wrong if"):

@@ -10,6 +10,8 @@ from ..analytics import recall as scoring
 from ..analytics.ledger import Ints
 from ..analytics.similarity import UNLIKE, Setup, nearest
 from ..analytics.trades import Trades
+from ..model.row import NUMERIC
+from ..model.trade import PROPERTIES
 from ..model.values import figure
 from . import plans
 from .arguments import Account, AsOf, Direction, Limit, Market, Name, page_names
@@ -38,7 +40,11 @@ class Memory(NamedTuple):
 
 def setup_of(symbol: str | None, strategy: str | None, direction: str | None, market: Market) -> Setup:
     named = {"symbol": symbol and symbol.lstrip("$"), "strategy": strategy, "direction": direction}
-    given = page_names(market) | {name: value for name, value in named.items() if value}
+    given = page_names(market)
+    for name, value in given.items():  # as on a page, a property of the user's that spells a number is one
+        if name not in PROPERTIES and isinstance(value, str) and NUMERIC.fullmatch(value):
+            given[name] = float(value)
+    given |= {name: value for name, value in named.items() if value}
     return Setup.of(given, market.get("market_context", ""))
 
 

@@ -103,7 +103,7 @@ def _summary(trades: Trades, r: Floats, sizes: Floats) -> list[str]:
     # In money where it is all one currency, so that this agrees with the line above.
     values, unit = (pnl, f" {next(iter(actual))}") if len(actual) == 1 and not np.isnan(pnl).any() else (r, "R")
     picked = positions(trades).total((sizes - average) * (values - values.mean()))
-    gain, luck = picked.sum(), 1.645 * np.sqrt(picked @ picked)
+    gain, luck = picked.sum(), 2 * np.sqrt(picked @ picked)
     lines.append(
         f"It took {average:.0%} of your size on average. Against that size on every trade, its choices "
         f"{'gained' if gain >= 0 else 'cost'} {abs(gain):,.2f}{unit}, which is "
