@@ -2,7 +2,6 @@
 
 import heapq
 import re
-from dataclasses import replace
 from datetime import tzinfo
 from itertools import pairwise
 from typing import NamedTuple
@@ -32,7 +31,7 @@ def reconcile(git: Git, zone: tzinfo, path: str, base: bytes | None, ours: bytes
         was = templates.starting_files().get(path) if base is None else _text(base)
         if (leader := _leading_trade(path, was, mine, other, zone)) is not None:
             return Reconciled(ours, theirs) if leader is mine else Reconciled(theirs, ours)
-        merge = _page(git, zone, path, was, mine, other)
+        merge = _page(git, path, was, mine, other)
     except (UnicodeDecodeError, JournalError):  # what cannot be read cannot be merged
         return Reconciled(theirs, ours)
     return Reconciled(merge.text.replace("\n", newline_of(theirs.decode())).encode(), ours if merge.clashed else None)
@@ -71,25 +70,18 @@ def _leading_trade(path: str, was: str | None, mine: str, other: str, zone: tzin
     return mine if ours > theirs else other
 
 
-def _page(git: Git, zone: tzinfo, path: str, was: str | None, mine: str, other: str) -> Merge:
+def _page(git: Git, path: str, was: str | None, mine: str, other: str) -> Merge:
     pages = [parse(text) for text in (was or "", mine, other)]
     head = _properties(*pages)
     bodies = [page.body for page in pages]
     if path == paths.INDEX:
         bodies = list(map(open_positions.blanked, bodies))
-    transfers = None
-    if path.startswith(account_page.FOLDER) and pages[2].get("type") == "account":
-        kept, added = merge_items(*(account_page.read(page, path, zone).transfers for page in pages))
-        transfers = (*kept, *added)
-        bodies = [markdown.set_table(body, account_page.SECTION, "") for body in bodies]
-    if was is None:
-        bodies[0] = common_start(bodies[1], bodies[2])
-    body = _log(git, *bodies) if path == paths.LOG else merge_lines(git, *bodies)
+    if path.startswith(account_page.FOLDER):
+        body = _account(git, *bodies)
+    else:
+        bodies[0] = common_start(*bodies[1:]) if was is None else bodies[0]
+        body = _log(git, *bodies) if path == paths.LOG else merge_lines(git, *bodies)
     text = head.text + body.text
-    if transfers:
-        text = account_page.write(
-            text, path, replace(account_page.read(parse(text), path, zone), transfers=transfers), zone
-        )
     # Two pages that were written apart under one name are not one page, unless the tools started both.
     strangers = was is None and body.both_added and pages[2].get("type") not in ("ticker", "account", "trade")
     if strangers or parse(text).problem or any(page.problem for page in pages):
@@ -126,3 +118,25 @@ def _log(git: Git, *logs: str) -> Merge:
     kept, added = merge_items(*(entries[1:] for entries in parts))
     entries = heapq.merge(kept, added, key=lambda entry: entry.partition("]")[0])
     return Merge("\n".join([top.text, *entries]), top.clashed)
+
+
+def _account(git: Git, *bodies: str) -> Merge:
+    """The transfers of both, row by row: a table gains a column when a row first needs it."""
+    sections = [markdown.named(body, account_page.SECTION)[:1] for body in bodies]
+    tables = [
+        markdown.read_table("".join(b[s.start : s.end] for s in found))
+        for b, found in zip(bodies, sections, strict=True)
+    ]
+    if not any(tables):
+        return merge_lines(git, bodies[0] or common_start(*bodies[1:]), *bodies[1:])
+    kept, added = merge_items(*([frozenset(cell for cell in row.items() if cell[1]) for row in t] for t in tables))
+    rows = sorted(map(dict, [*kept, *added]), key=lambda row: row.get("time", ""))
+    names = list(dict.fromkeys(name for table in tables[::-1] for row in table[:1] for name in row))
+    table = markdown.table([name.title() for name in names], [[row.get(name, "") for name in names] for row in rows])
+    was, mine, other = (markdown.set_table(body, account_page.SECTION, "") for body in bodies)
+    rest = merge_lines(git, was if bodies[0] else common_start(mine, other), mine, other)
+    text = markdown.set_table(rest.text, account_page.SECTION, table)
+    before, ours, theirs, after = (set(re.findall(r"\w+", body.lower())) for body in (*bodies, text))
+    if rest.clashed or (ours | theirs) - before - after:  # or words that stood outside the table's cells
+        return Merge(text if (theirs - before) <= after else bodies[2], True)
+    return Merge(text, False)
