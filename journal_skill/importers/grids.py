@@ -3,23 +3,30 @@
 import codecs
 import csv
 import io
+import pickle
 import re
+import subprocess
+import sys
 import zipfile
 import zlib
 from collections.abc import Iterable
 from datetime import date, time
 
 from ..model.errors import JournalError, invalid
+from . import workbook_process
 from .cells import Row, Typed
 
 LARGEST_UNPACKED = 300 * 2**20
 MOST_CELLS = 20_000_000
 MOST_ROWS = 1_000_000
 WIDEST_SPAN = 50
+PATIENCE = 60
 CELL_NAME = re.compile(rb"""\br\s*=\s*["']([A-Za-z]*)(\d{1,12})""")
 
 
 def separated(name: str, text: str, separator: str) -> list[Row]:
+    if text.count(separator) > MOST_CELLS:
+        raise _too_large(name, f"has over {MOST_CELLS:,} cells")
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:
         return _rows(name, ([cell.strip() for cell in cells] for cells in reader))
@@ -44,14 +51,23 @@ def web_page(name: str, text: str) -> list[Row]:
 
 
 def workbook(name: str, data: bytes) -> list[list[Row]]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
     try:
-        book = CalamineWorkbook.from_filelike(_repacked(name, data) if data.startswith(b"PK") else io.BytesIO(data))
-        grids = (book.get_sheet_by_name(sheet).to_python(skip_empty_area=False) for sheet in book.sheet_names)
-        return [_rows(name, ([_text(value) for value in values] for values in grid)) for grid in grids]
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
-        raise invalid(f"{name} cannot be opened as a workbook ({error}). Save it again as .xlsx or .csv.") from None
+        plain = _repacked(name, data).getvalue() if data.startswith(b"PK") else data
+        command = [sys.executable, "-P", workbook_process.__file__]
+        done = subprocess.run(command, input=plain, capture_output=True, timeout=PATIENCE)
+    except subprocess.TimeoutExpired:
+        raise _too_large(name, f"takes over {PATIENCE} seconds to read") from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+        raise _unopened(name, str(error)) from None
+    if re.search(rb"(?i)memory ?(allocation|error)", done.stderr):
+        raise _too_large(name, f"needs over {workbook_process.MEMORY >> 20} MB of memory")
+    if done.returncode:
+        raise _unopened(name, done.stderr.decode(errors="replace").strip().rpartition("\n")[2][:200])
+    return [_rows(name, ([_text(value) for value in values] for values in grid)) for grid in pickle.loads(done.stdout)]
+
+
+def _unopened(name: str, why: str) -> JournalError:
+    return invalid(f"{name} cannot be opened as a workbook ({why}). Save it again as .xlsx or .csv.")
 
 
 def _repacked(name: str, data: bytes) -> io.BytesIO:
