@@ -173,3 +173,7 @@ def _damaged(chance, data):
         return packed.getvalue()
     encoding = "utf-16" if data.startswith(b"\xff\xfe") else "latin-1"
     return mutated(chance, data.decode(encoding)).encode(encoding, errors="replace")
+
+
+QUICK = {splicing: 1000, merging: 100, pages: 40, queries: 300, arguments: 300, statements: 200}
+"""How many cases of each the tests run."""

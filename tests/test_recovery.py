@@ -269,3 +269,31 @@ def test_a_forked_child_and_its_parent_both_go_on(j, root):
     j.close()
     os.kill(idle, signal.SIGKILL)
     os.waitpid(idle, 0)
+
+
+def test_a_folder_that_cannot_be_opened_is_named(j, root, monkeypatch):
+    def guard(real):
+        def listing(path):
+            if str(path).endswith("2026/04/"):
+                raise PermissionError(errno.EACCES, "Permission denied", path)
+            return real(path)
+
+        return listing
+
+    trade(j, 1), trade(j, 10, days_ago=45)
+    j.close()
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "scandir", guard(os.scandir))
+        patch.setattr(os, "listdir", guard(os.listdir))
+        reply = j.call("get_strategy_performance")
+    assert reply["totals"] == {"USD": 1} and reply["unreadable"][0]["path"] == "journal/trades/2026/04/"
+    (root / "journal/trades/2026/04").chmod(0o755)
+    assert "unreadable" not in (reply := j.call("get_strategy_performance")) and reply["totals"] == {"USD": 11}
+
+
+def test_a_folder_in_another_case_is_refused_on_a_disk_that_is_blind_to_it(linked, monkeypatch):
+    for name in ("isdir", "exists"):
+        real = getattr(os.path, name)
+        monkeypatch.setattr(os.path, name, lambda path, real=real: real(path) or real(str(path).lower()))
+    assert "journal/theses" in refused(linked, "write_page", path="journal/Theses/a.md", content="A").message
+    assert linked.call("write_page", path="journal/theses/a.md", content="A")["committed"]

@@ -14,6 +14,7 @@ MANY = 100
 """Paths. Above it, one git is started for them all."""
 OPTIONS = (
     "core.filesRefLockTimeout=1000",
+    "core.longpaths=true",
     "core.quotePath=false",
     "core.safecrlf=false",
     "log.showSignature=false",

@@ -140,7 +140,9 @@ class Index:
     def page(self, path: str) -> Page:
         """Read for the index, where one bad file must not stop the rest."""
         if not path.endswith(".md"):
-            return Page("")
+            return Page(
+                "", problem="this folder cannot be opened. Give it read permission" if path[-1] == "/" else None
+            )
         try:
             with open(os.path.join(self.root, path), "rb") as file:
                 if os.fstat(file.fileno()).st_size > LARGEST_PAGE:
@@ -188,7 +190,7 @@ def describe(page: Page, path: str, settings: Settings) -> Entry:
         except JournalError as error:
             problem = error.message
     elif problem and path.startswith("journal/"):
-        if DATED_TRADE.match(path) or re.search(r"(?mi)^type: *\W?trade\b", page.text[:5000]):
+        if path[-1] == "/" or DATED_TRADE.match(path) or re.search(r"(?mi)^type: *\W?trade\b", page.text[:5000]):
             kind = "trade"
     elif not kind and DATED_TRADE.match(path) and path.endswith(".md"):
         kind, problem = "trade", "it has no `type: trade`. Add it, or another type if this is no trade."

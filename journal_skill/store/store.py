@@ -212,13 +212,14 @@ class Store:
     def _check_folder(self, folder: str) -> None:
         parent, _, name = folder.rpartition("/")
         if os.path.isdir(self.full(folder)):
-            return
-        if os.path.lexists(self.full(folder)):
+            if not os.path.exists(self.full(folder.swapcase())):  # else the disk is blind to case, and git is not
+                return
+        elif os.path.lexists(self.full(folder)):
             raise invalid(f"{folder} is a file, so it cannot hold others. Choose another path.")
-        if os.path.isdir(self.full(parent)):
-            if twin := next((other for other in os.listdir(self.full(parent)) if fold(other) == fold(name)), None):
-                raise _clash(folder, f"{parent}/{twin}")
-        elif parent:
+        names = os.listdir(self.full(parent)) if os.path.isdir(self.full(parent)) else []
+        if name not in names and (twin := next((other for other in names if fold(other) == fold(name)), None)):
+            raise _clash(folder, f"{parent}/{twin}".lstrip("/"))
+        if parent:
             self._check_folder(parent)
 
     def _check_file(self, path: str, content: bytes | None, batch: Mapping[str, bytes | None]) -> None:

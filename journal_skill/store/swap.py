@@ -114,7 +114,7 @@ class Swap:
         elif content is not None:
             _write(new, content, sync=True)
         if step.before is None:
-            os.makedirs(os.path.dirname(page), exist_ok=True)
+            _make_folder(os.path.dirname(page))
             return
         try:
             os.link(page, old)
@@ -185,6 +185,13 @@ def _each(do: Callable[[Step], None], steps: Sequence[Step]) -> None:
     else:
         with ThreadPoolExecutor(8) as pool:
             list(pool.map(lambda n: list(map(do, steps[n::8])), range(8)))
+
+
+def _make_folder(folder: str) -> None:
+    if not os.path.isdir(folder):
+        _make_folder(parent := os.path.dirname(folder))
+        os.makedirs(folder, exist_ok=True)
+        _sync(parent)
 
 
 def _patiently(do: Callable[..., None], *files: str) -> None:

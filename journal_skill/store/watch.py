@@ -34,11 +34,13 @@ class Watcher:
             self._inotify = None
 
     def signature(self, path: str) -> int | None:
-        """None for what is gone, and for what is not a plain file."""
+        """None for what is gone, and for what is neither a plain file nor a folder that cannot be opened."""
         try:
+            if path.endswith("/"):
+                os.listdir(os.path.join(self._root, path))
             status = os.lstat(os.path.join(self._root, path))
-        except OSError:
-            return None
+        except OSError as error:
+            return UNSURE if path.endswith("/") and isinstance(error, PermissionError) else None
         return self._sign(status) if stat.S_ISREG(status.st_mode) else None
 
     def changed(self, indexed: Callable[[], dict[str, int]]) -> set[str]:
@@ -70,7 +72,8 @@ class Watcher:
             self._watch(folder)
             try:
                 entries = list(os.scandir(os.path.join(self._root, folder)))
-            except OSError:
+            except OSError as error:
+                found |= {folder: UNSURE} if folder and isinstance(error, PermissionError) else {}
                 continue
             for entry in entries:
                 if _visible(name := entry.name):

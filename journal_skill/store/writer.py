@@ -7,6 +7,7 @@ is then made later, under the same author, time and message.
 import contextlib
 import os
 import time
+import uuid
 from collections.abc import Collection, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -145,7 +146,7 @@ class Writer:
         return edits
 
     def _apply(self, changes: Mapping[str, Content], before: Mapping[str, str | None], note: Mapping[str, Any]) -> str:
-        receipt = os.path.join(self.scratch, f"{RECEIPT}{time.time_ns():020}")
+        receipt = os.path.join(self.scratch, f"{RECEIPT}{time.time_ns():020}-{uuid.uuid4().hex}")
         self._swap.apply(changes, before, note, receipt)
         return receipt
 
