@@ -23,10 +23,11 @@ def main() -> None:
         with contextlib.suppress(ValueError, OSError):  # macOS has no such limit, or a lower one is set
             resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
         if len(book.sheet_names) > MOST_SHEETS:
             sys.exit(f"it has over {MOST_SHEETS} sheets")
-        grids = [book.get_sheet_by_name(sheet).to_python(skip_empty_area=False) for sheet in book.sheet_names]
+        sheets = (book.get_sheet_by_name(sheet, load_merged_cells=False) for sheet in book.sheet_names)
+        grids = [sheet.to_python(skip_empty_area=False) for sheet in sheets]
     except CalamineError as error:
         sys.exit(str(error))
     pickle.dump(grids, sys.stdout.buffer)

@@ -40,6 +40,8 @@ class Committer:
         self._git = git
         self._file = os.path.join(scratch, f"object-{uuid.uuid4().hex}")  # a killed process's git may read its own
         self._trees: dict[bytes, Tree] = {}
+        self._head = "", b""
+        """The commit that `head` last found, and its tree."""
         self.config: dict[str, str] = {}
         self._configured: list[object] | None = None
 
@@ -64,11 +66,14 @@ class Committer:
             self._configured = stamps
 
     def head(self) -> str | None:
-        return found[0] if (found := self._git.read("HEAD")) else None
+        if (found := self._git.read("HEAD")) is None:
+            return None
+        self._head = found[0], bytes.fromhex(found[1][5 : found[1].index(b"\n")].decode())
+        return found[0]
 
     def committed(self, paths: Iterable[str]) -> Entries:
         """What HEAD has at these paths."""
-        top = self._top("HEAD")
+        top = self._head[1] if self.head() else None
 
         def find(path: str) -> Entry | None:
             *folders, name = path.encode().split(b"/")
@@ -126,9 +131,9 @@ class Committer:
             return None
         return self._commit(tree or self._store("tree", b""), parents, message, when, by_hand)
 
-    def _top(self, commit: str) -> bytes | None:
-        found = self._git.read(commit)
-        return found and bytes.fromhex(found[1][5 : found[1].index(b"\n")].decode())
+    def _top(self, commit: str) -> bytes:
+        known, tree = self._head
+        return tree if commit == known else bytes.fromhex(self._git.text("rev-parse", f"{commit}^{{tree}}"))
 
     def _mode(self, path: str) -> bytes | None:
         try:

@@ -66,7 +66,8 @@ class Watcher:
         return hash((self._salt, status.st_size, status.st_mtime_ns, *identity))
 
     def _scan(self, top: str) -> dict[str, int]:
-        found, folders = {}, [top]
+        found: dict[str, int] = {}
+        folders = [top]
         while folders:
             folder = folders.pop()
             self._watch(folder)
