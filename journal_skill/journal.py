@@ -21,7 +21,7 @@ from .operations.registry import Operation, Reply
 from .store.store import Store, Unborn
 from .store.swap import Overtaken
 
-ATTEMPTS = 12
+ATTEMPTS = 30
 
 
 def default_root(name: str | None = None) -> Path:

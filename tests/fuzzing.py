@@ -33,6 +33,12 @@ VALUES = [
     *["0001-01-01", "9999-12-31T23:59:59-23:00", "1969-12-31", "2026-02-30", "25:61", "null", "true", "[]", "{}"],
     *["[a, [b]]", "open", "closed", "hold", "sell", "buy", "EUR", "x" * 300],
 ]
+WRITES = {"remember_trade", "store_trade_memory", "record_transfer", "create_trading_plan", "log"}
+GOOD = {
+    **{"symbol": "NVDA", "direction": "long", "entry_price": 100, "exit_price": 104, "stop_price": 98, "lot_size": 5},
+    **{"path": "nvda", "query": "gap", "trade_id": "still-open", "amount": 50, "message": "Hi", "reasoning": "Why"},
+    **{"trigger_type": "price", "trigger_condition": {"rsi": {"gt": 70}}, "planned_action": {"type": "skip_trade"}},
+}
 
 
 def mutated(chance, text):
@@ -117,8 +123,7 @@ def pages(folder, cases, seed):
         for path, text in chance.choices(frozen_pages(), k=cases):
             (j.root / path).write_bytes((damaged := mutated(chance, text)).encode())
             with outcome(counts, (path, damaged)):
-                refusals = {name: reply for name, reply in answers(j).items() if "reason" in reply}
-                assert path == "settings.md" or not refusals, refusals
+                answers(j) if path == "settings.md" else assert_answers(j)
             (j.root / path).write_bytes(text.encode())
     return counts
 
@@ -136,19 +141,32 @@ def queries(folder, cases, seed):
 
 
 def arguments(folder, cases, seed):
-    """Each operation that reads, with one or two odd arguments among good ones."""
+    """One or two odd arguments among good ones. Whatever a write has accepted, the journal still answers."""
     chance, counts = random.Random(seed), Counter()
-    good = {"symbol": "NVDA", "path": "nvda", "query": "gap", "trade_id": "closed-in-parts", "direction": "long"}
-    odd = [*VALUES, *MARKS, 0, -1, 1e300, 5e-324, 10**30, 0.5, True, [], ["x"], {}, {"pnl": {"gt": "x"}}, {"": None}]
+    odd = [*VALUES, *MARKS, 0, -1, 1e300, 1e14, 5e-324, 10**30, 0.5, True, [], ["x"], {}, {"pnl": {"gt": "x"}}, {"": 0}]
+    chosen = [op for op in operations.every() if op.parameters and (op.name in WRITES or not op.writes)]
     with thawed(folder) as j:
-        for operation in chance.choices([op for op in operations.every() if op.parameters and not op.writes], k=cases):
-            given = {name: good[name] for name in operation.parameters if name in good}
+        for operation in chance.choices(chosen, [1 + 4 * op.writes for op in chosen], k=cases):
+            given = {name: GOOD[name] for name in operation.parameters if name in GOOD}
+            given |= {"kind": "note"} if operation.name == "log" else {}
+            if operation.writes and chance.random() < 0.7:
+                given.pop("trade_id", None)
             given |= {
                 name: chance.choice(odd) for name in chance.choices([*operation.parameters], k=chance.randint(1, 2))
             }
             with outcome(counts, (operation.name, given)):
-                j.call(operation.name, **given)
+                reply = j.call(operation.name, **given)
+                if operation.writes and reply["commit"]:
+                    try:
+                        assert_answers(j)
+                    finally:
+                        j.call("undo", commit=reply["commit"])
     return counts
+
+
+def assert_answers(j):
+    refusals = [reply["message"] for reply in answers(j).values() if reply.get("committed") is False]
+    assert not refusals, refusals
 
 
 def statements(folder, cases, seed, files=None):

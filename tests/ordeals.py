@@ -146,10 +146,18 @@ def rivals(folder, writers, each, seed):
     kinds = ["trade", "open", "log", "log", "page", "import"]
     plans = [[(chance.choice(kinds), f"w{writer}n{n}x") for n in range(each)] for writer in range(writers)]
 
+    def insist(j, write):
+        """A hand that saves many times a second can outlast a write's patience. The refusal says to retry."""
+        try:
+            return act(j, *write)
+        except JournalError as error:
+            assert error.reason == "stale"
+            return insist(j, write)
+
     def work(plan):
         with Journal(root) as j:
             for write in plan:
-                assert act(j, *write)["committed"]
+                assert insist(j, write)["committed"]
                 imported = j.call("get_strategy_performance", symbol="MU")["total_closed_trades"]
                 assert imported % IMPORTED == 0, "half an import was seen"
 
