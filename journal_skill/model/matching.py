@@ -112,7 +112,10 @@ class _Book:
         waiting = []
         for leg in _in_order(legs):
             run = self._closed_by(leg)
-            if _only_closes(leg, run) and (run is None or run.held < leg.fill.quantity):
+            if leg.execution.split:
+                for held in self._open.values():
+                    _restate(held, leg)
+            elif _only_closes(leg, run) and (run is None or run.held < leg.fill.quantity):
                 waiting.append(leg)
             else:
                 self._fill(leg)
@@ -237,6 +240,26 @@ def _split(leg: _Leg, quantity: Decimal) -> tuple[_Leg, _Leg]:
         leg._replace(fill=replace(fill, quantity=quantity, fees=share)),
         _Leg(leg.entry, replace(leg.execution, net_realised=None, other_fee=None), rest),
     )
+
+
+def _restate(run: _Run, split: _Leg) -> None:
+    """Each fill keeps its value. The last entry takes up what rounding leaves."""
+    held = run.held + (split.fill.quantity if split.fill.side == run.opening else -split.fill.quantity)
+    if held <= 0 or run.began_before:
+        return
+    sizes = [tidy(leg.fill.quantity * held / run.held, 12) for leg in run.legs]
+    signs = [1 if leg.fill.side == run.opening else -1 for leg in run.legs]
+    last_entry = max(at for at, sign in enumerate(signs) if sign > 0)
+    sizes[last_entry] += held - sum(size * sign for size, sign in zip(sizes, signs, strict=True))
+    if min(sizes) > 0:
+        run.legs = [
+            leg._replace(
+                fill=replace(leg.fill, quantity=size, price=tidy(leg.fill.price * leg.fill.quantity / size, 12))
+            )
+            for leg, size in zip(run.legs, sizes, strict=True)
+        ]
+        run.held = held
+        run.charged.append(split.entry.key)
 
 
 def _stated(run: _Run, name: str) -> Any:

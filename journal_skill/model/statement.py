@@ -26,6 +26,8 @@ class Execution:
     a fill that states no effect, but realises a result with nothing held."""
     removal: bool = False
     """Expiry, assignment or exercise: it takes contracts away, whichever side they are held on."""
+    split: bool = False
+    """The shares that a split adds or takes. The fills of what is held are restated in the new shares."""
     net_realised: Decimal | None = None
     """The broker's result net of the fees on both legs, for a close whose opening is not in the file."""
     position: str | None = None

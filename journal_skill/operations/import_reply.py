@@ -39,7 +39,7 @@ def describe(
         "unchanged": outcome.unchanged,
         "closed": sum(trade.status == "closed" for trade in trades),
         "open": sum(trade.status == "open" for trade in trades),
-        "fills": len(statement.executions),
+        "fills": sum(not (e.removal or e.split) for e in statement.executions),
         "net": {currency: money(total) for currency, total in list(net.items())[:30]},
         "skipped": skipped[:MOST_SKIPPED],
         "notes": [note[: 2 * LONGEST] for note in notes],
@@ -127,6 +127,8 @@ def _notes(
         )
     if earlier := sum(trade.opened is None for trade in trades if trade.fills):
         yield f"{earlier} began before the file, and have the broker's result. An earlier file will complete them."
+    if splits := sorted({e.symbol for e in statement.executions if e.split}):
+        yield f"{_some(splits)} split. A position held then is restated in the new shares; its stop is not."
     if outcome.joined:
         yield f"{len(outcome.joined)} had been recorded already, and were matched: {_some(outcome.joined)}."
     if charges := [entry.item for entry in loose if isinstance(entry.item, Charge)]:
