@@ -20,8 +20,12 @@ TOTAL = re.compile(r"(grand |net )?(totals?|sum|summe|gesamt)\b", re.IGNORECASE)
 
 def extract(source: Source) -> Statement:
     statement = Statement(format=FORMAT)
-    table = _table(source, statement)
-    roles, own = headings.roles(table, source.columns)
+    return read(_table(source, statement), statement)
+
+
+def read(table: Table, statement: Statement) -> Statement:
+    """Add the table's trades, or its fills, to the statement."""
+    roles, own = headings.roles(table, table.source.columns)
     for needed, names in (("symbol", {"symbol"}), ("date", headings.TIMES)):
         if not names & roles.keys():
             raise _lacks(table, needed, "symbol" if needed == "symbol" else "opened")
