@@ -1,0 +1,61 @@
+"""The order history of TradingView's paper trading."""
+
+import re
+from decimal import Decimal
+
+from ...model.fills import Fill
+from ...model.instruments import contract
+from ...model.statement import Execution, Statement
+from .. import broker, symbols
+from ..source import Source
+
+HEADINGS = ("Symbol", "Side", "Fill Price", "Placing Time", "Closing Time")
+FUTURE = re.compile(r".+(\d!|[FGHJKMNQUVXZ]20\d\d)")
+CURRENCIES = {
+    "NSE": "INR", "BSE": "INR", "LSE": "GBX", "TSX": "CAD", "TSXV": "CAD", "ASX": "AUD", "TSE": "JPY", "HKEX": "HKD",
+    "XETR": "EUR", "FWB": "EUR", "EURONEXT": "EUR", "MIL": "EUR", "BME": "EUR", "EUREX": "EUR", "SIX": "CHF",
+    "BIST": "TRY", "BMFBOVESPA": "BRL", "KRX": "KRW", "OMXSTO": "SEK",
+}  # fmt: skip
+"""By exchange. The file names no currency, and a symbol that is no pair is otherwise taken to be in dollars."""
+SHARE_EXCHANGES = {"NASDAQ", "NYSE", "AMEX", "BATS", "OTC", *CURRENCIES}
+
+
+def identify(source: Source) -> bool:
+    return source.table(*HEADINGS) is not None
+
+
+def extract(source: Source) -> Statement:
+    table = source.table(*HEADINGS)
+    assert table
+    statement = Statement(format="tradingview-paper-csv", account="TradingView paper", currency="USD")
+    if table.has("Status"):
+        table = broker.keep(
+            table, "Status", lambda text: text.lower() == "filled", "not filled ({})", statement.skipped
+        )
+    columns = (
+        broker.names(table, "Symbol"),
+        table.times("Closing Time"),
+        broker.sides(table, "Side"),
+        table.amounts(("Qty", "Quantity")),
+        table.amounts("Fill Price"),
+        table.numbers("Commission"),
+        broker.ids(table, "Order ID"),
+    )
+    executions = []
+    for name, time, side, quantity, price, fee, id in zip(*columns, strict=True):
+        exchange, _, symbol = name.rpartition(":")
+        pair = None if exchange in SHARE_EXCHANGES else symbols.pair(symbol.removesuffix(".P"), symbols.QUOTES)
+        currency = pair[1] if pair else CURRENCIES.get(exchange, "USD")
+        future = contract(symbol) if FUTURE.fullmatch(symbol) else None
+        in_dollars = currency.startswith("USD")  # commission is charged in the account's currency
+        executions.append(
+            Execution(
+                symbol=symbol,
+                fill=Fill(time, side, quantity, price, fee if in_dollars else None, id=id),
+                currency=currency,
+                multiplier=future.multiplier if future else None if FUTURE.fullmatch(symbol) else Decimal(1),
+                other_fee=(fee, "USD") if fee and not in_dollars else None,
+            )
+        )
+    statement.executions = broker.in_sequence(executions)
+    return statement

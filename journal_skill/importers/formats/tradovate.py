@@ -1,0 +1,82 @@
+"""Tradovate's reports: Performance, which pairs each buy with a sale, and Fills and Orders, which list them."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+from ...model.fills import Fill, Side
+from ...model.statement import Execution, Statement
+from ...model.values import tidy
+from .. import broker
+from ..source import Source
+from ..table import Table
+
+PAIRS = ("symbol", "buyFillId", "sellFillId", "qty", "buyPrice", "sellPrice", "pnl")
+LIST = ("B/S", "Contract", "Product")
+LEGS: dict[Side, str] = {"buy": "boughtTimestamp", "sell": "soldTimestamp"}
+
+
+def identify(source: Source) -> bool:
+    return bool(source.table(*PAIRS) or source.table(*LIST))
+
+
+def extract(source: Source) -> Statement:
+    statement = Statement(format="tradovate-performance-csv", account="Tradovate", currency="USD")
+    if table := source.table(*PAIRS):
+        statement.stated_net = sum(table.amounts("pnl"), Decimal(0))
+        executions = _paired(table)
+    else:
+        table = source.table(*LIST)
+        assert table
+        statement.format = "tradovate-fills-csv"
+        if table.has("Status"):
+            filled = ("filledQty", "Filled Qty")
+            table = broker.keep(table, filled, lambda size: size.strip("0.,"), "not filled", statement.skipped)
+        elif table.has("commission"):
+            statement.notes.append("The fees are Tradovate's commission: the file has no exchange or clearing fees.")
+        executions = _listed(table)
+    statement.executions = broker.in_sequence(executions)
+    return statement
+
+
+def _paired(table: Table) -> list[Execution]:
+    """A fill may be spread over several rows. The result of a row reveals the value of a point."""
+    names, sizes = broker.names(table, "symbol"), table.amounts("qty")
+    prices = {side: table.amounts(f"{side}Price") for side in LEGS}
+    moves = [(sold - bought) * size for bought, sold, size in zip(*prices.values(), sizes, strict=True)]
+    largest_last = sorted(zip(names, table.amounts("pnl"), moves, strict=True), key=lambda row: abs(row[1]))
+    points = {name: tidy(Decimal(f"{pnl / move:.4g}")) for name, pnl, move in largest_last if pnl * move > 0}
+    times = {side: table.times(column, order="mdy") for side, column in LEGS.items()}
+    closed = [max(pair).date() for pair in zip(*times.values(), strict=True)]
+    fills: dict[object, Execution] = {}
+    for side in LEGS:
+        columns = names, times[side], sizes, prices[side], broker.ids(table, f"{side}FillId"), closed
+        for name, time, size, price, id, day in zip(*columns, strict=True):
+            # The part of a fill that is closed on a later day may come in another report.
+            fill = Fill(time, side, size, price, id=id and (id if day == time.date() else f"{id}/{day:%m%d}"))
+            if known := fills.get(key := (name, time, side, price, fill.id)):
+                fill = replace(fill, quantity=size + known.fill.quantity)
+            fills[key] = Execution(symbol=name, fill=fill, multiplier=points.get(name))
+    return list(fills.values())
+
+
+def _listed(table: Table) -> list[Execution]:
+    accounts = table.texts("Account")
+    several = len(set(accounts)) > 1
+    columns = (
+        broker.names(table, "Contract"),
+        table.times(("Fill Time", "Timestamp"), order="mdy"),
+        broker.sides(table, "B/S"),
+        table.amounts(("filledQty", "Filled Qty", "Quantity")),
+        table.amounts(("avgPrice", "Avg Fill Price", "Price")),
+        table.numbers("commission"),
+        broker.ids(table, "Fill ID"),
+        accounts,
+    )
+    return [
+        Execution(
+            symbol=name,
+            fill=Fill(time, side, size, tidy(price), fee, id=id),
+            account=f"Tradovate {account[:40]}" if several else None,
+        )
+        for name, time, side, size, price, fee, id, account in zip(*columns, strict=True)
+    ]
