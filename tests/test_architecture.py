@@ -7,7 +7,16 @@ from journal_skill import operations
 from journal_skill.operations.registry import REGISTERED
 
 PACKAGE = Path(journal_skill.__file__).parent
-HEIGHT = {"model": 0, "analytics": 1, "store": 1, "importers": 1, "operations": 2, "journal": 3, "interfaces": 4}
+HEIGHT = {
+    "model": 0,
+    "analytics": 1,
+    "store": 1,
+    "importers": 1,
+    "sync": 1,
+    "operations": 2,
+    "journal": 3,
+    "interfaces": 4,
+}
 
 
 def imported_layers(file):

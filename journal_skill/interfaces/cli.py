@@ -17,6 +17,7 @@ from . import terminal
 
 COMMANDS = {
     "demo": "Build a journal of simulated trades in a new folder, and show what it knows.",
+    "sync": "Fetch new fills from a broker, once or every minute.",
     "mcp": "Serve the journal to Claude and other agents, over MCP on stdio.",
     "serve": "Serve the dashboard, REST and MCP over HTTP, on this machine.",
     "setup": "Connect Claude Code, Claude Desktop, Cursor or OpenClaw to this journal.",

@@ -1,0 +1,73 @@
+"""Bringing one feed into a journal. The files that earlier runs left in raw/statements are its only memory."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from ..model.errors import invalid
+from .feed import Cursor, Feed, Options, Record
+
+Importer = Callable[..., dict[str, Any]]
+"""The operation import_content."""
+
+
+@dataclass
+class Stream:
+    """What has been fetched of one feed for one account."""
+
+    folder: Path
+    identity: dict[str, str | None]
+    """How its files begin: the feed, the broker's number for the account, and the user's name for it."""
+    since: int | None = None
+    timezone: str | None = None
+    marks: dict[str, int] = field(default_factory=dict)
+    _seen: set[int] = field(default_factory=set)
+    _read: set[str] = field(default_factory=set)
+
+    def sync(self, feed: Feed, options: Options, importer: Importer) -> dict[str, Any]:
+        """Import the records that no file holds yet, if there are any. A failure leaves all as it was."""
+        self._catch_up()
+        since = next(given for given in (options.since, self.since, 0) if given is not None)
+        cursor = Cursor(since, {} if since < (self.since or 0) else dict(self.marks))
+        timezone = options.timezone or self.timezone
+        fetched = {_fingerprint(record): record for record in feed.fetch(cursor)}
+        new = [record for fingerprint, record in fetched.items() if fingerprint not in self._seen]
+        reply: dict[str, Any] = {"new_records": len(new)}
+        if new:
+            about = {"currency": feed.currency, "timezone": timezone, "since": since, "marks": cursor.marks}
+            content = orjson.dumps(self.identity | about | {"records": new}, option=orjson.OPT_INDENT_2)
+            name = f"sync-{feed.name}-{datetime.now(UTC):%Y%m%d-%H%M%S}.json"
+            given = {"account": options.account, "timezone": timezone}
+            reply |= importer(name=name, content=content.decode(), **{k: v for k, v in given.items() if v})
+        self._seen |= fetched.keys()
+        self.since, self.marks = since, cursor.marks
+        notes = [*cursor.notes, *reply.get("notes", [])]
+        return reply | ({"notes": notes} if notes else {})
+
+    def _catch_up(self) -> None:
+        """Read the files that are new to this process: another machine may have added some."""
+        for file in sorted(self.folder.glob(f"sync-{self.identity['sync']}-*.json")):
+            if file.name in self._read:
+                continue
+            try:
+                saved = orjson.loads(file.read_bytes())
+                if all(saved[name] == value for name, value in self.identity.items()):
+                    self._add(saved)
+            except (ValueError, KeyError, TypeError, AttributeError):
+                raise invalid(f"raw/statements/{file.name} is damaged. Restore it from git, then sync again.") from None
+            self._read.add(file.name)
+
+    def _add(self, saved: dict[str, Any]) -> None:
+        self._seen.update(map(_fingerprint, saved["records"]))
+        self.since = min(saved["since"], saved["since"] if self.since is None else self.since)
+        self.timezone = saved["timezone"] or self.timezone
+        for name, mark in saved["marks"].items():
+            self.marks[name] = max(mark, self.marks.get(name, 0))
+
+
+def _fingerprint(record: Record) -> int:
+    return hash(orjson.dumps(record, option=orjson.OPT_SORT_KEYS))
