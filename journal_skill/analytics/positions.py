@@ -9,6 +9,8 @@ from .trades import Trades
 
 TOGETHER = 600.0
 """Seconds between entries, for tickets that were then open at the same time."""
+LONGEST_ENTRY = 3 * TOGETHER
+"""A bot that adds a ticket every few minutes, all year, has not taken just one position."""
 
 
 class Positions(NamedTuple):
@@ -44,6 +46,8 @@ def _positions(trades: Trades) -> Positions:
     near = np.where(timed[1:] & timed[:-1], (gap <= TOGETHER) & overlap, (gap == 0) & (np.diff(price) == 0))
     starts = np.ones(len(trades), bool)
     starts[1:] = ~near | (np.diff(side[order]) != 0)
+    stretch = (began[order] - began[order][starts][np.cumsum(starts) - 1]) // LONGEST_ENTRY
+    starts[1:] |= np.diff(stretch) != 0
     first = order[starts]
     by_entry = np.lexsort((first, began[first]))
     codes = np.empty(len(trades), np.intp)
