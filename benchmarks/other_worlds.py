@@ -6,6 +6,7 @@ These have no goals. Each line shows the share of the edge captured, with and wi
 """
 
 import argparse
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -136,6 +137,7 @@ def main() -> None:
     parser.add_argument("--journals", type=int, default=20, help="journals for each family")
     options = parser.parse_args()
     print(f"{'':20}captured  no memory  error in R  inside 90%  Kelly on losers, %")
+    warnings.simplefilter("ignore", RuntimeWarning)  # a family with no losing setups has no mean Kelly on them
     for name in options.families:
         family, subject = TRADERS[name]
         captured, _, *others = sizing(subject, np.random.default_rng(options.seed), options.journals, {name: family})

@@ -13,9 +13,10 @@ from .ledger import Floats, Ints
 
 BLOCKS = 16
 SHORTEST_BLOCK = 12
-CHANGE = 0.4
+CHANGE, HALFWAY = 0.5, 100
+"""The chance of a change in a long record. One of HALFWAY trades has had time for half that."""
 SLIDE = 0.3
-"""The chance of a change, and that it is gradual."""
+"""The chance that a change is gradual."""
 SIZES = np.array([0.4, 0.8])[:, None, None]
 """Of a change, in units of the results' spread."""
 FADING = 0.4
@@ -26,14 +27,22 @@ FREAK = 2.5
 
 
 class Drift(NamedTuple):
-    now: Floats
-    variance: Floats
+    """For each change that was looked for and each group, the mean and the mean square of its part."""
+
+    means: Floats
+    squares: Floats
+
+    def now(self, groups: Sequence[int]) -> tuple[float, float]:
+        """The mean and variance for a trade in these groups, of which each change befalls at most one."""
+        means = self.means[:, groups].sum(axis=1)
+        return float(means.sum()), float(self.squares[:, groups].sum() - means @ means)
 
 
 def drift(rest: Floats, members: Sequence[Ints], shares: Floats) -> Drift:
     """`rest` is in time order, with a spread of 1. Each of `members` gives every trade a group, by its
     index in `shares`, which divide the chance of a change among the groups."""
-    count, now, variance = len(rest), np.zeros(len(shares)), np.zeros(len(shares))
+    count, (means, squares) = len(rest), np.zeros((2, MOST_CHANGES, len(shares)))
+    chance = CHANGE * count / (count + HALFWAY)
     rest, shares = np.clip(rest, -FREAK, FREAK), shares / shares.sum()
     latest = count // (BLOCKS << np.arange(1, 8))
     cuts = np.union1d(np.arange(1, BLOCKS) * count // BLOCKS, count - latest[latest >= SHORTEST_BLOCK])
@@ -51,8 +60,8 @@ def drift(rest: Floats, members: Sequence[Ints], shares: Floats) -> Drift:
     totals = np.maximum(counts.sum(axis=1, keepdims=True), 1)
     usual = counts @ shapes.T / totals
     left = SIZES**2 / (1 + SIZES**2 * (counts @ shapes.T**2 - totals * usual**2))
-    before = np.log(chances * CHANGE / (1 - CHANGE) / len(SIZES)) + 0.5 * (np.log(left / SIZES**2) - FADING**2)
-    for _ in range(MOST_CHANGES):
+    before = np.log(chances * chance / (1 - chance) / len(SIZES)) + 0.5 * (np.log(left / SIZES**2) - FADING**2)
+    for nth in range(MOST_CHANGES):
         found = sums(rest)
         change = left * (found @ shapes.T - usual * found.sum(axis=1, keepdims=True) + FADING / SIZES)
         evidence = before + 0.5 * change**2 / left
@@ -60,8 +69,7 @@ def drift(rest: Floats, members: Sequence[Ints], shares: Floats) -> Drift:
         belief = np.exp(evidence - peak)
         belief /= belief.sum() + np.exp(-peak)
         expected = (belief * change).sum(axis=0)
-        step = -(expected * usual).sum(axis=1)
-        now += step
-        variance += ((belief * (change**2 + left)).sum(axis=0) * usual**2).sum(axis=1) - step**2
-        rest = rest - (expected @ shapes + step[:, None]).ravel()[cells].sum(axis=0)
-    return Drift(now, variance)
+        means[nth] = -(expected * usual).sum(axis=1)
+        squares[nth] = ((belief * (change**2 + left)).sum(axis=0) * usual**2).sum(axis=1)
+        rest = rest - (expected @ shapes + means[nth, :, None]).ravel()[cells].sum(axis=0)
+    return Drift(means, squares)

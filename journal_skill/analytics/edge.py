@@ -40,6 +40,8 @@ PRIORS = {
 }
 USUAL = Prior(0.5, 0.25, 0.3)
 """A strategy is what most often works in one setting and not in another, and what most often stops working."""
+CLOCK = 0.5
+"""The hour, like the weekday, was not named by the trader, and is less likely to matter than what was."""
 
 
 class Edge(NamedTuple):
@@ -136,7 +138,7 @@ class Model:
         tame = np.clip(r, *np.partition(r, [extremes, -1 - extremes])[[extremes, -1 - extremes]])
         self._unit = float(np.sqrt((tame @ tame + DOUBT) / (len(r) + DOUBT)))
         self._categories = [Category(n, trades.groups(n), *PRIORS.get(n, USUAL)[:2]) for n in labels]
-        self._scales = [Scale(name, trades.number(name)) for name in numbers]
+        self._scales = [Scale(name, trades.number(name), CLOCK if name == "_hour" else 1) for name in numbers]
         factors = [factor for field in self._categories for factor in field.factors]
         factors += [factor for field in self._scales for factor in field.factors]
         self._fit = fit = Regression(factors, tame / self._unit, r / self._unit)
@@ -175,8 +177,7 @@ class Model:
         for field, level, (effects, variances) in zip(self._categories, levels, self._rare, strict=True):
             parts[field.name,] += self._unit * float(effects[level])
             variance += variances[level]
-        groups = [0, *(self._offsets + np.array(levels, np.intp))]
-        change = self._unit * self._spread * float(self._drift.now[groups].sum())
-        variance += self._spread**2 * self._drift.variance[groups].sum()
+        moved, doubt = self._drift.now([0, *(self._offsets + np.array(levels, np.intp))])
+        change, variance = self._unit * self._spread * moved, variance + self._spread**2 * doubt
         deviation = float(np.sqrt(self._unit**2 * variance + self._unseen))
         return Edge(parts.pop(()) + sum(parts.values()) + change, deviation, change, parts)

@@ -12,7 +12,7 @@ QUANTILES = np.array([0.02, 0.06, 0.12, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.88,
 BENDS = 3
 STRETCH = 0.75
 """How much more the extremes of a number count than their rank alone says."""
-TREND, CURVE = (0.3, 0.2), (0.17, 0.0)
+TREND, CURVE = np.array([0.3, 0.2]), np.array([0.17, 0.0])
 """The chances, alone and paired, of a number's steady rise or fall, and of any other shape."""
 
 
@@ -42,7 +42,7 @@ class Category:
 class Scale:
     """A number by its rank, so that neither its unit nor a wild value matters. Unknown is average."""
 
-    def __init__(self, name: str, values: Floats) -> None:
+    def __init__(self, name: str, values: Floats, credit: float) -> None:
         known = ~np.isnan(values)
         ranked = np.sort(values[known])
         cuts = np.unique(ranked[(QUANTILES * len(ranked)).astype(int)])
@@ -50,15 +50,15 @@ class Scale:
         codes = np.where(known, np.searchsorted(self._cuts, values, side="right"), -1)
         counts = np.bincount(codes[known])
         middle = (np.cumsum(counts) - counts / 2) / len(ranked)
-        score = np.arctanh(STRETCH * (2 * middle - 1))
+        score = 2 * np.arctanh(STRETCH * (2 * middle - 1))  # a variance of about 1, and less where many are tied
         score -= score @ counts / len(ranked)
-        score /= np.sqrt(score**2 @ counts / len(ranked)) or 1.0
-        untrended = np.eye(len(counts)) - np.outer(score, score * counts) / len(ranked)
+        untrended = np.eye(len(counts)) - np.outer(score, score * counts) / (score**2 @ counts or 1.0)
         smooth = 3 * np.exp(-0.5 * np.subtract.outer(score, score) ** 2)
         table = np.vstack((score, _components(counts, untrended @ smooth @ untrended.T, BENDS)))
         self._table = np.column_stack((table, np.zeros(len(table))))
         columns = self._table.take(codes, axis=1)
-        self.name, self.factors = name, [Factor(name, columns[:1], *TREND), Factor(name, columns[1:], *CURVE)]
+        self.name = name
+        self.factors = [Factor(name, columns[:1], *credit * TREND), Factor(name, columns[1:], *credit * CURVE)]
 
     def point(self, value: float) -> Floats:
         return self._table[:, np.searchsorted(self._cuts, value, side="right")]

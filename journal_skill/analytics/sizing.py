@@ -12,7 +12,8 @@ from .ledger import Floats, Mask
 from .similarity import Setup
 from .trades import Trades
 
-FEWEST = 10
+FEWEST, ENOUGH = 10, 30
+"""Of a setup's own positions: for a Kelly fraction, and for full size on an edge that is not yet clear."""
 CAUTION = 0.43
 """The cautious edge is this many deviations under the mean: the edge is above it two times in three."""
 SURENESS, SHARES = (-0.25, 0.25, CAUTION), (0.0, 0.9, 1.0)
@@ -43,6 +44,8 @@ def sizing(closed: Trades, setup: Setup, risk_pct: float) -> Sizing:
     if len(r) < FEWEST:
         condemned = 2 * len(r) >= FEWEST and found.interval[1] < 0
         return Sizing(found, known, about, own, np.nan, 0 if condemned else min(max(share, TRIAL), UNPROVEN), False)
+    if found.interval[0] <= 0:
+        share = min(share, float(np.interp(len(r), (FEWEST, ENOUGH), (UNPROVEN, 1))))
     most = max(kelly(found.mean, r) / 2 / (risk_pct / 100), TRIAL)
     quarter = kelly(found.mean - CAUTION * found.deviation, r) / 4
     return Sizing(found, known, about, own, quarter, min(share, most) if share >= LEAST else 0, most < share)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..analytics import stats
 from ..analytics.similarity import Setup
-from ..analytics.sizing import FEWEST, Sizing
+from ..analytics.sizing import ENOUGH, FEWEST, Sizing
 
 NOTABLE = 0.1
 """In R: a part of the edge that is worth a word."""
@@ -28,6 +28,8 @@ def explain(sized: Sizing, setup: Setup) -> Iterator[str]:
         least, most = found.interval
         yield f"{pooled} {found.mean:+.2f}R here (90% interval {least:+.2f} to {most:+.2f}): {_sureness(sized)}."
         yield from _causes(sized, setup)
+    if FEWEST <= len(r) < ENOUGH and sized.kelly > 0 and sized.share < 1 and not sized.too_wild:
+        yield f"Full size needs {ENOUGH} {name}trades, or a clear edge."
     if sized.too_wild:
         yield f"So small an edge cannot bear your full risk, with results from {r.min():+.1f}R to {r.max():+.1f}R."
     if agent := setup.categories.get("agent"):
