@@ -16,7 +16,7 @@ from . import operations
 from .model.errors import JournalError, invalid
 from .model.names import safe_name
 from .operations.book import Book
-from .operations.context import Context, Progress
+from .operations.context import Context, Errand, Progress
 from .operations.registry import Operation, Reply
 from .store.store import Store, Unborn
 from .store.swap import Overtaken
@@ -57,7 +57,11 @@ class Journal:
         """Run an operation. Returns a dict that is ready for JSON, or raises `JournalError`."""
         operation = operations.find(name)
         given = operation.validate(_plain(arguments))
-        reply = self._attempt(lambda: self._run(operation, given), writes=operation.writes)
+        try:
+            reply = self._attempt(lambda: self._run(operation, given), writes=operation.writes)
+        except Errand as errand:
+            now, fetched = errand.now, errand.work()
+            reply = self._attempt(lambda: self._run(operation, given, now, fetched), writes=operation.writes)
         ready: Reply = orjson.loads(orjson.dumps(reply, option=orjson.OPT_SERIALIZE_NUMPY))
         return ready
 
@@ -128,10 +132,12 @@ class Journal:
                 store.index_on_disk, rebuilt = not rebuilt, True  # failing twice, the disk is full
         raise JournalError("stale", f"Another program keeps changing {page or 'the pages'}. Retry in a moment.")
 
-    def _run(self, operation: Operation, arguments: dict[str, Any]) -> Reply:
+    def _run(
+        self, operation: Operation, arguments: dict[str, Any], now: datetime | None = None, *fetched: Any
+    ) -> Reply:
         if operation.name != "journal_init":
             self._refuse_other_folders()
-        ctx = Context(self._store, self._book, self._clock().replace(microsecond=0), self._progress)
+        ctx = Context(self._store, self._book, now or self._clock().replace(microsecond=0), self._progress, fetched)
         return operation.run(ctx, arguments) | ctx.left_out()
 
     def _refuse_other_folders(self) -> None:

@@ -38,6 +38,8 @@ def positions(trades: Trades) -> Positions:
 
 def _positions(trades: Trades) -> Positions:
     side = 2 * trades.groups("symbol").codes + trades.matches("direction", "short")
+    for name in ("strategy", "agent"):  # two that enter together have each made a decision
+        side = side * (len(trades) + 1) + trades.groups(name).codes + 1
     began = trades.number("_began")
     order = np.lexsort((began, side))
     opened, ended, price = (trades.number(name)[order] for name in ("opened", "_at", "entry_price"))

@@ -33,6 +33,15 @@ def falls(total: Floats) -> Floats:
     return np.maximum.accumulate(np.maximum(total, 0)) - total
 
 
+def correlation(these: Floats, those: Floats) -> float:
+    """Pearson's, of the pairs that are known. It needs three, and both sides must vary."""
+    both = ~np.isnan(these + those)
+    these, those = these[both], those[both]
+    if len(these) < 3 or min(np.ptp(these), np.ptp(those)) == 0:
+        return np.nan
+    return float(np.corrcoef(these, those)[0, 1])
+
+
 def max_drawdown(pnl: Floats) -> float:
     """The deepest fall of the running total from its peak, in money."""
     return float(falls(np.cumsum(known(pnl))).max(initial=0))

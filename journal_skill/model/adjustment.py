@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from .conditions import Where, describe
+from .conditions import Condition, Where, describe
+from .names import fold
 
 Kind = Literal["disable", "prefer", "size", "direction", "min_confidence"]
 Status = Literal["proposed", "approved", "applied", "rejected", "retired"]
@@ -41,9 +42,24 @@ class Adjustment:
             "disable": f"Skip {scope}",
             "prefer": f"Prefer {scope}",
             "size": f"Trade {self.size_factor:.0%} of the size for {scope}",
-            "direction": f"Only go {self.direction} for {scope}",
+            "direction": f"Only go {self.direction}" + f" for {scope}" * bool(self.where),
             "min_confidence": f"Require confidence of {self.min_confidence:g} for {scope}",
         }[self.kind]
+
+    @property
+    def covers(self) -> Where:
+        """The trades that it acts on."""
+        if self.kind == "direction":
+            return (*self.where, Condition("direction", "=", "short" if self.direction == "long" else "long"))
+        if self.kind == "min_confidence":
+            return (*self.where, Condition("confidence", "<", f"{self.min_confidence:g}"))
+        return self.where
+
+    @property
+    def subject(self) -> str:
+        """The same for two that pull one way on one group, though a threshold or the severity has moved."""
+        parts = (fold(str(c)) if c.test == "=" or c.field == "hour" else f"{c.field} {c.test}" for c in self.covers)
+        return f"{'for' if self.kind == 'prefer' else 'against'} {'; '.join(sorted(parts))}"
 
     def status_at(self, moment: datetime) -> Status | None:
         """None before it was proposed. A status that was set by hand dates from the last recorded move."""

@@ -41,6 +41,10 @@ CATALOGUE = {
     "check_active_plans": "plans",
     "check_trade": "pretrade",
     "replay": "replay",
+    "find_patterns": "patterns",
+    "get_behavioral_analysis": "behavior",
+    "get_agent_state": "state",
+    "reflect": "reviews",
     "review_adjustments": "adjustments",
 }
 """Each operation's module."""

@@ -1,7 +1,6 @@
 """Listing adjustments, moving them, and finding those in force."""
 
 from dataclasses import replace
-from datetime import datetime
 from typing import Annotated, NamedTuple
 
 from ..analytics.similarity import Setup
@@ -21,12 +20,13 @@ LISTED_FIRST = ("proposed", "approved", "applied", "retired", "rejected")
 
 class InForce(NamedTuple):
     adjustment: Adjustment
-    moment: datetime
+    given: Setup
+    """The weekday, the hour and the account of the question."""
 
     def effect(self, setup: Setup) -> Effect | None:
-        """For a trade that would be entered at this moment. None where the adjustment does not apply."""
-        categories = {"weekday": WEEKDAYS[self.moment.weekday()], **setup.categories}
-        return self.adjustment.effect(categories, {"hour": self.moment.hour + self.moment.minute / 60, **setup.numbers})
+        """None where the adjustment does not apply."""
+        categories, numbers = {**self.given.categories, **setup.categories}, {**self.given.numbers, **setup.numbers}
+        return self.adjustment.effect(categories, numbers)
 
 
 @operation(writes=True)
@@ -66,9 +66,11 @@ def adjustments(ctx: Context) -> list[Adjustment]:
     return found
 
 
-def in_force(ctx: Context, as_of: str | None = None) -> list[InForce]:
+def in_force(ctx: Context, as_of: str | None = None, account: str | None = None) -> list[InForce]:
     moment = ctx.moment(as_of)
-    return [InForce(a, moment) for a in adjustments(ctx) if (a.status_at(moment) if as_of else a.status) == "applied"]
+    hour = None if as_of and len(as_of.strip()) <= 10 else moment.hour + moment.minute / 60
+    given = Setup.of({"weekday": WEEKDAYS[moment.weekday()], "hour": hour, "account": account})
+    return [InForce(a, given) for a in adjustments(ctx) if (a.status_at(moment) if as_of else a.status) == "applied"]
 
 
 def shown(adjustment: Adjustment) -> Reply:

@@ -44,7 +44,7 @@ def advise(
     timed = Setup({**setup.categories, "_weekday": WEEKDAYS[now.weekday()]}, {**setup.numbers, **hour})
     risk_pct = ctx.settings.limits.risk_per_trade_pct
     sized, standing = sizing(memory, timed, risk_pct), limits.standing(record, equity, ctx.settings.limits, now)
-    factors = [effect for rule in in_force(ctx, as_of) if (effect := rule.effect(setup))]
+    factors = [effect for rule in in_force(ctx, as_of, account) if (effect := rule.effect(setup))]
     factors += _plans(ctx, setup, price, account, as_of)
     if episode := habits.revenge_on(record.closed, now):
         named = ", ".join(episode.trades.ids()[:8])

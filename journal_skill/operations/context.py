@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..model.account import Account
 from ..model.errors import JournalError
@@ -20,8 +20,16 @@ if TYPE_CHECKING:
     from ..analytics.equity import Equity
     from ..analytics.record import Record
 
+T = TypeVar("T")
 Progress = Callable[[str, int, int], None]
 MOST_NAMED = 20
+
+
+class Errand(Exception):
+    """Slow work that an operation needs. `Journal` does it with no lock held, then runs the operation again."""
+
+    def __init__(self, work: Callable[[], object], now: datetime) -> None:
+        self.work, self.now = work, now
 
 
 @dataclass
@@ -30,6 +38,8 @@ class Context:
     book: Book
     now: datetime
     progress: Progress
+    fetched: tuple[Any, ...] = ()
+    """What the errand brought back, once it has been run."""
     unreadable: dict[str, str] = field(default_factory=dict)
     """By path, why a page that would have counted in this answer was left out."""
 
@@ -97,6 +107,14 @@ class Context:
         if found := self.store.index.resolve(target.replace("\\", "/")):
             return found
         raise JournalError("not_found", f"There is no page {name}. Find it with search or list_pages.")
+
+    def errand(self, work: Callable[[], T]) -> T:
+        """The result of a network call, which is made once however often the operation is run. An operation
+        has at most one, and `work` must not touch the journal."""
+        if not self.fetched:
+            raise Errand(work, self.now)
+        result: T = self.fetched[0]
+        return result
 
     def commit(self, message: str, changes: Changes) -> Saved:
         """Write the changes, and the list of open positions if they alter it, as one commit."""

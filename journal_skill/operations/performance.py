@@ -15,6 +15,7 @@ from ..model.errors import invalid
 from ..model.values import figure, money, parse_end
 from .arguments import Account, AsOf, Name, Since, Until
 from .context import Context
+from .portfolio import exposure, shares
 from .registry import Reply, operation
 
 MOST_GROUPS = 20
@@ -33,12 +34,18 @@ def get_strategy_performance(
     account: Account = None,
     as_of: AsOf = None,
 ) -> Reply:
-    """Realised results for each strategy, net of costs. Currencies are never added together."""
+    """Realised results for each strategy, net of costs, and how they move together. Currencies are never added."""
     start, end = period(ctx, since, until)
-    record = ctx.record(account, as_of).where(strategy=strategy_name, symbol=symbol).as_of(end)
+    record = ctx.record(account, as_of)
+    if not (strategy_name or symbol or since or until or group_by):
+        return record.closed.memo("performance", lambda: _performance(record, start, None))
+    return _performance(record.where(strategy=strategy_name, symbol=symbol).as_of(end), start, group_by)
+
+
+def _performance(record: Record, start: float, group_by: str | None) -> Reply:
     closed, opened, holds = (_from(trades, start) for trades in (record.closed, record.open, record.holds))
     partial = Counter(_partial_exits(record))
-    if since:
+    if start > -math.inf:
         partial.subtract(_partial_exits(record.as_of(start - 1e-6)))
     totals = Counter(stats.totals(closed, closed.number("pnl")))
     totals.update(partial)
@@ -57,6 +64,8 @@ def get_strategy_performance(
     }
     if any(partial.values()):
         reply["partial_exits_in_totals"] = {currency: money(total) for currency, total in partial.items()}
+    if together := shares(closed, largest_groups(closed, "strategy")[0]) | exposure(record):
+        reply["portfolio"] = together
     if group_by:
         reply |= _grouped(closed, groupable(closed, group_by), "groups")
     return reply | _notes(closed)
@@ -117,6 +126,10 @@ def groupable(closed: Trades, asked: str) -> str:
 
 def largest_groups(closed: Trades, name: str) -> tuple[list[tuple[str, Ints]], int]:
     """With how many groups there are. A trade with several values, as with tags, counts in each."""
+    return closed.memo(("largest", name), lambda: _largest_groups(closed, name))
+
+
+def _largest_groups(closed: Trades, name: str) -> tuple[list[tuple[str, Ints]], int]:
     codes, labels = closed.groups(name)
     if not labels and not np.isnan(values := closed.number(name)).all():
         codes, labels = stats.bins(values)

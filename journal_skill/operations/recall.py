@@ -5,8 +5,9 @@ from typing import Annotated, Literal, NamedTuple, Unpack
 
 import numpy as np
 
-from ..analytics import beliefs, stats
+from ..analytics import affect, beliefs, stats
 from ..analytics import recall as scoring
+from ..analytics.biases import biases
 from ..analytics.ledger import Ints
 from ..analytics.similarity import UNLIKE, Setup, nearest
 from ..analytics.trades import Trades
@@ -18,8 +19,9 @@ from .arguments import Account, AsOf, Direction, Limit, Market, Name, page_names
 from .context import Context
 from .registry import Reply, operation
 from .summaries import summary
+from .wording import counted
 
-MemoryType = Literal["episodic", "semantic", "prospective"]
+MemoryType = Literal["episodic", "semantic", "procedural", "affective", "prospective"]
 
 
 class Question(NamedTuple):
@@ -158,6 +160,34 @@ def _semantic(ctx: Context, question: Question) -> Iterable[Memory]:
         yield Memory(reply, mean_r, alike, closed.number("_at")[belief.members][-1], 1 - (high - low))
 
 
+def _procedural(ctx: Context, question: Question) -> Iterable[Memory]:
+    """Each habit that is found, or else that none is."""
+    closed = ctx.record(question.account, question.as_of).closed
+    found = [bias for bias in biases(closed) if bias.detected]
+    for bias in found:
+        reply = {"memory_id": f"habit:{bias.bias}", "text": f"{bias.evidence} {bias.advice}"}
+        latest = bias.trades.number("_at").max(initial=closed.number("_at")[0])
+        yield Memory(reply | {"trades": len(bias.trades)}, 0.0, 1.0, latest, 1.0)
+    if len(closed) and not found:
+        text = " ".join(dict.fromkeys(["No costly habit is found.", *(bias.evidence for bias in biases(closed))]))
+        reply = {"memory_id": "habit:none", "text": text}
+        yield Memory(reply | {"trades": len(closed)}, 0.0, UNLIKE, closed.number("_at")[-1], 0.5)
+
+
+def _affective(ctx: Context, question: Question) -> Iterable[Memory]:
+    closed, equity = ctx.record(question.account, question.as_of).closed, ctx.equity(question.account, question.as_of)
+    if len(closed):
+        level, run = affect.confidence(closed.won), stats.streak(closed.won)
+        text = f"Confidence is {level:.2f}, after {counted(abs(run), 'win' if run > 0 else 'loss')} in a row."
+        reply = {
+            "memory_id": "affect:now",
+            "text": text + (f" Equity is {equity.drawdown:.1%} below its peak." if equity else ""),
+            "confidence_level": figure(level),
+            "risk_appetite": figure(affect.risk_appetite(equity.drawdown)) if equity else None,
+        }
+        yield Memory(reply, 0.0, 1.0, closed.number("_at")[-1], level)
+
+
 def _prospective(ctx: Context, question: Question) -> Iterable[Memory]:
     active, now = plans.active_plans(ctx, question.as_of), ctx.moment(question.as_of)
     facts = plans.facts(ctx, active, question.setup, None, question.account, question.as_of)
@@ -170,5 +200,7 @@ def _prospective(ctx: Context, question: Question) -> Iterable[Memory]:
 
 SOURCES: dict[str, Callable[[Context, Question], Iterable[Memory]]] = {
     "semantic": _semantic,
+    "procedural": _procedural,
+    "affective": _affective,
     "prospective": _prospective,
 }
