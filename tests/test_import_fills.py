@@ -6,6 +6,8 @@ import pytest
 from import_support import FILLS, column, load, pages, texts, totals
 from support import files, git, refused
 
+from journal_skill import JournalError
+
 BUY, SELL = "2026-03-02 10:00:05,AAPL,buy,100,10", "2026-03-04 11:00:07,AAPL,sell,100,11"
 
 
@@ -218,7 +220,8 @@ def test_sent_content_cannot_choose_where_it_is_kept(j):
     content = base64.b64encode(f"{FILLS}\n{BUY}".encode()).decode()
     reply = j.call("import_content", name="../../.git/config", content=content, base64=True)
     assert reply["source"] == "raw/statements/config.txt"
-    assert "base64" in refused(j, "import_content", name="a.csv", content="???", base64=True).message
+    with pytest.raises(JournalError, match="not base64"):
+        j.call("import_content", name="a.csv", content="???", base64=True)
 
 
 def test_a_withdrawal_is_no_drawdown(j):

@@ -145,7 +145,7 @@ def test_an_edited_sheet_updates_only_what_nobody_has_corrected(j):
     j.call("remember_trade", trade_id="t1", exit_price=110)
     reply = load(j, HEADER, FIRST.replace("calm", "tense"), SECOND.replace("81,50,-50", "82,50,-100"))
     assert (reply["imported"], reply["updated"]) == (0, 2)
-    assert (column(j, "pnl"), column(j, "mood")) == (["950", "-100"], ["tense", "müde"])
+    assert (column(j, "pnl"), column(j, "mood")) == (["950.0", "-100"], ["tense", "müde"])
 
 
 def test_a_row_without_an_id_closes_in_a_later_version(j):

@@ -13,7 +13,7 @@ from .table import Table
 
 HEADINGS = {
     "id": "id tradeid memoryid ticket fillid executionid execid dealid positionid tradenumber tradeno order orderid "
-    "orderno ordernumber",
+    "orderno ordernumber ticketno",
     "symbol": "symbol ticker tickersymbol instrument pair currencypair asset market contract stock security underlying "
     "coin item product scrip tradingsymbol stocksymbol símbolo simbolo symbole ativo activo",
     "direction": "direction side longshort buysell ls bs action tradetype transactiontype type position transaction "
@@ -94,7 +94,7 @@ Roles = dict[str, list[int]]
 
 def bare(heading: str) -> str:
     """`Net P/L (USD)` gives `netpl`. A result in percent, pips or R is not money, and keeps its unit."""
-    heading = heading[:200].replace("%", " pct")
+    heading = heading[:200].replace("%", " pct").replace("#", " no")
     if re.search(r"(?i)\b(pct|pips?|points?|pts|ticks?|r)\b", heading) or cells.key(heading) in KNOWN:
         return cells.key(heading)
     return cells.key(re.sub(r"[(\[].*|(?i:(in |\b|_)(USDT?|EUR|GBP|INR|JPY|CAD|AUD|CHF))\s*$", "", heading))

@@ -76,7 +76,7 @@ def match(entries: Iterable[Entry], zone: tzinfo) -> Matching:
     for entry in entries:
         item = entry.item
         if isinstance(item, Trade):
-            found.trades.append(_finished(item, (entry.key,), entry.origin))
+            found.trades.append(_finished(item, (entry.key,), entry))
         elif isinstance(item, Execution | Charge) and item.symbol:
             streams[fold(entry.origin.account or ""), item.symbol].append(entry)
     for name in sorted(streams):
@@ -85,7 +85,7 @@ def match(entries: Iterable[Entry], zone: tzinfo) -> Matching:
             found.loose.extend(book.take(list(same_time)))
         for run in book.runs:
             keys = (*(leg.entry.key for leg in run.legs), *run.charged)
-            found.trades.append(_finished(_trade(run, zone), keys, run.legs[0].entry.origin))
+            found.trades.append(_finished(_trade(run, zone), keys, run.legs[0].entry))
     return found
 
 
@@ -320,12 +320,13 @@ def _other_fees(run: _Run) -> Iterator[tuple[str, str]]:
     return ((f"fees_{asset}", f"{tidy(total, 16):f}") for asset, total in sorted(totals.items()))
 
 
-def _finished(trade: Trade, keys: tuple[str, ...], origin: Origin) -> Matched:
+def _finished(trade: Trade, keys: tuple[str, ...], first: Entry) -> Matched:
+    origin = first.origin
     if trade.multiplier and disagreement(trade):
         trade = replace(trade, multiplier=None)  # the broker's result stands, and reveals the true one
     trade = replace(
         trade,
-        id=trade.id or _name(trade, origin.account),
+        id=trade.id or _name(trade, first),
         account=origin.account,
         source=wikilink(origin.source),
         pnl_r=trade.priced_r if trade.pnl_r is None and trade.status == "closed" else trade.pnl_r,
@@ -333,9 +334,10 @@ def _finished(trade: Trade, keys: tuple[str, ...], origin: Origin) -> Matched:
     return Matched(trade, keys, origin)
 
 
-def _name(trade: Trade, account: str | None) -> str:
+def _name(trade: Trade, first: Entry) -> str:
     """From how it began, so that it has one id whichever file shows it first, open or closed."""
     began: datetime = trade.fills[0].time if trade.fills else trade.began
     price = trade.fills[0].price if trade.fills else trade.entry_price
-    mark = f"{fold(account or '')} {trade.symbol} {trade.direction} {began.timestamp()} {float(price or 0)}"
+    account, which = fold(first.origin.account or ""), (trade.fills and trade.fills[0].id) or first.rank
+    mark = f"{account} {trade.symbol} {trade.direction} {began.timestamp()} {float(price or 0)} {which}"
     return f"{began.date()}-{'-'.join(safe_name(trade.symbol).lower().split())[:24]}-{digest(mark)}"

@@ -9,12 +9,12 @@ import orjson
 
 from ..model import reconciling
 from ..model.matching import Matched
-from ..model.names import digest, wikilink
+from ..model.names import digest, safe_name, wikilink
 from ..model.row import Row
 from ..model.trade import Trade
 from ..model.values import DAY
 from ..store import paths, text_index, trade_page
-from ..store.page import set_properties
+from ..store.page import newline_of, set_properties
 from . import trade_pages
 from .context import Context
 from .trade_pages import Stored
@@ -38,61 +38,96 @@ class Outcome:
 def reconcile(
     ctx: Context, before: list[Matched], after: list[Matched], pages: dict[str, str], keys: set[str]
 ) -> Outcome:
-    """`pages` gives the page ids of `before`, and `keys` are the entries that the file speaks of."""
-    index, outcome = ctx.store.index, Outcome()
-    before = [old for old in before if index.trade_path(pages.get(old.anchor, ""))]
+    """`pages` gives the page ids of `before`, and `keys` are the entries that the file speaks of. A page
+    that has been deleted comes back only with a file that speaks of it."""
+    with_results = [old for old in before if old.has_result]
+    deleted = {old.anchor for old in with_results if not ctx.store.index.trade_path(pages.get(old.anchor, ""))}
+    before = [old for old in with_results if old.anchor not in deleted]
     after = [new for new in after if new.has_result]
-    bases = _bases(before, after)
-    writes: list[tuple[Trade, Stored | None]] = []
-    fresh: list[Matched] = []
-    gone: dict[str, Stored] = {}
-
-    def write(new: Matched, trade: Trade, stored: Stored | None) -> None:
-        writes.append((trade, stored))
-        if pages.get(new.anchor) != trade.id:
-            outcome.pages[new.anchor] = trade.id
-
+    bases, plan = _bases(before, after), _Plan(ctx, pages)
     for new in after:
         old, spoken_of = bases.get(new.anchor), not keys.isdisjoint(new.keys)
         if old is None:
-            fresh += [new] if spoken_of or new.anchor not in pages else []
+            plan.fresh += [new] if spoken_of or new.anchor not in deleted else []
         elif old.anchor == new.anchor and _same(old.trade, new.trade):
-            outcome.unchanged += spoken_of
+            plan.outcome.unchanged += spoken_of
         else:
-            stored = trade_pages.require(ctx, pages[old.anchor])
-            if new.trade.id != old.trade.id == stored.trade.id and _untouched(ctx, stored, old):
-                gone[stored.path] = stored
-                fresh.append(new)
-            else:
-                write(new, reconciling.revised(old.trade, new.trade, stored.trade), stored)
-    renamed = len(gone)
+            plan.revise(old, new)
+    plan.place({pages[old.anchor]: old for old in before})
     continued = {old.anchor for old in bases.values()}
-    ended = [(old, trade_pages.require(ctx, pages[old.anchor])) for old in before if old.anchor not in continued]
-    gone |= {stored.path: stored for old, stored in ended if _untouched(ctx, stored, old)}
-    twins = _twins(ctx, fresh, {pages[old.anchor]: old for old in before})
-    taken: set[str] = set()
-    for new in fresh:
-        if twin := twins.get(new.anchor):
-            stored = trade_pages.require(ctx, twin)
-            from_broker = bool(new.trade.fills) or new.origin.format != SHEET
-            write(new, reconciling.joined(stored.trade, new.trade, from_broker=from_broker), stored)
-            outcome.joined.append(twin)
+    if ended := [old for old in before if old.anchor not in continued]:
+        holders = {key: new.anchor for new in after for key in new.keys}
+        for old in ended:
+            plan.end(old, holders.get(old.keys[0], ""))
+    return plan.finish()
+
+
+class _Plan:
+    def __init__(self, ctx: Context, pages: dict[str, str]) -> None:
+        self.ctx, self.pages, self.outcome = ctx, pages, Outcome()
+        self.fresh: list[Matched] = []
+        """Trades that need a page."""
+        self._writes: list[tuple[Trade, Stored | None]] = []
+        self._renamed: set[str] = set()
+
+    def revise(self, old: Matched, new: Matched) -> None:
+        """A page that nobody has worked on is written anew, as it would be had all files come at once."""
+        ctx, outcome = self.ctx, self.outcome
+        stored = trade_pages.require(ctx, self.pages[old.anchor])
+        untouched = _as_imported(ctx, stored, old) == stored.text
+        if untouched and new.trade.id == stored.trade.id and new.trade.symbol == old.trade.symbol:
+            self._link(new, stored.trade.id)
+            if (text := _as_imported(ctx, stored, new)) != stored.text:
+                outcome.changes[stored.path] = text
+            outcome.updated += text != stored.text
+            outcome.unchanged += text == stored.text
+        elif untouched and new.trade.id != old.trade.id == stored.trade.id and not _is_linked(ctx, stored):
+            outcome.changes[stored.path] = None
+            self._renamed.add(new.anchor)
+            self.fresh.append(new)
         else:
-            write(new, replace(new.trade, id=_free_id(ctx, new.trade.id, taken)), None)
-    changes, placed = trade_pages.staged(ctx, _counted(ctx, writes))
-    outcome.changes = {**dict.fromkeys(gone), **changes}
-    successors = {key: pages.get(new.anchor) for new in after for key in new.keys} if ended else {}
-    successors |= {
-        k: outcome.pages[new.anchor] for new in after if ended and new.anchor in outcome.pages for k in new.keys
-    }
-    for old, stored in ended:
-        if stored.path not in gone:
-            outcome.changes[stored.path] = _as_note(stored, successors.get(old.keys[0]))
-    revised = [path in changes for (_, stored), path in zip(writes, placed, strict=True) if stored]
-    outcome.imported = max(len(writes) - len(revised) - renamed, 0)
-    outcome.updated = sum(revised) + renamed
-    outcome.unchanged += len(revised) - sum(revised)
-    return outcome
+            self._write(new, reconciling.revised(old.trade, new.trade, stored.trade), stored)
+
+    def place(self, imported: dict[str, Matched]) -> None:
+        """Give each fresh trade the page on which it was recorded some other way, or a new one."""
+        twins = _twins(self.ctx, self.fresh, imported) if self.fresh else {}
+        taken: set[str] = set()
+        for new in self.fresh:
+            if twin := twins.get(new.anchor):
+                stored = trade_pages.require(self.ctx, twin)
+                from_broker = bool(new.trade.fills) or new.origin.format != SHEET
+                self._write(new, reconciling.joined(stored.trade, new.trade, from_broker=from_broker), stored)
+                self.outcome.joined.append(twin)
+            else:
+                self._write(new, replace(new.trade, id=_free_id(self.ctx, new.trade.id, taken)), None)
+                self.outcome.updated += new.anchor in self._renamed
+                self.outcome.imported += new.anchor not in self._renamed
+
+    def end(self, old: Matched, successor: str) -> None:
+        """Its fills now belong to another trade. If people wrote on its page, that stays, as a note."""
+        stored, text = trade_pages.require(self.ctx, self.pages[old.anchor]), None
+        if _as_imported(self.ctx, stored, old) != stored.text or _is_linked(self.ctx, stored):
+            id = self.outcome.pages.get(successor) or self.pages.get(successor)
+            note = {"type": "note", "merged_into": id and wikilink(safe_name(id))}
+            text = set_properties(stored.text, note, stored.path)
+        self.outcome.changes[stored.path] = text
+
+    def finish(self) -> Outcome:
+        outcome = self.outcome
+        changes, placed = trade_pages.staged(self.ctx, _counted(self.ctx, self._writes))
+        revised = [path in changes for (_, stored), path in zip(self._writes, placed, strict=True) if stored]
+        outcome.changes |= changes
+        outcome.updated += sum(revised)
+        outcome.unchanged += len(revised) - sum(revised)
+        return outcome
+
+    def _write(self, new: Matched, trade: Trade, stored: Stored | None) -> None:
+        self._writes.append((trade, stored))
+        self._link(new, trade.id)
+
+    def _link(self, new: Matched, id: str) -> None:
+        if self.pages.get(new.anchor) != id:
+            self.outcome.pages[new.anchor] = id
 
 
 def _bases(before: list[Matched], after: list[Matched]) -> dict[str, Matched]:
@@ -117,18 +152,14 @@ def _same(old: Trade, new: Trade) -> bool:
     return old == new or old == replace(new, source=old.source)
 
 
-def _untouched(ctx: Context, stored: Stored, old: Matched) -> bool:
-    """Whether the page is just as it was imported and nothing links to it, so that nothing goes with it."""
+def _as_imported(ctx: Context, stored: Stored, matched: Matched) -> str:
     page = stored.trade
-    written = trade_page.render(replace(old.trade, id=page.id, ticker=page.ticker, source=page.source), ctx.zone)
-    if written != stored.text.replace("\r\n", "\n"):
-        return False
-    return set(text_index.backlinks(ctx.store.index, stored.path)[0]) <= {paths.INDEX}
+    text = trade_page.render(replace(matched.trade, id=page.id, ticker=page.ticker, source=page.source), ctx.zone)
+    return text.replace("\n", newline_of(stored.text))
 
 
-def _as_note(stored: Stored, successor: str | None) -> str:
-    """Its fills now belong to another trade. What people wrote on it stays, and it no longer counts."""
-    return set_properties(stored.text, {"type": "note", "merged_into": successor and wikilink(successor)}, stored.path)
+def _is_linked(ctx: Context, stored: Stored) -> bool:
+    return not set(text_index.backlinks(ctx.store.index, stored.path)[0]) <= {paths.INDEX}
 
 
 def _twins(ctx: Context, fresh: list[Matched], imported: dict[str, Matched]) -> dict[str, str]:
@@ -136,9 +167,7 @@ def _twins(ctx: Context, fresh: list[Matched], imported: dict[str, Matched]) -> 
     wanted = {reconciling.family(symbol) for symbol in {new.trade.symbol for new in fresh}}
     kinds = {_kind(new) for new in fresh}
     timelines: dict[str, list[tuple[float, Row]]] = defaultdict(list)
-    for id, encoded in (
-        ctx.store.index.db.execute("SELECT trade_id, row FROM files WHERE trade_id IS NOT NULL") if fresh else ()
-    ):
+    for id, encoded in ctx.store.index.db.execute("SELECT trade_id, row FROM files WHERE trade_id IS NOT NULL"):
         if id not in imported or _kind(imported[id]) not in kinds:
             row = orjson.loads(encoded)
             if (name := reconciling.family(row["symbol"])) in wanted:
