@@ -42,6 +42,13 @@ def test_expiry_takes_contracts_from_whichever_side_holds_them(side, pnl):
     assert trade.pnl == pnl
 
 
+@pytest.mark.parametrize(("side", "change", "held", "price"), [("buy", 60, 90, 4), ("sell", 20, 10, 36)])
+def test_a_split_changes_the_holding_and_not_its_cost(side, change, held, price):
+    fills = [done(0, "buy", 40, 10), done(1, "sell", 10, 11), done(2, side, change, 0, split=True)]
+    assert matched(fills)[0].realised_pnl == 10
+    assert matched([*fills, done(3, "sell", held, price)])[0].pnl == 70
+
+
 def test_funding_counts_in_the_trade_that_it_fell_in():
     fills = [done(0, "buy", 1, 10), done(20, "sell", 1, 12), done(40, "buy", 1, 10), done(60, "sell", 1, 12)]
     charges = [Charge(START + timedelta(seconds=s), "AAPL", D(a)) for s, a in ((-9, "9"), (10, "0.5"), (50, "-0.25"))]

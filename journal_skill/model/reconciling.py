@@ -25,6 +25,8 @@ SPOKEN_SIZE = 0.1
 def family(symbol: str) -> str:
     """Equal for the ways to name one instrument: EUR/USD and eurusd.pro, NQ and NQZ5."""
     name = re.sub(r"^\w+:|(?<=\w{5})\.[A-Z]+$", "", symbol.upper())
+    if option := re.fullmatch(r"([A-Z.]+) *(\d{6}[CP])(\d{8}|\d+(?:\.\d+)?)", name):
+        return f"{option[1]}{option[2]}{float(option[3]) / (1000 if len(option[3]) == 8 else 1)}"
     future = FUTURE.fullmatch(name)
     return future["root"] if future and future["root"] in FUTURES else re.sub(r"[\W_]", "", name)
 
