@@ -28,19 +28,37 @@ def why(j, *lines, **options):
     [
         "\n".join([HEADER, FIRST, SECOND]).encode("utf-8-sig"),
         "\r\n".join([HEADER, FIRST, SECOND]).replace(",", "\t").encode("utf-16"),
-        "\n".join(["My trades;;", "", HEADER.upper(), FIRST, ",,,", SECOND]).replace(",", ";").replace(".", ",").encode("cp1252"),
+        "\n".join(["My trades;;", "", HEADER.upper(), FIRST, ",,,", SECOND])
+        .replace(",", ";")
+        .replace(".", ",")
+        .encode("cp1252"),
         b"Trade #,Ticker,L/S,Entry Date,Entry Time,Exit Date,Exit Time,Entry,Exit,Shares,P/L ($),Mood\n"
         b't1,$nvda,Buy,3/2/26,9:30 AM,3/13/26,3:00 PM,$100.50,$112.845,100,"$1,234.50",calm\n'
         b"t2,AMD,S,3/16/26,10:00 AM,3/16/26,2:00 PM,$80.00,$81.00,50,$(50.00),m\xc3\xbcde\n"
         b'Total,,,,,,,,,,"$1,184.50",',
         workbook(
-            [["March"], HEADER.split(","), ["t1", "NVDA", "long", datetime(2026, 3, 2, 9, 30), "13 Mar 2026 15:00", 100.5, 112.845, 100, 1234.5, "calm"]],
+            [
+                ["March"],
+                HEADER.split(","),
+                [
+                    "t1",
+                    "NVDA",
+                    "long",
+                    datetime(2026, 3, 2, 9, 30),
+                    "13 Mar 2026 15:00",
+                    100.5,
+                    112.845,
+                    100,
+                    1234.5,
+                    "calm",
+                ],
+            ],
             [HEADER.split(","), SECOND.split(",")],
             [HEADER.split(","), SECOND.split(",")],
         ),
     ],
     ids=["bom", "tabs", "semicolons", "american", "workbook"],
-)  # fmt: skip
+)
 def test_every_way_to_save_gives_one_result(j, content):
     reply = load(j, content)
     names = ("id", "symbol", "direction", "opened", "closed", "mood")
@@ -55,19 +73,33 @@ def test_every_way_to_save_gives_one_result(j, content):
 
 @pytest.mark.parametrize(
     ("text", "value"),
-    [("$(1,234.50)", "-1234.5"), ("1.234,5 €", "1234.5"), ("−1 234.5", "-1234.5"), ("12.5-", "-12.5"),
-     ("6.829e-05", "0.00006829"), ("1,23,456.7", "123456.7"), ("0,125", "0.125"), ("1'000.25", "1000.25")],
-)  # fmt: skip
+    [
+        ("$(1,234.50)", "-1234.5"),
+        ("1.234,5 €", "1234.5"),
+        ("−1 234.5", "-1234.5"),
+        ("12.5-", "-12.5"),
+        ("6.829e-05", "0.00006829"),
+        ("1,23,456.7", "123456.7"),
+        ("0,125", "0.125"),
+        ("1'000.25", "1000.25"),
+    ],
+)
 def test_numbers(text, value):
     assert cells.number(text, None) == Decimal(value)
 
 
 @pytest.mark.parametrize(
     ("text", "time"),
-    [("August 7, 2024 6:00 PM (GMT+5:30)", "2024-08-07T18:00:00+05:30"), ("20250102;093000", "2025-01-02T09:30:00"),
-     ("13.01.24 12:05 am", "2024-01-13T00:05:00"), ("45000.5", "2023-03-15T12:00:00"), ("7-Aug-24", "2024-08-07T00:00:00"),
-     ("1700000000000", "2023-11-14T22:13:20+00:00"), ("1/13/2025 4:33:05 PM EST", "2025-01-13T16:33:05-05:00")],
-)  # fmt: skip
+    [
+        ("August 7, 2024 6:00 PM (GMT+5:30)", "2024-08-07T18:00:00+05:30"),
+        ("20250102;093000", "2025-01-02T09:30:00"),
+        ("13.01.24 12:05 am", "2024-01-13T00:05:00"),
+        ("45000.5", "2023-03-15T12:00:00"),
+        ("7-Aug-24", "2024-08-07T00:00:00"),
+        ("1700000000000", "2023-11-14T22:13:20+00:00"),
+        ("1/13/2025 4:33:05 PM EST", "2025-01-13T16:33:05-05:00"),
+    ],
+)
 def test_times(text, time):
     assert cells.moment(text).isoformat() == time
 
@@ -110,8 +142,13 @@ def test_a_stop_that_was_hit_in_profit_is_no_loss(j):
 
 @pytest.mark.parametrize(
     ("headings", "figures"),
-    [("Profit,Commission", "40,-3"), ("P/L,Fees", "37,3"), ("Gross P/L,Commission,Swap", "40,-4,1"), ("PnL,Net PnL", "40,37")],
-)  # fmt: skip
+    [
+        ("Profit,Commission", "40,-3"),
+        ("P/L,Fees", "37,3"),
+        ("Gross P/L,Commission,Swap", "40,-4,1"),
+        ("PnL,Net PnL", "40,37"),
+    ],
+)
 def test_fees_are_taken_off_once(j, headings, figures):
     load(j, f"date,symbol,side,lots,entry,exit,{headings}", f"2026-03-02,XAUUSD,buy,0.05,2847,2855,{figures}")
     assert (column(j, "fees"), totals(j)) == (["3"], {"USD": 37})
@@ -124,6 +161,29 @@ def test_percent_pips_and_ratings_do_not_pass_for_money_prices_or_confidence(j):
     assert (page["pnl"], page["p_l_pct"], page["sl"], page["sheet_confidence"]) == ("100", "5%", "15", "7")
     assert not page.keys() & {"stop_price", "confidence", "pnl_r"}
     assert j.call("get_trade_reflection", trade_id=page["id"])["trade"]["reflection"] == "## Late [[x]]"
+
+
+def test_options_and_futures_are_known_by_other_columns(j):
+    rows = "AAPL,Call,200,2026-03-20,1,1.2", "AAPL,Option,,,1,1.1", "ES,Futures,,,5000,5001", "ＡＡＰＬ.,Stock,,,1,2"
+    dated = (f"2026-03-0{n},long,1,{row}" for n, row in enumerate(rows, 2))
+    load(j, "date,side,qty,ticker,type,strike,expiry,entry,exit", *dated)
+    assert column(j, "symbol") == ["AAPL260320C00200000", "AAPL", "/ES", "AAPL"]
+    assert column(j, "pnl") == ["20", "10", "50", "1"]
+
+
+def test_rows_pasted_from_a_terminal_have_two_times_and_two_prices(j):
+    load(j, "Time,Symbol,Type,Volume,Price,Time,Price,Profit", "2026.03.02 10:00,US30,sell,1,100,2026.03.02 11:00,98,2")
+    assert [pages(j)[0][name] for name in ("exit_price", "closed", "pnl")] == ["98", "2026-03-02T11:00:00", "2"]
+
+
+def test_a_corrected_row_without_an_id_is_not_another_trade_but_another_days_export_is(j):
+    header, kept = "date,symbol,side,entry,exit,pnl", "2026-03-01,AMD,long,1,2,1"
+    load(j, header, kept, "2026-03-02,NVDA,long,10,105,5")
+    load(j, header, kept, "2026-03-02,NVDA,long,100,105,5", name="copy.csv")
+    assert column(j, "entry_price") == ["1", "100"]
+    for pnl in (3, -1):
+        load(j, "date,symbol,pnl", f"2026-03-03,MU,{pnl}")
+    assert totals(j) == {"USD": 8}
 
 
 def test_currencies_are_not_added(j):

@@ -1,6 +1,7 @@
 """Numbers, money and times, as people and brokers spell them. What one cell leaves open, its column settles."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from decimal import Decimal
@@ -45,7 +46,7 @@ DIGITS: dict[Mark, re.Pattern[str]] = {
     ".": re.compile(r"(\d*|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d*)?"),
     ",": re.compile(r"(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?"),
 }
-SPELLING = str.maketrans("−–—", "---", " \u00a0\u202f\u2009'’")
+SPELLING = str.maketrans("−–—", "---", " '’")
 
 NUMERIC_DATE = re.compile(r"(?:[A-Za-z]+,? )?(\d{1,4})([-/.]) ?(\d{1,2})\2 ?(\d{1,4})\.?(?:[\sT,;_]+(.*))?")
 COMPACT_DATE = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:[\sT,;-]*(\d\d):?(\d\d):?(\d\d))?")
@@ -64,6 +65,17 @@ EXCEL_EPOCH = datetime(1899, 12, 30)
 def key(heading: str) -> str:
     """The form in which two spellings of a heading are equal: `Net P/L ($)` gives `netpl`."""
     return re.sub(r"[\W_]+", "", heading[:200].casefold())
+
+
+def line(text: str) -> str:
+    """A name on one line, in the form in which `ＮＶＤＡ` and `NVDA` are equal."""
+    if not (text.isascii() and text.isprintable()):
+        text = "".join(c for c in unicodedata.normalize("NFKC", text) if c.isprintable() or c.isspace())
+    return " ".join(text.split())
+
+
+def symbol(text: str) -> str:
+    return line(text).upper().strip("$*. ")
 
 
 def is_blank(text: str) -> bool:
@@ -154,7 +166,7 @@ def zone(text: str) -> tzinfo | None:
 
 
 def _amount(text: str) -> re.Match[str] | None:
-    return AMOUNT.fullmatch(text.translate(SPELLING)) if len(text) < 60 else None
+    return AMOUNT.fullmatch(line(text).translate(SPELLING)) if len(text) < 60 else None
 
 
 def _marks(digits: str) -> list[Mark]:
@@ -169,7 +181,7 @@ def _moment(text: str, order: Order | None) -> datetime:
             return datetime.fromisoformat(text)
         except ValueError:
             pass
-    text = " ".join(text.split())
+    text = line(text)
     if found := COMPACT_DATE.fullmatch(text):
         year, month, day, hour, minute, second = (int(part or 0) for part in found.groups())
         return datetime(year, month, day, hour, minute, second)

@@ -23,7 +23,7 @@ HEADINGS = {
     "closed": "closed exitdatetime closedatetime exittime closetime exitdate closedate dateclosed timeclosed closedat "
     "exitedat exited closingtime closingdate exittimestamp dateout timeout dateofexit exit close",
     "time": "time datetime timestamp date tradedate tradetime executiontime executedat filltime filledtime exectime "
-    "transactiondate transactiontime executiondate fecha datum data",
+    "transactiondate transactiontime executiondate activitydate fecha datum data",
     "entry_price": "entryprice entry avgentry avgentryprice averageentry averageentryprice openprice openingprice "
     "priceopen pricein entrylevel open entrada einstieg",
     "exit_price": "exitprice exit avgexit avgexitprice averageexit averageexitprice closeprice closingprice priceclose "
@@ -38,6 +38,8 @@ HEADINGS = {
     "closedtotalvol noofshares numberofshares tradesize cantidad menge anzahl stück quantité quantidade amount",
     "stop_price": "stopprice initialstop stop stoploss sl stoplossprice slprice",
     "target_price": "targetprice target takeprofit tp profittarget tpprice",
+    "strike": "strike strikeprice",
+    "expiry": "expiry expiration expirydate expirationdate expdate exp",
     "multiplier": "multiplier pointvalue contractsize contractmultiplier",
     "net": "netpnl netpl netprofit netprofitloss netresult pnlnet plnet netgainloss netreturn netrealizedpnl net",
     "pnl": "pnl pl pandl profitloss profitandloss realizedpnl realisedpnl realizedpl realisedpl realizedprofit "
@@ -103,7 +105,7 @@ def bare(heading: str) -> str:
 @lru_cache(256)
 def side(text: str) -> Side | None:
     """`Sell short` is a sale, and so is `Close long`."""
-    words = text.lower().replace("_", " ")
+    words = cells.line(text[:200]).lower().replace("_", " ")
     found = sorted((match.start(), name) for name, pattern in SIDES.items() if (match := pattern.search(words)))
     if found and re.match(r"(close|exit) +(long|short)", words):
         return "sell" if found[0][1] == "buy" else "buy"
@@ -134,6 +136,11 @@ def roles(table: Table, given: Mapping[str, str]) -> tuple[Roles, dict[int, str]
             if open_to and _holds(role, heading, table.texts(at)):
                 found.setdefault(role, []).append(at)
                 free[heading].remove(at)
+    for role, first, second in (("price", "entry_price", "exit_price"), ("time", "opened", "closed")):
+        twice = [at for at, heading in enumerate(table.header.cells) if bare(heading) == role and at not in chosen]
+        if len(twice) == 2 and not found.keys() & {first, second}:  # as pasted from a terminal
+            found.pop(role, None)
+            free[role], found[first], found[second] = [], twice[:1], twice[1:]
     own = {at: name for at, name in chosen.items() if name not in HEADINGS and name not in IGNORED}
     width = max(len(row.cells) for row in (table.header, *table.rows))
     for at in sorted([*(at for ats in free.values() for at in ats), *range(len(table.header.cells), width)]):
@@ -169,6 +176,8 @@ def _chosen(table: Table, given: Mapping[str, str]) -> dict[int, str]:
 
 def _holds(role: str, heading: str, texts: list[str]) -> bool:
     """A plain heading is believed, so that a slip in one of its cells is named and not passed over."""
+    if role == "quantity" and any(re.search("[$€£₹]", text) for text in texts):
+        return False
     if heading not in VAGUE and role not in OPTIONAL_NUMBERS and role != "direction":
         return True
     filled = [text for text in texts[:200] if not cells.is_blank(text)]

@@ -5,7 +5,7 @@ from collections import Counter
 
 from ..model.errors import JournalError, invalid
 from ..model.statement import Skipped, Statement
-from . import headings
+from . import cells, headings
 from .cells import Row
 from .sheet_columns import Columns
 from .sheet_fills import executions, holds_fills
@@ -38,6 +38,8 @@ def read(table: Table, statement: Statement) -> Statement:
         _stated_total(columns, footers)
     else:
         raise _lacks(table, "price or result", "pnl")
+    if cells.key(columns.heading("quantity")) == "amount":
+        statement.notes.append("Amount was read as the quantity. If it is money, map it to another name with columns.")
     statement.columns = columns.mapping()
     return statement
 
@@ -46,8 +48,17 @@ def _table(source: Source, statement: Statement) -> Table:
     """Under the row that looks most like a header. Other sheets with that header continue it."""
     scored = [(headings.score(sheet[at].cells, source.columns), sheet, at) for sheet, at in source.tops()]
     best, first, at = max(scored, key=lambda found: found[0], default=(0, [], 0))
+    if not source.rows:
+        what = (
+            "is empty"
+            if source.kind == "csv"
+            else "is not text"
+            if source.kind == "binary"
+            else "is of no known format"
+        )
+        raise invalid(f"{source.name} {what}. Export the broker's statement, or a CSV or xlsx of trades or fills.")
     if best < 2:
-        start = f" It begins: {', '.join(source.rows[0].cells)[:150]!r}." if source.rows else ""
+        start = f" It begins: {', '.join(source.rows[0].cells)[:150]!r}."
         raise invalid(
             f"{source.name} is no statement that is known, and has no header with columns such as symbol, date and "
             f"pnl.{start} Export a CSV or xlsx of trades or fills, or name its columns with columns."

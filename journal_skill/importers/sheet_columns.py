@@ -1,21 +1,30 @@
 """The values in a sheet's columns, which sheets of trades and sheets of fills read alike."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 
 from ..model.errors import JournalError
 from ..model.fills import ZERO, Side
+from ..model.instruments import SHARE
 from ..model.statement import Statement
 from ..model.values import Value
 from . import cells, headings
 from .headings import Roles
+from .symbols import option
 from .table import LONGEST_NAME, Table
 
 CLOCK_ONLY = re.compile(r"\d{1,2}:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?( [A-Z]{2,4})?")
 SIDE_AND_SYMBOL = re.compile(r"(?i)(b|s|buy|sell|long|short)\s+(\S+)")
+KIND = re.compile(r"(?i)type|class|kind|asset|instrument|right|call|option|^[cp]/[cp]$")
+RIGHT = re.compile(r"(?i)calls?|puts?|c|p")
+OPTION_WORD, FUTURE_WORD = re.compile(r"(?i)calls?|puts?|opt|options?"), re.compile(r"(?i)fut|futures?")
+NEEDS_CONTRACT = (
+    'it has a strike, but no expiry, or no call or put. Add them, or map the strike to "option_strike" with columns '
+    "and give each trade's pnl."
+)
 WORDS = ("strategy", "agent", "regime", "session", "thesis")
 PROSE = ("context", "reasoning", "reflection")
 LONGEST_PROPERTIES = 20_000
@@ -62,7 +71,7 @@ class Columns:
                 raise self.table.error(
                     row, self.at(role), text, "which is too long. Look for a quote that is not closed"
                 )
-        return [" ".join(text.split()) or None for text in texts]
+        return [cells.line(text) or None for text in texts]
 
     def numbers(self, role: str) -> Numbers:
         return self.table.numbers(self.at(role)) if role in self.roles else [None] * len(self.table.rows)
@@ -81,7 +90,35 @@ class Columns:
                 raise self.table.error(
                     row, self.at("direction"), word, "which is no side. Write buy, sell, long or short"
                 )
-        return [symbol.upper().lstrip("$") or symbol for symbol in symbols], [headings.side(word) for word in words]
+        symbols = [cells.symbol(symbol) or symbol for symbol in symbols]
+        return self._contracts(symbols), [headings.side(word) for word in words]
+
+    def multipliers(self, symbols: Sequence[str]) -> Numbers:
+        """As stated, else by a column that calls AAPL an option."""
+        found = self.numbers("multiplier")
+        for n, _ in self._marked(OPTION_WORD):
+            found[n] = found[n] or (Decimal(100) if SHARE.fullmatch(symbols[n]) else None)
+        return found
+
+    def _contracts(self, symbols: list[str]) -> list[str]:
+        """Each option has a symbol of its own, so that two on one share are not one position. A root that
+        the sheet calls a future gets the slash that says so."""
+        rights, strikes = dict(self._marked(RIGHT)), self.numbers("strike")
+        expiries = self.table.moments(self.at("expiry")) if any(strikes) else []
+        for n, strike in enumerate(strikes):
+            if strike and SHARE.fullmatch(symbols[n]):
+                if n not in rights or not (expiry := expiries[n]):
+                    raise self.table.source.error(self.table.rows[n], NEEDS_CONTRACT)
+                symbols[n] = option(symbols[n], expiry, rights[n], strike)
+        for n, _ in self._marked(FUTURE_WORD):
+            symbols[n] = f"/{symbols[n]}" if SHARE.fullmatch(symbols[n]) else symbols[n]
+        return symbols
+
+    def _marked(self, words: re.Pattern[str]) -> Iterator[tuple[int, str]]:
+        """The rows whose kind of instrument is one of these words."""
+        for at in self.own:
+            if KIND.search(self.table.header.cell(at)):
+                yield from ((n, text) for n, text in enumerate(self.table.texts(at)) if words.fullmatch(text))
 
     def times(self, role: str, day_from: Sequence[str] = ()) -> list[datetime | None]:
         """A time of day joins its date, or that of the first of `day_from` that has one."""

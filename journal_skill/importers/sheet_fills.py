@@ -37,7 +37,7 @@ def executions(columns: Columns) -> list[Execution]:
     quantities, prices, fees = columns.quantities(), table.amounts(columns.at("price")), columns.fees()
     times, ids, accounts = columns.times("time"), columns.names("id"), columns.names("account")
     profits, nets = columns.numbers("gross" if "gross" in columns.roles else "pnl"), columns.numbers("net")
-    multipliers, details, effects = columns.numbers("multiplier"), columns.details(), _effects(columns)
+    multipliers, details, effects = columns.multipliers(symbols), columns.details(), _effects(columns)
     currencies = columns.currencies("pnl", "net", "price")
     fee_texts = zip(columns.names("fee_currency"), columns.texts("fees"), strict=True)
     fee_units = [

@@ -49,7 +49,7 @@ def _rows(columns: Columns) -> Rows:
     for role in ("price", "outcome", "effect", "fee_currency"):
         columns.demote(role)
     symbols, sides = columns.symbols_and_sides()
-    quantities, multipliers, fees = columns.quantities(), columns.numbers("multiplier"), columns.fees()
+    quantities, multipliers, fees = columns.quantities(), columns.multipliers(symbols), columns.fees()
     entries, exits, bought, sold = (columns.numbers(f"{n}_price") for n in ("entry", "exit", "buy", "sell"))
     opens, closes = _times(columns)
     buys, sales = columns.times("buy_time"), columns.times("sell_time")

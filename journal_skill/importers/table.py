@@ -54,9 +54,9 @@ class Table:
     def named(self, row: Row, column: Column) -> str:
         """A symbol, in capitals and on one line."""
         text = row.cell(self.position(column))
-        if not 0 < len(text) <= LONGEST_NAME:
+        if len(text) > LONGEST_NAME or not (symbol := cells.symbol(text)):
             raise self.error(row, column, text, "which is no symbol. Correct it, or remove the row")
-        return " ".join(text.upper().split())
+        return symbol
 
     def numbers(self, column: Column, texts: Sequence[str] | None = None) -> list[Decimal | None]:
         """`texts` stands in for the column's cells, where they had to be cut up first."""

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import fields, replace
 from datetime import datetime, time
+from operator import itemgetter
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
@@ -42,15 +43,18 @@ class _Round(NamedTuple):
 
 def overlap(known: Sequence[Entry], new: Sequence[Entry]) -> Overlap:
     same: dict[str, Entry] = {}
-    for round in _ROUNDS:
+
+    def edited(old: Entry, entry: Entry) -> bool:
+        """A row is taken for a correction only in another version of the same sheet."""
+        priced = isinstance(old.item, Trade) and old.item.entry_price is not None
+        return _not_told_apart(old, entry) and (old.origin.source in repeated or (priced and _same_name(old, entry)))
+
+    for round in (*_ROUNDS, _Round(_entry_of_trade, 0, edited), _Round(_exit_of_trade, 0, edited)):
         if known and new:
+            repeated = {entry.origin.source for entry in same.values()}
             same |= _paired(known, new, round)
             taken = {entry.key for entry in same.values()}
             known, new = [e for e in known if e.key not in taken], [e for e in new if e.key not in same]
-    related = {entry.origin.source for entry in same.values()}
-    if known and new:
-        edited = _Round(_entry_of_trade, 0, lambda a, b: _same_sheet(a, b) or a.origin.source in related)
-        same |= _paired(known, new, edited)
     summed = {total.key: parts for total, parts in _totals(new, known)}
     return Overlap(same, summed, [total for total, _ in _totals(known, new)])
 
@@ -100,32 +104,28 @@ def _completed(one: Any, other: Any) -> Any:
 
 def _paired(known: Sequence[Entry], new: Sequence[Entry], round: _Round) -> dict[str, Entry]:
     """Each new entry takes the nearest in time that fits."""
-    groups: dict[Hashable, list[Entry]] = defaultdict(list)
-    for entry in sorted(known, key=_latest_first):
+    groups: dict[Hashable, list[tuple[float, int, Entry]]] = defaultdict(list)
+    for entry in known:
         if (key := round.key(entry)) is not None:
-            groups[key].append(entry)
+            groups[key].append((-_seconds(entry), -entry.rank, entry))
+    for group in groups.values():
+        group.sort(key=itemgetter(0, 1))  # latest first, as entries are taken oldest first and from the end
     pairs = {}
     for entry in sorted(new, key=_seconds) if groups else ():
-        if group := groups.get(round.key(entry)):
-            at = _seconds(entry)
-            middle = bisect_left(group, (-at, 1), key=_latest_first)
-            near = range(min(middle + NEAREST, len(group)) - 1, max(middle - NEAREST, 0) - 1, -1)
-            for n in sorted(near, key=lambda n: abs(_seconds(group[n]) - at)):
-                if abs(_seconds(group[n]) - at) > round.within:
-                    break
-                if group[n].origin.may_share_account(entry.origin) and round.fits(group[n], entry):
-                    pairs[entry.key] = group.pop(n)
-                    break
+        group, at = groups.get(round.key(entry), []), -_seconds(entry)
+        first = bisect_left(group, (at - round.within,))
+        middle, last = (bisect_left(group, (until, 1)) for until in (at, at + round.within))
+        near = range(min(last, middle + NEAREST) - 1, max(first, middle - NEAREST) - 1, -1)
+        for _, n in sorted((abs(group[n][0] - at), -n) for n in near):
+            twin = group[-n][2]
+            if twin.origin.may_share_account(entry.origin) and round.fits(twin, entry):
+                pairs[entry.key] = group.pop(-n)[2]
+                break
     return pairs
 
 
 def _seconds(entry: Entry) -> float:
     return time_of(entry.item).timestamp()
-
-
-def _latest_first(entry: Entry) -> tuple[float, int]:
-    """Entries are taken oldest first, and so from the end of their list."""
-    return -_seconds(entry), -entry.rank
 
 
 def _id(entry: Entry) -> str | None:
@@ -156,6 +156,11 @@ def _entry_of_trade(entry: Entry) -> Hashable | None:
     return (item.symbol, item.direction, item.entry_price, item.quantity) if isinstance(item, Trade) else None
 
 
+def _exit_of_trade(entry: Entry) -> Hashable | None:
+    item = entry.item
+    return (item.symbol, item.closed, item.exit_price) if isinstance(item, Trade) and item.exit_price else None
+
+
 def _not_told_apart(a: Entry, b: Entry) -> bool:
     """Ids tell fills apart only within one format: a broker's file and its API may number them differently."""
     return a.origin.format != b.origin.format or None in (_id(a), _id(b)) or _id(a) == _id(b)
@@ -165,7 +170,7 @@ def _same_trade_id(a: Entry, b: Entry) -> bool:
     """Two sheets may both count from 1."""
     assert isinstance(a.item, Trade) and isinstance(b.item, Trade)
     priced = a.item.entry_price is not None and a.item.entry_price == b.item.entry_price
-    return _seconds(a) == _seconds(b) or (priced and (_same_sheet(a, b) or a.item.status != b.item.status))
+    return _seconds(a) == _seconds(b) or (priced and (_same_name(a, b) or a.item.status != b.item.status))
 
 
 def _now_closed(a: Entry, b: Entry) -> bool:
@@ -173,9 +178,9 @@ def _now_closed(a: Entry, b: Entry) -> bool:
     return a.item.status != b.item.status and "hold" not in (a.item.status, b.item.status)
 
 
-def _same_sheet(a: Entry, b: Entry) -> bool:
+def _same_name(a: Entry, b: Entry) -> bool:
     one, other = (PurePosixPath(e.origin.source).stem.removesuffix(f"-{e.origin.digest[:8]}") for e in (a, b))
-    return one == other and _not_told_apart(a, b)
+    return one == other
 
 
 def _rounded(a: Entry, b: Entry) -> bool:

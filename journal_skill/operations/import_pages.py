@@ -8,12 +8,14 @@ from dataclasses import dataclass, field, replace
 import orjson
 
 from ..model import reconciling
+from ..model.errors import invalid
 from ..model.matching import Matched
 from ..model.names import digest, safe_name, wikilink
 from ..model.row import Row
 from ..model.trade import Trade
 from ..model.values import DAY
 from ..store import paths, text_index, trade_page
+from ..store.index import LARGEST_PAGE
 from ..store.page import newline_of, set_properties
 from . import trade_pages
 from .context import Context
@@ -117,6 +119,9 @@ class _Plan:
         changes, placed = trade_pages.staged(self.ctx, _counted(self.ctx, self._writes))
         revised = [path in changes for (_, stored), path in zip(self._writes, placed, strict=True) if stored]
         outcome.changes |= changes
+        for path, text in outcome.changes.items():
+            if text and len(text) > LARGEST_PAGE:
+                raise invalid(f"{path} would have more fills than a page can hold. Import its orders, not its fills.")
         outcome.updated += sum(revised)
         outcome.unchanged += len(revised) - sum(revised)
         return outcome
