@@ -56,8 +56,9 @@ def in_utf16(data):
         in_utf16(workbook(report())),
         web_page(report(), '<td class="hidden" colspan="8">note</td>').encode("utf-16"),
         web_page(report({h.replace("Time", "Время").replace("Price", "Цена"): r for h, r in MARCH.items()})).encode(),
+        workbook([["", *row, *["Mine"] * (row[0] == "Time" and len(row) == 14)] for row in report()]),
     ],
-    ids=["workbook", "web page", "translated"],
+    ids=["workbook", "web page", "translated", "moved and added to"],
 )
 def test_a_hedged_history(j, content):
     reply = load(j, content)

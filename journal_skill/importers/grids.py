@@ -103,7 +103,8 @@ def _rows(name: str, grid: Iterable[list[str]]) -> list[Row]:
             rows.append(Row(number, cells))
         if (count := count + len(cells)) > MOST_CELLS or len(rows) > MOST_ROWS:
             raise _too_large(name, f"has over {MOST_ROWS:,} rows or {MOST_CELLS:,} cells")
-    return rows
+    margin = min((next(at for at, cell in enumerate(row.cells) if cell) for row in rows), default=0)
+    return [Row(row.number, row.cells[margin:]) for row in rows] if margin else rows
 
 
 def _too_large(name: str, how: str) -> JournalError:

@@ -4,6 +4,7 @@ No answer is read from it. It lets the next import tell what a file repeats, and
 someone's correction. A file is written once and never changed, so `undo` and git merges need no care.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import MISSING, fields
 from datetime import datetime, tzinfo
@@ -57,9 +58,10 @@ def written(store: Store, added: Log, name: str) -> dict[str, bytes]:
     """The new files. They sort after the others, and a long import takes several."""
     last = (files(store) or [FOLDER])[-1].removeprefix(FOLDER).partition("-")[0]
     first = int(last) + 1 if last.isdecimal() else 1
-    lines = list(_lines(added, store.settings.zone))
-    starts = enumerate(range(0, len(lines), LINES_A_FILE), first)
-    return {f"{FOLDER}{n:06}-{name}.jsonl": b"".join(lines[at : at + LINES_A_FILE]) for n, at in starts}
+    contents: dict[str, bytearray] = defaultdict(bytearray)
+    for number, line in enumerate(_lines(added, store.settings.zone)):
+        contents[f"{FOLDER}{first + number // LINES_A_FILE:06}-{name}.jsonl"] += line
+    return {path: bytes(content) for path, content in contents.items()}
 
 
 def _lines(added: Log, zone: tzinfo) -> Iterator[bytes]:

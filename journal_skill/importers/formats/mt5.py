@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Literal
 
 from ...model.account import Transfer
+from ...model.errors import JournalError
 from ...model.fills import ZERO, Fill, Side
 from ...model.names import digest
+from ...model.recording import CENT
 from ...model.statement import Charge, Execution, Skipped, Statement
 from ...model.trade import DIRECTIONS, Trade
+from ..cells import Row
 from ..source import Source
 from ..table import Table
 from ._metatrader import SIDES, TIME, amount, labelled, levels, looks_like, tables
@@ -22,6 +25,8 @@ WHEN, TICKET, SYMBOL, TYPE = range(4)
 VOLUME, PRICE, STOP, TARGET, CLOSED, EXIT, COMMISSION, SWAP, PROFIT = range(4, 13)
 """Of positions and orders."""
 ENTRY, DEAL_VOLUME, DEAL_PRICE, ORDER = range(4, 8)
+DEAL_WIDTHS = (13, 14, 15)
+"""The tester has no Fee column, and an exchange account may show Cost."""
 ENTRIES = ("in", "out", "in/out", "inout", "out by")
 ACCOUNT = re.compile(r"(\d+) \(([A-Z]{3,5})\b")
 THOUSANDS = {"K": 1000, "M": 1_000_000}
@@ -58,8 +63,8 @@ def _tables(source: Source) -> dict[str, Table]:
     found: dict[str, Table] = {}
     for table in tables(source, WHEN):
         width, rows = len(table.header.cells), table.rows
-        if width in (13, 14, 15) and any(row.cell(ENTRY).lower() in ENTRIES for row in rows):
-            kind = "deals"
+        if width >= DEAL_WIDTHS[0] and any(row.cell(ENTRY).lower() in ENTRIES for row in rows):
+            kind, table = "deals", _up_to_comment(table)
         elif any(TIME.match(row.cell(CLOSED)) for row in rows):
             orders = any("/" in row.cell(VOLUME) for row in rows)
             kind = "orders" if orders else "positions" if width == PROFIT + 1 and _has_tickets(table) else ""
@@ -67,6 +72,27 @@ def _tables(source: Source) -> dict[str, Table]:
             continue
         found[kind] = found[kind].only([*found[kind].rows, *rows]) if kind in found else table
     return found
+
+
+def _up_to_comment(deals: Table) -> Table:
+    """Without columns that someone has added on the right. The true width is the one at which each deal's
+    profit and costs are the change in its balance."""
+
+    def cut(width: int, rows: list[Row]) -> Table:
+        header, *rest = (Row(row.number, row.cells[:width]) for row in (deals.header, *rows))
+        return Table(deals.source, header, rest)
+
+    def agreement(width: int) -> int:
+        sample = cut(width, deals.rows[:50])
+        try:
+            balances, changes = sample.amounts(width - 2), [profit - fees for profit, fees in _money(sample)]
+        except JournalError:
+            return 0
+        steps = zip(pairwise(balances), changes[1:], strict=True)
+        return sum(bool(change) and abs(after - before - change) < CENT for (before, after), change in steps)
+
+    widths = [width for width in DEAL_WIDTHS if width <= len(deals.header.cells)]
+    return cut(max(reversed(widths), key=agreement), deals.rows)
 
 
 def _has_tickets(table: Table) -> bool:
@@ -198,7 +224,7 @@ def _stated_net(source: Source) -> Decimal | None:
     across = (row[:3] for row in figures if len(row) >= 3)
     down = ([row[0] for row in figures[n : n + 3] if row] for n in range(len(figures)))
     threes = (three for three in (*across, *down) if len(three) == 3)
-    return next((net for net, won, lost in threes if won > 0 > lost and abs(net - won - lost) < Decimal("0.01")), None)
+    return next((net for net, won, lost in threes if won > 0 > lost and abs(net - won - lost) < CENT), None)
 
 
 def _is_test(source: Source, deals: Table) -> bool:
