@@ -2,10 +2,15 @@
 
 import io
 import re
+from contextlib import closing
 
 from openpyxl import Workbook
+from support import NOW
 
+from journal_skill.operations.book import Book
+from journal_skill.operations.context import Context
 from journal_skill.store.page import parse
+from journal_skill.store.store import Store
 
 FILLS = "time,symbol,side,quantity,price"
 
@@ -39,6 +44,14 @@ def column(j, name):
 
 def totals(j):
     return j.call("get_strategy_performance")["totals"]
+
+
+def equity(j, account=None):
+    """The balance and the drawdown that the pages give."""
+    with closing(Store(str(j.root))) as store:
+        store.begin()
+        found = Context(store, Book(), NOW, print).equity(account)
+        return found.current, found.drawdown
 
 
 def workbook(*sheets):

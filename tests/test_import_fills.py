@@ -3,7 +3,7 @@
 import base64
 
 import pytest
-from import_support import FILLS, column, load, pages, texts, totals
+from import_support import FILLS, column, equity, load, pages, texts, totals
 from support import files, git, refused
 
 from journal_skill import JournalError
@@ -45,6 +45,12 @@ def test_a_fee_in_a_third_asset_is_kept_apart_and_said(j):
     reply = load(j, f"{FILLS},fee,fee asset", *rows)
     assert (totals(j), column(j, "fees_bnb")) == ({"USDT": 97.9}, ["0.004"])
     assert any("before fees paid in BNB" in note for note in reply["notes"])
+
+
+def test_a_dividend_among_the_fills_is_reported(j):
+    rows = "2026-03-02,BTC-EUR,buy,1,100", "2026-03-03,AAPL,Qualified Dividend,,", "2026-03-04,BTC-EUR,sell,1,110"
+    assert load(j, FILLS, *rows)["skipped"] == [{"row": 3, "why": "Qualified Dividend is no trade"}]
+    assert totals(j) == {"EUR": 10}
 
 
 def test_a_reversal_is_two_trades_that_share_its_fee(j):
@@ -230,7 +236,6 @@ def test_a_withdrawal_is_no_drawdown(j):
     reply = j.call("record_transfer", amount=-5000, timestamp="2026-03-10")
     assert reply["path"] == "journal/accounts/Cash.md"
     assert not j.call("record_transfer", amount=-5000, timestamp="2026-03-10")["committed"]
-    state = j.call("get_agent_state")
-    assert (state["current_equity"], state["drawdown_pct"]) == (5100, 0)
+    assert equity(j) == (5100, 0)
     load(j, FILLS, BUY, account="Margin")
     assert "Cash, Margin" in refused(j, "record_transfer", amount=1).message

@@ -4,7 +4,7 @@ import io
 import zipfile
 
 import pytest
-from import_support import column, load, pages, texts, totals, workbook
+from import_support import column, equity, load, pages, texts, totals, workbook
 
 POSITIONS = "Time|Position|Symbol|Type|Volume|Price|S / L|T / P|Time|Price|Commission|Swap|Profit"
 ORDERS = "Open Time|Order|Symbol|Type|Volume|Price|S / L|T / P|Time|State|Comment"
@@ -65,8 +65,7 @@ def test_a_hedged_history(j, content):
     assert reply["file_total"] == {"stated": 269.5, "ours": 269.5, "agrees": True}
     assert (column(j, "pnl"), column(j, "account"), totals(j)) == (["196.5", "73"], ["MT5 7001"] * 2, {"EUR": 269.5})
     assert (column(j, "pnl_r"), column(j, "last_stop")) == (["1.965", None], ["1999.9", "2005"])
-    state = j.call("get_agent_state", account="MT5 7001")
-    assert (state["current_equity"], state["drawdown_pct"]) == (4269.5, 0)
+    assert equity(j, "MT5 7001") == (4269.5, 0)
     assert not load(j, content)["committed"]
 
 
@@ -77,16 +76,16 @@ def test_periods_that_cut_through_positions_join_up(j, tmp_path, step):
     for rows in (first, second)[::step]:
         assert load(j, workbook(rows))["file_total"]["agrees"]
     assert (column(j, "pnl"), column(j, "pnl_r")) == (["196.5", "73"], ["1.965", None])
-    assert j.call("get_agent_state")["current_equity"] == 4269.5
+    assert equity(j)[0] == 4269.5
 
 
 def test_a_deposit_told_in_conversation_is_not_doubled_and_an_account_can_be_named_later(j):
     j.call("record_transfer", amount=5000, timestamp="2026-03-01", account="MT5 7001", currency="EUR")
     load(j, workbook(report()))
-    assert j.call("get_agent_state")["current_equity"] == 4269.5
+    assert equity(j)[0] == 4269.5
     load(j, content := workbook(report()), account="Swing")
     assert (column(j, "account"), totals(j)) == (["Swing"] * 2, {"EUR": 269.5})
-    assert j.call("get_agent_state")["current_equity"] == 4269.5
+    assert equity(j)[0] == 4269.5
     named = texts(j)
     assert not load(j, content)["committed"] and texts(j) == named
 
@@ -106,7 +105,7 @@ def test_a_netting_account_reverses_in_one_deal(j):
         ["30", "-5"],
         10,
     )
-    assert j.call("get_agent_state")["current_equity"] == 921
+    assert equity(j)[0] == 921
 
 
 def test_a_backtest_is_an_account_of_its_own(j):

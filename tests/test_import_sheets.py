@@ -147,6 +147,8 @@ def test_a_stop_that_was_hit_in_profit_is_no_loss(j):
         ("P/L,Fees", "37,3"),
         ("Gross P/L,Commission,Swap", "40,-4,1"),
         ("PnL,Net PnL", "40,37"),
+        ("Gross,Commission,ECN Fee,Fee Rate", "40,2,1,0.1"),
+        ("Gross,Commission,ECN Fee,Total Fees", "40,2,1,3"),
     ],
 )
 def test_fees_are_taken_off_once(j, headings, figures):
@@ -184,6 +186,12 @@ def test_a_corrected_row_without_an_id_is_not_another_trade_but_another_days_exp
     for pnl in (3, -1):
         load(j, "date,symbol,pnl", f"2026-03-03,MU,{pnl}")
     assert totals(j) == {"USD": 8}
+
+
+def test_an_open_rows_floating_result_is_no_result(j):
+    rows = "2026-03-02,A,long,1,10,5,WIN", "2026-03-03,A,short,1,10,0,LOSS", "2026-03-04,A,long,1,10,9,OPEN"
+    load(j, "date,symbol,side,qty,price,p/l,status", *rows)
+    assert (column(j, "status"), totals(j)) == (["closed", "closed", "open"], {"USD": 5})
 
 
 def test_currencies_are_not_added(j):

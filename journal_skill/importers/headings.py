@@ -15,9 +15,10 @@ HEADINGS = {
     "id": "id tradeid memoryid ticket fillid executionid execid dealid positionid tradenumber tradeno order orderid "
     "orderno ordernumber ticketno",
     "symbol": "symbol ticker tickersymbol instrument pair currencypair asset market contract stock security underlying "
-    "coin item product scrip tradingsymbol stocksymbol símbolo simbolo symbole ativo activo",
+    "coin item product scrip tradingsymbol stocksymbol contractname "
+    "símbolo simbolo symbole ativo activo",
     "direction": "direction side longshort buysell ls bs action tradetype transactiontype type position transaction "
-    "ordertype buyorsell longorshort dirección richtung tipo sens",
+    "ordertype marketpos buyorsell longorshort dirección richtung tipo sens",
     "opened": "opened entrydatetime opendatetime entrytime opentime entrydate opendate dateopened timeopened openedat "
     "enteredat entered openingtime openingdate entrytimestamp datein timein dateofentry entry open",
     "closed": "closed exitdatetime closedatetime exittime closetime exitdate closedate dateclosed timeclosed closedat "
@@ -89,6 +90,9 @@ SIDES: dict[Side, re.Pattern[str]] = {
 }
 UNFILLED = re.compile(r"cancel|reject|expired$|pending|planned|missed|working", re.IGNORECASE)
 STATUS = re.compile(r"open|close|hold|active|filled|executed|complete|done", re.IGNORECASE)
+FEE = re.compile(r"fees?$|^fees|commission")
+NO_FEE = re.compile(r"rate|pct|per|cum|running|after|before|net|incl|excl|pnl|profit|coffee|^pl")
+NO_TRADE = re.compile(r"(?i)\b(div|dividend|interest|deposit|withdrawal|transfer|journal|fee|tax|balance|credit)\b")
 IGNORED = ("", "ignore")
 
 Roles = dict[str, list[int]]
@@ -136,6 +140,8 @@ def roles(table: Table, given: Mapping[str, str]) -> tuple[Roles, dict[int, str]
             if open_to and _holds(role, heading, table.texts(at)):
                 found.setdefault(role, []).append(at)
                 free[heading].remove(at)
+    if "fees" not in fixed:
+        _all_fees(table, found, free)
     for role, first, second in (("price", "entry_price", "exit_price"), ("time", "opened", "closed")):
         twice = [at for at, heading in enumerate(table.header.cells) if bare(heading) == role and at not in chosen]
         if len(twice) == 2 and not found.keys() & {first, second}:  # as pasted from a terminal
@@ -147,6 +153,18 @@ def roles(table: Table, given: Mapping[str, str]) -> tuple[Roles, dict[int, str]
         if any(table.texts(at)):
             own[at] = property_name(table.header.cell(at) or f"column {at + 1}", set(own.values()))
     return found, own
+
+
+def _all_fees(table: Table, found: Roles, free: dict[str, list[int]]) -> None:
+    """Fees go by many names. Where a column is their total, the others are only its parts."""
+    for heading, ats in free.items():
+        if FEE.search(heading) and not NO_FEE.search(heading):
+            for at in [at for at in ats if _holds("fees", "amount", table.texts(at))]:
+                found.setdefault("fees", []).append(at)
+                ats.remove(at)
+    if totals := [at for at in found.get("fees", ()) if "total" in bare(table.header.cell(at))][:1]:
+        free["fees"] = [at for at in found["fees"] if at not in totals]
+        found["fees"] = totals
 
 
 def property_name(heading: str, taken: set[str]) -> str:

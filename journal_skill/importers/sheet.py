@@ -94,13 +94,17 @@ def _set_aside(columns: Columns) -> list[Row]:
     table, roles = columns.table, columns.roles
     dates = [at for role in headings.TIMES for at in roles.get(role, ())]
     kept, footers = [], []
-    for row, symbol, status in zip(table.rows, columns.texts("symbol"), columns.texts("status"), strict=True):
+    for row, symbol, status, action in zip(
+        table.rows, *map(columns.texts, ("symbol", "status", "direction")), strict=True
+    ):
         dated = any(re.search(r"\d", row.cell(at)) for at in dates)
         if not (symbol and dated) and TOTAL.match(next(cell for cell in row.cells if cell)):
             footers.append(row)
             why = "a total"
         elif not symbol or not dated or sum(map(bool, row.cells)) < 3:
             why = f"it has no {'symbol' if not symbol else 'date' if not dated else 'figures'}"
+        elif headings.NO_TRADE.search(action) and not headings.side(action):
+            why = f"{action[:30]} is no trade"
         elif headings.UNFILLED.match(status):
             why = f"its status is {status[:30]}"
         elif columns.table.source.kind == "csv" and any(row.cells[len(table.header.cells) :]):

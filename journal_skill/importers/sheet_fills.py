@@ -21,6 +21,8 @@ def holds_fills(columns: Columns) -> bool:
     if not {"price", "quantity"} <= roles.keys() or roles.keys() & {"entry_price", "exit_price", "closed", "pnl_r"}:
         return False
     result = next((role for role in RESULTS if role in roles), None)
+    if result and {word.lower() for word in columns.texts("direction")} <= {"long", "short"} and "effect" not in roles:
+        return False
     if result is None or "effect" in roles or "reali" in columns.heading(result).lower():
         return True
     return 5 * sum(not value for value in columns.numbers(result)) >= len(columns.table.rows)

@@ -44,7 +44,10 @@ def trades(columns: Columns) -> list[Trade]:
 
 
 def _rows(columns: Columns) -> Rows:
-    zone = columns.table.source.journal_zone
+    zone, statuses = (
+        columns.table.source.journal_zone,
+        columns.texts("status" if "status" in columns.roles else "outcome"),
+    )
     columns.rename("price", "exit_price" if "entry_price" in columns.roles else "entry_price")
     for role in ("price", "outcome", "effect", "fee_currency"):
         columns.demote(role)
@@ -56,7 +59,7 @@ def _rows(columns: Columns) -> Rows:
     result = next((role for role in RESULTS if role in columns.roles), "pnl")
     results, currencies = columns.numbers(result), columns.currencies(result)
     ids, accounts, details = columns.names("id"), columns.names("account"), columns.details()
-    statuses, words = columns.texts("status"), columns.texts("direction")
+    words = columns.texts("direction")
     signed = "direction" not in columns.roles and any(size and size < 0 for size in quantities)
     rows = []
     for n, row in enumerate(columns.table.rows):

@@ -28,6 +28,8 @@ SIZED_BY_BROKER = {
 FUTURE = re.compile(r"(?P<slash>/)?(?P<root>[A-Z0-9]{2,3}?)(?P<month> ?[FGHJKMNQUVXZ]\d{1,4}|\d!|=F| \d\d-\d\d)?")
 OPTION = re.compile(r"[A-Z.]{1,6} *\d{6}[CP]\d+(\.\d+)?")
 COIN_PAIR = re.compile(r"[A-Z0-9]{2,12}?[/-]?(?P<quote>USDT|USDC|BUSD|FDUSD)")
+COIN_IN_CASH = re.compile(r"(BTC|ETH|SOL|XRP|ADA|DOGE|LTC|BNB|BCH|DOT|LINK|AVAX)[/-](?P<quote>USD|EUR|GBP)")
+"""As exchanges write it. BTCUSD may be a lot of a broker's own size."""
 SHARE = re.compile(r"[A-Z]{1,5}([.-][AB])?")
 
 
@@ -40,7 +42,7 @@ def contract(symbol: str) -> Contract | None:
         return Contract(Decimal(FUTURES[future["root"]]), "USD") if certain else None
     if OPTION.fullmatch(symbol):
         return Contract(Decimal(100), "USD")
-    if pair := COIN_PAIR.fullmatch(symbol):
+    if pair := COIN_PAIR.fullmatch(symbol) or COIN_IN_CASH.fullmatch(symbol):
         return Contract(Decimal(1), pair["quote"])
     if SHARE.fullmatch(symbol) and symbol not in SIZED_BY_BROKER:
         return Contract(Decimal(1))
