@@ -17,6 +17,7 @@ from ..model.values import is_bare_date
 from .sheet_columns import Columns
 
 LOSS = re.compile(r"(?i)\b(loss|lost|lose|loser|l|sl|stop|stopped)\b")
+ENDED = re.compile(r"\b(closed|win|won|be|break.?even|scratch)\b")
 RESULTS = ("net", "pnl", "gross")
 Rows = list[tuple[int, Trade]]
 
@@ -129,7 +130,9 @@ def _status(word: str, ended: bool) -> Status:
     word = word.lower()
     if word == "hold":
         return "hold"
-    return "open" if word in ("open", "opened", "active", "holding") or not (ended or word == "closed") else "closed"
+    if word in ("open", "opened", "active", "holding", "running"):
+        return "open"
+    return "closed" if ended or ENDED.search(word) or LOSS.search(word) else "open"
 
 
 def _direction(side: str | None, entry: Decimal | None, exit: Decimal | None, pnl: Decimal | None) -> Direction | None:
