@@ -1,5 +1,6 @@
 """Records with named fields, from JSON, XML or a database, as a table that is read like any other."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,6 +11,9 @@ from .cells import Row, Typed
 from .grids import MOST_CELLS
 from .source import Source
 from .table import Table
+
+GROUPS = re.compile(r"context|indicator|technical|market|outcome|result|decision|data", re.IGNORECASE)
+"""Names of objects that only group fields."""
 
 
 def table(source: Source, records: Sequence[Mapping[str, Any]], numbers: Sequence[int] | None = None) -> Table:
@@ -44,12 +48,13 @@ def synced(source: Source) -> tuple[dict[str, Any], list[dict[str, Any]]]:
 
 
 def flat(record: Mapping[str, Any], depth: int = 3) -> dict[str, Any]:
-    """With the fields of its inner objects among its own. One whose name is taken keeps its parent's before it."""
+    """With the fields of its inner objects among its own: indicators.rsi as rsi, and macd.signal as macd_signal."""
     fields = {name: value for name, value in record.items() if not (depth and isinstance(value, dict))}
     for parent, inner in record.items():
         if depth and isinstance(inner, dict):
             for name, value in flat(inner, depth - 1).items():
-                fields[name if fields.get(name) in (None, value) else f"{parent}_{name}"] = value
+                free = GROUPS.search(parent) and fields.get(name) in (None, value)
+                fields[name if free else f"{parent}_{name}"] = value
     return fields
 
 

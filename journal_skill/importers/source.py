@@ -20,6 +20,7 @@ HEAD = 65_536
 HEADER_WITHIN = 100
 SEPARATORS = ",;\t|"
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+DATABASE = b"SQLite format 3\0"
 
 
 @dataclass
@@ -43,7 +44,7 @@ class Source:
     def kind(self) -> Literal["workbook", "html", "xml", "json", "binary", "csv"]:
         if self.data.startswith(WORKBOOKS):
             return "workbook"
-        if "\0" in self.head or self.data.startswith(b"%PDF"):
+        if "\0" in self.head or self.data.startswith((b"%PDF", DATABASE)):
             return "binary"
         if re.match(r'\s*(\{\s*["}]|\[\s*[]{])', self.head):
             return "json"
@@ -53,10 +54,10 @@ class Source:
 
     @cached_property
     def text(self) -> str:
-        """Empty for a workbook."""
+        """Empty for a workbook or a database."""
         from bs4.dammit import UnicodeDammit
 
-        if not self.data or self.data.startswith(WORKBOOKS):
+        if not self.data or self.data.startswith((*WORKBOOKS, DATABASE)):
             return ""
         return UnicodeDammit(self.data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 

@@ -56,8 +56,8 @@ def _spot(symbols: tuple[str, ...], cursor: Cursor) -> list[Record]:
         cursor.notes.append(f"Spot pairs asked about: {', '.join(pairs) or 'none'}. Name any other with --symbols.")
         records = []
         for pair in pairs:
-            for fill in api.from_id("/api/v3/myTrades", pair, cursor.marks.get(pair, -1) + 1):
-                cursor.marks[pair] = max(fill["id"], cursor.marks.get(pair, 0))
+            for fill in api.from_id("/api/v3/myTrades", pair, cursor.marks.get(pair, 0)):
+                cursor.marks[pair] = max(fill["id"] + 1, cursor.marks.get(pair, 0))
                 if fill["time"] >= cursor.since:
                     records.append(fill)
         return records

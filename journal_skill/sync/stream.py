@@ -10,6 +10,7 @@ import orjson
 
 from ..model.errors import invalid
 from .feed import Cursor, Feed, Options, Record
+from .http import Unavailable
 
 Importer = Callable[..., dict[str, Any]]
 """The operation import_content."""
@@ -32,9 +33,14 @@ class Stream:
         """Import the records that no file holds yet, if there are any. A failure leaves all as it was."""
         self._catch_up()
         since = next(given for given in (options.since, self.since, 0) if given is not None)
-        cursor = Cursor(since, {} if since < (self.since or 0) else dict(self.marks))
+        cursor = Cursor(since, dict.fromkeys(self.marks, 0) if since < (self.since or 0) else dict(self.marks))
         timezone = options.timezone or self.timezone
-        fetched = {_fingerprint(record): record for record in feed.fetch(cursor)}
+        try:
+            fetched = {_fingerprint(record): record for record in feed.fetch(cursor)}
+        except (KeyError, TypeError) as error:
+            raise Unavailable(
+                f"The reply for {feed.name} is not as documented ({error!r}). Sync again later."
+            ) from None
         new = [record for fingerprint, record in fetched.items() if fingerprint not in self._seen]
         reply: dict[str, Any] = {"new_records": len(new)}
         if new:
@@ -63,7 +69,7 @@ class Stream:
 
     def _add(self, saved: dict[str, Any]) -> None:
         self._seen.update(map(_fingerprint, saved["records"]))
-        self.since = min(saved["since"], saved["since"] if self.since is None else self.since)
+        self.since = int(saved["since"])
         self.timezone = saved["timezone"] or self.timezone
         for name, mark in saved["marks"].items():
             self.marks[name] = max(mark, self.marks.get(name, 0))

@@ -8,6 +8,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
+from ...model.account import Transfer
 from ...model.fills import ZERO, Fill
 from ...model.statement import Execution, Skipped, Statement
 from ...model.values import tidy
@@ -45,6 +46,15 @@ def symbol(name: str, description: str = "") -> str:
     return option or symbols.share(name)
 
 
+def currencies(table: Table, column: tuple[str, ...] = CURRENCY) -> list[str]:
+    return [text.upper() for text in table.texts(column)]
+
+
+def transfers(table: Table) -> list[Transfer]:
+    rows = zip(times(table), table.amounts("Amount"), currencies(table), table.texts("Description"), strict=True)
+    return [Transfer(time, amount, currency or None, note[:200]) for time, amount, currency, note in rows]
+
+
 def times(table: Table) -> list[datetime]:
     """In New York's time, unless the user says that the report was set to another."""
     column = ("Date/Time", "TradeDate", "Settle Date", "ReportDate", "Date")
@@ -77,8 +87,8 @@ def trades(table: Table, listed: Mapping[str, Instrument], skipped: list[Skipped
     )
     words = zip(
         table.texts(ACCOUNT),
-        table.texts(CURRENCY),
-        table.texts(("IBCommissionCurrency", "CommissionCurrency")),
+        currencies(table),
+        currencies(table, ("IBCommissionCurrency", "CommissionCurrency")),
         table.texts("Buy/Sell"),
         table.texts("Open/CloseIndicator"),
         table.texts(("Code", "Notes/Codes", "Notes")),
@@ -115,7 +125,7 @@ def corporate_actions(table: Table, skipped: list[Skipped]) -> list[Read]:
     """Splits, and shares that are taken for cash."""
     table = table.split("Description", bool)[0]
     columns = table.texts("Description"), times(table), table.numbers("Quantity"), table.numbers("Proceeds")
-    more = table.numbers(REALISED), table.texts(CURRENCY), table.texts(ACCOUNT)
+    more = table.numbers(REALISED), currencies(table), table.texts(ACCOUNT)
     read = []
     for row, text, time, size, cash, realised, currency, account in zip(table.rows, *columns, *more, strict=True):
         found = re.match(r"(.+?)(?:\.OLD)? ?\(\w+\) (SPLIT)?", text[:200].upper())

@@ -54,7 +54,8 @@ def _pair(symbol: str) -> tuple[str, str] | None:
 def _times(table: Table) -> list[datetime]:
     """The newer files write 26-03-17 for 17 March 2026, and name their zone in the file's name alone."""
     heading, source = coins.time_heading(table), table.source
-    stamps = [f"20{text}" if re.match(r"\d\d-\d\d-\d\d ", text) else text for text in table.texts(heading)]
+    newer = cells.key(heading).startswith("time")
+    stamps = [f"20{text}" if newer and re.match(r"\d\d-\d\d-\d\d ", text) else text for text in table.texts(heading)]
     named = re.search(r"\(UTC[-+]?([-+][\d:]+)\)|\(UTC\+?(\d+)\)", source.name)
     zone = cells.zone(f"UTC{named[1] or '+' + named[2]}") if named else None
     return coins.times(table, heading, stamps, source.timezone or zone or UTC)

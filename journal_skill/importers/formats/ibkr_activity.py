@@ -3,9 +3,9 @@
 from collections import defaultdict
 from decimal import Decimal
 
-from ...model.account import Transfer
 from ...model.errors import invalid
 from ...model.statement import Skipped, Statement
+from ..cells import Row
 from ..source import Source
 from ..table import Table
 from . import _ibkr as ibkr
@@ -49,14 +49,19 @@ def extract(source: Source) -> Statement:
     for table in map(_data, sections["corporate actions"]):
         read += ibkr.corporate_actions(table, statement.skipped)
     for table in map(_data, sections["deposits & withdrawals"]):
-        cash = ibkr.times(table), table.amounts("Amount"), table.texts("Currency"), table.texts("Description")
-        statement.transfers += [Transfer(*values) for values in zip(*cash, strict=True)]
+        statement.transfers += ibkr.transfers(table)
     for name in NOT_TRADES:
         rows = [row for table in map(_data, sections[name.lower()]) for row in table.rows]
         statement.skipped += [Skipped(row.number, f"not a trade ({name})") for row in rows]
+    stray = [row for row in source.rows if row.cell(2).lower() == "order" and not _is_trade(row)]
+    statement.skipped += [Skipped(row.number, "an order that does not begin with Trades,Data") for row in stray]
     ibkr.finish(statement, read)
     statement.stated_net = _total(sections["trades"], {execution.currency for execution in statement.executions})
     return statement
+
+
+def _is_trade(row: Row) -> bool:
+    return (row.cell(0).lower(), row.cell(1).lower()) == ("trades", "data")
 
 
 def _sections(source: Source) -> dict[str, list[Table]]:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ...model.account import Transfer
 from ...model.errors import invalid
 from ...model.statement import Skipped, Statement
 from .. import broker, cells, records
@@ -43,10 +42,7 @@ def extract(source: Source) -> Statement:
         table = broker.keep(
             table, "Type", lambda kind: "deposit" in kind.lower(), "not a trade ({})", statement.skipped
         )
-        cash = ibkr.times(table), table.amounts("Amount"), table.texts(ibkr.CURRENCY), table.texts("Description")
-        statement.transfers += [
-            Transfer(time, amount, unit or None, note) for time, amount, unit, note in zip(*cash, strict=True)
-        ]
+        statement.transfers += ibkr.transfers(table)
     statement.skipped += [Skipped(row.number, "a transfer of shares") for t in sections["Transfer"] for row in t.rows]
     named = {name for table in sections["CashTransaction"] for name in table.texts(ibkr.ACCOUNT)}
     statement.account = ibkr.account_name(min(named)) if any(named) else None

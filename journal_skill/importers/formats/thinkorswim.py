@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import datetime, tzinfo
 from decimal import Decimal
 from itertools import takewhile
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from ...model.account import Transfer
@@ -22,7 +22,6 @@ from ..source import Source
 from ..table import Table
 
 TITLE = re.compile(r"Account Statement for \**(\S+)", re.IGNORECASE)
-EFFECTS: dict[str, Literal["open", "close"]] = {"TO OPEN": "open", "TO CLOSE": "close"}
 OPTION = re.compile(
     r"(?P<root>[A-Z][\w./]*) (?:100 )?(?:\(.*?\) )?(?P<day>\d\d?[ -][A-Z]{3}[ -]\d+) (?:[(\[].*?[)\]] )*"
     r"(?P<strike>[\d.]+) (?P<right>CALL|PUT)",
@@ -71,12 +70,12 @@ def extract(source: Source) -> Statement:
 
 
 def _sections(source: Source, *headings: str) -> Iterator[Table]:
-    """A section ends at the next title, which is a row of one cell."""
+    """A section ends at the next title, which stands by itself in the first column."""
     wanted = set(map(cells.key, headings))
     for at, row in enumerate(source.rows):
         if "type" in map(str.lower, row.cells) and wanted <= set(map(cells.key, row.cells)):
             body = (source.rows[below] for below in range(at + 1, len(source.rows)))
-            yield Table(source, row, list(takewhile(lambda row: any(row.cells[1:]), body)))
+            yield Table(source, row, list(takewhile(lambda row: any(row.cells[1:4]) or not row.cell(0), body)))
 
 
 def _zone(cash: list[Table]) -> tzinfo | None:
@@ -117,7 +116,7 @@ def _fills(table: Table, zone: tzinfo | None) -> tuple[list[str], list[Execution
         elif kind == "FOREX":
             symbol, currency = name.replace("/", ""), name[-3:]
         fill = Fill(time, side, abs(quantity), price)
-        effect = EFFECTS.get(effect.upper())
+        effect = "close" if "CLOSE" in effect.upper() else None  # an account is never long and short at once
         executions.append(Execution(symbol=symbol, fill=fill, multiplier=multiplier, currency=currency, effect=effect))
     return [name.split()[0].partition(":")[0] for name in names], executions
 
@@ -196,7 +195,8 @@ def _other(entry: Entry, statement: Statement) -> Execution | None:
         settled_at = tidy(abs(entry.amount / size) / HUNDRED)
         fill = Fill(entry.time, broker.side_of(size), abs(size), settled_at, entry.fees)
         return Execution(symbol=contract, fill=fill, multiplier=HUNDRED, removal=True)
-    if entry.amount and (entry.kind in TRANSFERS or "ELECTRONIC FUNDING" in text.upper()):
+    funding = entry.kind in TRANSFERS or "ELECTRONIC FUNDING" in text.upper()
+    if entry.amount and funding and "position adjustment" not in text.lower():
         statement.transfers.append(Transfer(entry.time, entry.amount, note=text))
     else:
         statement.skipped.append(Skipped(entry.row, f"not a trade ({entry.kind}: {text[:60]})"))

@@ -15,7 +15,7 @@ from ...model.statement import Skipped, Statement
 from ...model.trade import Trade
 from ...model.values import Value
 from .. import headings, records
-from ..source import Source
+from ..source import DATABASE, Source
 
 TABLES = ("trade_records", "episodic_memory")
 PROPERTIES = {
@@ -37,7 +37,7 @@ BOOKKEEPING = {"retrieval_strength", "retrieval_count", "last_retrieved", "creat
 
 
 def identify(source: Source) -> bool:
-    return source.data.startswith(b"SQLite format 3\0")
+    return source.data.startswith(DATABASE)
 
 
 def extract(source: Source) -> Statement:

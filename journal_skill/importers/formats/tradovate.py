@@ -22,6 +22,7 @@ def identify(source: Source) -> bool:
 def extract(source: Source) -> Statement:
     statement = Statement(format="tradovate-performance-csv", account="Tradovate", currency="USD")
     if table := source.table(*PAIRS):
+        table = broker.keep(table, "buyPrice", lambda price: price[-1:].isdigit(), "it has no price", statement.skipped)
         statement.stated_net = sum(table.amounts("pnl"), Decimal(0))
         executions = _paired(table)
     else:

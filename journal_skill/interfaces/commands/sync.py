@@ -44,10 +44,11 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace, journal: Journal) -> Reply | None:
-    sync = partial(_sync, options.provider, _options(options), journal, {})
+    sync = partial(_sync, options.provider, _options(options), {})
     if options.watch:
-        _watch(sync, EVERY_FOR_IBKR if options.provider == "ibkr" else EVERY, as_json=options.json)
-    replies, failures = sync()
+        with Journal(journal.root) as quiet:  # a progress bar would never leave the screen
+            _watch(partial(sync, quiet), EVERY_FOR_IBKR if options.provider == "ibkr" else EVERY, as_json=options.json)
+    replies, failures = sync(journal)
     if failures:
         done = "".join(f"{name} was synced. " for name in replies)
         raise JournalError(failures[0].reason, done + " ".join(dict.fromkeys(failure.message for failure in failures)))
@@ -74,7 +75,7 @@ def _options(given: Namespace) -> Options:
     )
 
 
-def _sync(provider: str, options: Options, journal: Journal, streams: Streams) -> Outcome:
+def _sync(provider: str, options: Options, streams: Streams, journal: Journal) -> Outcome:
     """One feed's failure does not hold up another. The journal is locked only while a file is imported."""
     replies, failures = {}, []
     try:
