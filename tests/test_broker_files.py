@@ -194,6 +194,7 @@ def test_tradovate_fills_add_their_commission_to_the_same_trades(j):
     ("name", "old", "new", "cause"),
     [
         ("tradingview.csv", "Sell,Market,2", "Sold?,Market,2", "row 4: Side is 'Sold?'"),
+        ("binance-spot.csv", "0.999ETH", "0ETH", "row 4: Executed is '0'"),
         ("robinhood.csv", "$149.94", "soon", "row 6: Amount is 'soon'"),
         ("thinkorswim.csv", ",Exec Time,Spread", ",When,Spread", "no Account Trade History"),
         ("ibkr-flex.xml", "</Trades>", "", "not whole XML"),

@@ -32,6 +32,15 @@ def names(table: Table, column: Column) -> list[str]:
     return [table.named(row, column) for row in table.rows]
 
 
+def sizes(table: Table, column: Column, texts: Sequence[str] | None = None) -> list[Decimal]:
+    """Quantities, where another column gives the side."""
+    values = table.amounts(column, texts)
+    for row, value in zip(table.rows, values, strict=True):
+        if not value:
+            raise table.error(row, column, "0", "and a fill needs a quantity. Correct it, or remove the row")
+    return [abs(value) for value in values]
+
+
 def ids(table: Table, column: Column) -> list[str | None]:
     """An id that a spreadsheet program has rounded, such as 1.63781E+11, no longer tells rows apart."""
     return [None if re.fullmatch(r"\d[.,]\d+E\+\d+|-*", text, re.IGNORECASE) else text for text in table.texts(column)]

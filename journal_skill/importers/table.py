@@ -75,7 +75,7 @@ class Table:
 
     def amounts(self, column: Column, texts: Sequence[str] | None = None) -> list[Decimal]:
         """As `numbers`, where a blank is refused."""
-        return self.filled(column, self.numbers(column, texts))
+        return self._filled(column, self.numbers(column, texts))
 
     def moments(
         self,
@@ -119,13 +119,13 @@ class Table:
         order: Order | None = None,
     ) -> list[datetime]:
         """As `moments`, where a blank is refused."""
-        return self.filled(column, self.moments(column, texts, zone=zone, order=order))
+        return self._filled(column, self.moments(column, texts, zone=zone, order=order))
 
     def error(self, row: Row, column: Column, text: str, why: str) -> JournalError:
         name = self.header.cell(self.position(column)) or (column[0] if isinstance(column, tuple) else column)
         return self.source.error(row, f"{str(name)[:60]} is {repr(text[:60]) if text else 'empty'}, {why}.")
 
-    def filled(self, column: Column, values: Sequence[T | None]) -> list[T]:
+    def _filled(self, column: Column, values: Sequence[T | None]) -> list[T]:
         for row, value in zip(self.rows, values, strict=True):
             if value is None:
                 raise self.error(row, column, "", "and is needed. Fill it in, or remove the row")

@@ -6,7 +6,7 @@ from typing import Any
 
 import httpx2
 
-from .feed import DAY, HOUR, Cursor, Feed, Options, Record, windows
+from .feed import DAY, HOUR, Cursor, Feed, Options, Record, iso, windows
 from .http import Api, Unavailable, key, signature
 
 PAGE = 1000
@@ -75,6 +75,10 @@ def _futures(symbols: tuple[str, ...], cursor: Cursor) -> list[Record]:
             for first, last in windows(start, now, 7 * DAY):
                 records += _fills(api, symbol, first, last)
             cursor.marks[symbol] = now
+        if any(record["time"] < now - INCOME_KEPT for record in records):
+            cursor.notes.append(
+                f"Binance keeps no funding from before {iso(now - INCOME_KEPT)[:10]}, so it is left out."
+            )
         return records
 
 

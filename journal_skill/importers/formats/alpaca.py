@@ -33,7 +33,7 @@ def extract(source: Source) -> Statement:
         broker.names(fills, "symbol"),
         fills.times("transaction_time"),
         broker.sides(fills, "side"),
-        fills.amounts("qty"),
+        broker.sizes(fills, "qty"),
         fills.amounts("price"),
         fills.texts("id"),
     )

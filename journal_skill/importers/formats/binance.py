@@ -10,7 +10,7 @@ from ...model.fills import Fill, Side
 from ...model.statement import Charge, Execution, Statement
 from .. import broker, cells, records, symbols
 from ..source import Source
-from ..table import Table
+from ..table import Column, Table
 from . import _coins as coins
 
 SPOT = (("Market", "Type", "Price", "Amount", "Total", "Fee", "Fee Coin"), ("Pair", "Side", "Price", "Executed", "Fee"),
@@ -65,20 +65,23 @@ def _executions(table: Table, futures: bool) -> list[Execution]:
     names = broker.names(table, SYMBOL)
     pairs = [_assets(*texts) for texts in zip(names, table.texts("Amount"), table.texts(FEE_ASSET), strict=True)]
 
-    def amounts(column: tuple[str, ...]) -> tuple[list[Decimal | None], list[str]]:
-        cut = [coins.with_unit(text, (*pair, "BNB")) for text, pair in zip(table.texts(column), pairs, strict=True)]
-        return table.numbers(column, [number for number, _ in cut]), [unit for _, unit in cut]
+    def cut(column: Column) -> list[tuple[str, str]]:
+        return [coins.with_unit(text, (*pair, "BNB")) for text, pair in zip(table.texts(column), pairs, strict=True)]
 
-    size = ("Executed", "Quantity", "qty", "Amount")
+    def figures(column: Column) -> list[str]:
+        return [number for number, _ in cut(column)]
+
+    size, cost = ("Executed", "Quantity", "qty", "Amount"), ("Fee", "commission")
     sides: list[Side] = ["buy" if text == "true" else "sell" for text in table.texts("isBuyer")]
     columns = (
         _times(table),
         sides if table.has("isBuyer") else broker.sides(table, ("Side", "Type")),
-        table.filled(size, amounts(size)[0]),
-        table.filled("Price", amounts(("Price",))[0]),
-        *amounts(("Fee", "commission")),
+        broker.sizes(table, size, figures(size)),
+        table.amounts("Price", figures("Price")),
+        table.numbers(cost, figures(cost)),
+        [unit for _, unit in cut(cost)],
         table.texts(FEE_ASSET),
-        amounts(PROFIT)[0],
+        table.numbers(PROFIT, figures(PROFIT)),
         table.texts("positionSide"),
         broker.ids(table, ("Trade ID", "id")),
     )

@@ -77,7 +77,7 @@ def _contracts(table: Table) -> list[Execution]:
     columns = (
         broker.names(table, SYMBOL),
         table.texts(side_column),
-        table.amounts(QUANTITY),
+        broker.sizes(table, QUANTITY),
         table.amounts(PRICE),
         table.numbers(FEE),
         table.texts(FEE_ASSET),
@@ -103,7 +103,7 @@ def _spot(table: Table) -> list[Execution]:
     columns = (
         broker.names(table, SYMBOL),
         broker.sides(table, ("Direction", "side")),
-        table.amounts(QUANTITY),
+        broker.sizes(table, QUANTITY),
         table.amounts(PRICE),
         table.numbers(FEE),
         table.numbers("ExecFeeV2" if table.has("Spot Pairs") else None),

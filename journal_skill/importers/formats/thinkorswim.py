@@ -93,7 +93,7 @@ def _fills(table: Table, zone: tzinfo | None) -> tuple[list[str], list[Execution
     columns = (
         table.times("Exec Time", stamps, zone=zone, order="mdy"),
         broker.sides(table, "Side"),
-        table.amounts("Qty"),
+        broker.sizes(table, "Qty"),
         table.amounts("Price", [_in_points(price) for price in table.texts("Price")]),
         table.texts("Pos Effect"),
         table.texts("Exp"),
@@ -106,7 +106,7 @@ def _fills(table: Table, zone: tzinfo | None) -> tuple[list[str], list[Execution
         symbol, multiplier, currency = symbols.share(name), Decimal(1), None
         if name.startswith("/"):
             size = re.search(r" 1/(\d+)", name)
-            symbol, multiplier = name[1:].split()[0].partition(":")[0], Decimal(size[1]) if size else None
+            symbol, multiplier = re.split("[ :]", name[1:])[0] or name, Decimal(size[1]) if size else None
             if kind in ("CALL", "PUT"):
                 symbol = f"{symbol} {expiry.lstrip('/')} {tidy(strike or ZERO):f}{kind[0]}"
         elif kind in ("CALL", "PUT"):
@@ -115,7 +115,7 @@ def _fills(table: Table, zone: tzinfo | None) -> tuple[list[str], list[Execution
                 raise table.error(row, "Exp", expiry, "which with its Strike names no option. Export the file again")
         elif kind == "FOREX":
             symbol, currency = name.replace("/", ""), name[-3:]
-        fill = Fill(time, side, abs(quantity), price)
+        fill = Fill(time, side, quantity, price)
         effect = "close" if "CLOSE" in effect.upper() else None  # an account is never long and short at once
         executions.append(Execution(symbol=symbol, fill=fill, multiplier=multiplier, currency=currency, effect=effect))
     return [name.split()[0].partition(":")[0] for name in names], executions

@@ -36,7 +36,7 @@ def extract(source: Source) -> Statement:
         broker.names(table, "Symbol"),
         table.times("Closing Time"),
         broker.sides(table, "Side"),
-        table.amounts(("Qty", "Quantity")),
+        broker.sizes(table, ("Qty", "Quantity")),
         table.amounts("Fill Price"),
         table.numbers("Commission"),
         broker.ids(table, "Order ID"),

@@ -41,7 +41,7 @@ def extract(source: Source) -> Statement:
 
 def _paired(table: Table) -> list[Execution]:
     """A fill may be spread over several rows. The result of a row reveals the value of a point."""
-    names, sizes = broker.names(table, "symbol"), table.amounts("qty")
+    names, sizes = broker.names(table, "symbol"), broker.sizes(table, "qty")
     prices = {side: table.amounts(f"{side}Price") for side in LEGS}
     moves = [(sold - bought) * size for bought, sold, size in zip(*prices.values(), sizes, strict=True)]
     largest_last = sorted(zip(names, table.amounts("pnl"), moves, strict=True), key=lambda row: abs(row[1]))
@@ -67,7 +67,7 @@ def _listed(table: Table) -> list[Execution]:
         broker.names(table, "Contract"),
         table.times(("Fill Time", "Timestamp"), order="mdy"),
         broker.sides(table, "B/S"),
-        table.amounts(("filledQty", "Filled Qty", "Quantity")),
+        broker.sizes(table, ("filledQty", "Filled Qty", "Quantity")),
         table.amounts(("avgPrice", "Avg Fill Price", "Price")),
         table.numbers("commission"),
         broker.ids(table, "Fill ID"),
