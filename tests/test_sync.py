@@ -233,6 +233,15 @@ def test_the_journal_is_free_while_it_is_on_the_network(j, mock, sync):
     assert (len(written), totals(j)) == (len(mock.requests), expected)
 
 
+def test_a_sync_that_is_undone_stays_undone_until_its_file_is_imported(j, mock, sync):
+    words, expected = history(mock, "alpaca")
+    reply = sync(*words)["alpaca"]
+    j.call("undo", commit=reply["commit"])
+    assert (sync(*words)["alpaca"], pages(j)) == ({"new_records": 0}, [])
+    j.call("import_trades", path=reply["source"])
+    assert totals(j) == expected
+
+
 def test_an_earlier_since_fetches_what_was_left_out(j, mock, sync):
     words, expected = history(mock, "bybit")
     [reply] = sync(*words[:4], iso(mock.now() - 5 * DAY)[:10]).values()
