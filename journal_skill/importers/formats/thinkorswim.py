@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import datetime, tzinfo
 from decimal import Decimal
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
 from ...model.account import Transfer
@@ -116,8 +116,8 @@ def _fills(table: Table, zone: tzinfo | None) -> tuple[list[str], list[Execution
         elif kind == "FOREX":
             symbol, currency = name.replace("/", ""), name[-3:]
         fill = Fill(time, side, quantity, price)
-        effect = "close" if "CLOSE" in effect.upper() else None  # an account is never long and short at once
-        executions.append(Execution(symbol=symbol, fill=fill, multiplier=multiplier, currency=currency, effect=effect))
+        closes: Literal["close"] | None = "close" if "CLOSE" in effect.upper() else None  # "open" may also net off
+        executions.append(Execution(symbol=symbol, fill=fill, multiplier=multiplier, currency=currency, effect=closes))
     return [name.split()[0].partition(":")[0] for name in names], executions
 
 
