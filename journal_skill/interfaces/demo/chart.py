@@ -1,30 +1,27 @@
-"""A price chart as a PNG, standing for a trader's screenshot."""
+"""A price chart as an SVG, standing for a trader's screenshot."""
 
-import struct
-import zlib
 from collections.abc import Sequence
-from itertools import pairwise
 
-import numpy as np
-
-HEIGHT, STEP, MARGIN = 360, 16, 24
-PAPER, RULE, UP, DOWN, STOP = (250, 250, 248), (230, 230, 226), (38, 150, 120), (214, 80, 72), (90, 100, 220)
+WIDTH, HEIGHT, MARGIN, LABELS = 720, 340, 44, 110
 
 
-def chart(closes: Sequence[float], stop: float) -> bytes:
-    """A bar for each day's move, and a dashed line at the stop."""
-    pixels = np.full((HEIGHT, STEP * len(closes) + MARGIN, 3), PAPER, np.uint8)
-    pixels[:: HEIGHT // 6] = RULE
-    prices = [*closes, stop]
-    *rows, level = np.interp(prices, (min(prices), max(prices)), (HEIGHT - MARGIN, MARGIN)).astype(int)
-    for day, (before, after) in enumerate(pairwise(rows)):
-        left = MARGIN + day * STEP
-        pixels[min(before, after) : max(before, after) + 2, left : left + STEP - 4] = UP if after <= before else DOWN
-    pixels[level : level + 2, np.arange(pixels.shape[1]) % 12 < 7] = STOP
-    chunks = (
-        b"IHDR" + struct.pack(">IIBBBBB", pixels.shape[1], HEIGHT, 8, 2, 0, 0, 0),
-        b"IDAT" + zlib.compress(b"".join(b"\0" + row.tobytes() for row in pixels)),
-        b"IEND",
+def chart(symbol: str, closes: Sequence[float], stop: float) -> str:
+    """Daily closes up to an entry at the last one."""
+    low, high, right = min(*closes, stop), max(closes), WIDTH - LABELS
+
+    def y(price: float) -> int:
+        return round(MARGIN + (high - price) / (high - low) * (HEIGHT - 2 * MARGIN))
+
+    step = (right - MARGIN) / (len(closes) - 1)
+    points = " ".join(f"{MARGIN + day * step:.0f},{y(close)}" for day, close in enumerate(closes))
+    levels = "".join(
+        f'<path d="M{MARGIN} {y(price)}H{right}" stroke="{colour}" stroke-dasharray="6 4"/>\n'
+        f'<text x="{right + 8}" y="{y(price) + 5}" fill="{colour}">{name} {price:.2f}</text>\n'
+        for name, price, colour in (("entry", closes[-1], "#1f7a62"), ("stop", stop, "#c0392b"))
     )
-    framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
-    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}" viewBox="0 0 {WIDTH} {HEIGHT}" '
+        'font-family="sans-serif" font-size="14">\n<rect width="100%" height="100%" fill="#fafaf8"/>\n'
+        f'<text x="{MARGIN}" y="26" fill="#333">{symbol}, daily closes (simulated)</text>\n'
+        f'{levels}<polyline points="{points}" fill="none" stroke="#3b5bdb" stroke-width="2"/>\n</svg>\n'
+    )

@@ -1,10 +1,11 @@
 """Some months in the life of the simulated trader's journal."""
 
+import csv
+import io
 import os
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -15,10 +16,10 @@ from ...operations.registry import Reply
 from ...store.page import compose
 from ...store.paths import INDEX, SCHEMA
 from .chart import chart
-from .trader import EQUITY, FEES, RISK, Trader
+from .trader import EQUITY, FEES, RISK, Idea, Trader
 
 ZONE = ZoneInfo("America/New_York")
-WEEKS = 20
+UNAIDED_WEEKS, WEEKS = 20, 28
 SYMBOL = "ACMEX"
 THESIS, TICKER = "journal/theses/acmex-backlog", f"journal/tickers/{SYMBOL}"
 BANNER = "> [!warning] Simulated\n> Every trade, company and source in this journal is invented, by `journal demo`."
@@ -29,6 +30,10 @@ class Demo:
     root: Path
     open_trade: str
     """The id of the open position, which has a thesis that was revised after its entry, and a chart."""
+    reviewed: datetime
+    """From then on, the trader asked check_trade and did as it said."""
+    ideas: list[Idea]
+    """What the trader wanted to do after that."""
 
 
 def build(
@@ -63,24 +68,46 @@ class Story:
         self.journal = Journal(root, clock=lambda: self.now)
 
     def tell(self) -> Demo:
+        unaided, advised = self.days[: 5 * UNAIDED_WEEKS], self.days[5 * UNAIDED_WEEKS : -2]
         self.call("journal_init", currency="USD", timezone=ZONE.key, starting_equity=EQUITY)
         self.call("edit_page", path=INDEX, old="# Index\n", new=f"# Index\n\n{BANNER}\n")
-        self.trade(self.days[:10])
-        self.hold_through_earnings(self.days[10], self.days[11])
-        self.trade(self.days[12:-2])
+        history = list(self.trader.ideas(unaided[:10]))
+        self.hold_through_earnings(unaided[10], unaided[11])
+        history += self.trader.ideas(unaided[12:])
+        self.now = reviewed = unaided[-1].replace(hour=18)
+        self.import_sheet(history)
+        self.review()
+        ideas = list(self.trader.ideas(advised))
+        self.trade_as_advised(ideas)
         self.write_thesis(self.days[-2])
         opened = self.open_position(self.days[-2])
         self.file_contradiction(self.days[-1])
-        return Demo(self.journal.root, opened)
+        self.now = self.days[-1].replace(hour=18)
+        self.call("reflect", period="week")
+        return Demo(self.journal.root, opened, reviewed, ideas)
 
     def call(self, name: str, /, **arguments: Any) -> Reply:
         self.progress("Simulating a trader", (self.now - self.days[0]).days, WEEKS * 7)
         return self.journal.call(name, **arguments)
 
-    def trade(self, days: list[datetime]) -> None:
-        for idea in self.trader.ideas(days):
-            self.now = idea.closed
-            self.call("remember_trade", **idea.taken(idea.shares))
+    def import_sheet(self, ideas: list[Idea]) -> None:
+        rows, sheet = [idea.row() for idea in ideas], io.StringIO()
+        csv.writer(sheet).writerows([rows[0], *(row.values() for row in rows)])
+        self.call("import_content", name="simulated-trades.csv", content=sheet.getvalue())
+
+    def review(self) -> None:
+        """The trader applies the adjustment for the worst pattern, and leaves the others for the reader."""
+        worst = sorted(self.call("find_patterns")["findings"], key=lambda finding: finding["effect"])[:1]
+        for adjustment in self.call("reflect", period="week")["adjustments"]:
+            if adjustment["where"] in [finding["where"] for finding in worst]:
+                self.call("review_adjustments", id=adjustment["id"], status="applied")
+
+    def trade_as_advised(self, ideas: list[Idea]) -> None:
+        for idea in ideas:
+            self.now = idea.opened
+            if shares := int(idea.shares * self.call("check_trade", **idea.setup)["size_multiplier"]):
+                self.now = idea.closed
+                self.call("remember_trade", **idea.taken(shares))
 
     def hold_through_earnings(self, day: datetime, next_day: datetime) -> None:
         self.now = day.replace(hour=15, minute=30)
@@ -118,10 +145,8 @@ class Story:
     def open_position(self, day: datetime) -> str:
         self.now = day.replace(hour=11)
         _, stop, trade_id = self.buy("Pullback", "First pullback after the 8-K", "The backlog is not in the price yet.")
-        with TemporaryDirectory() as folder:
-            image = Path(folder, f"{day.date()}-acmex-simulated-chart.png")
-            image.write_bytes(chart(self.trader.closes[SYMBOL][-45:], stop))
-            filed = self.call("attach_file", source=image)["path"]
+        filed = f"raw/media/{day.date()}-acmex-chart.svg"
+        self.call("write_page", path=filed, content=chart(SYMBOL, self.trader.closes[SYMBOL][-45:], stop))
         page = self.call("get_trade_reflection", trade_id=trade_id)["path"]
         self.call("edit_page", path=page, section="Chart", new=f"![[{filed}]]")
         return trade_id
@@ -135,6 +160,13 @@ class Story:
         doubt = f"The 8-K counts every order as firm, and [[{article}|the checks]] do not. Two distributors are few."
         self.call("edit_page", path=THESIS, section="Contradictions", new=doubt, properties={"conviction": "medium"})
         self.call("log", kind="ingest", message=f"Filed [[{article}]], which weakens [[{THESIS}]]")
+        self.call(
+            "create_trading_plan",
+            trigger_type="market_condition",
+            trigger_condition={"symbol": SYMBOL, "direction": "long"},
+            planned_action={"type": "reduce_size", "factor": 0.5},
+            reasoning="Half size until the next report shows whether the backlog is real.",
+        )
 
     def file(self, folder: str, name: str, title: str, text: str) -> str:
         path = f"raw/{folder}/{self.now.date()}-acmex-{name}"

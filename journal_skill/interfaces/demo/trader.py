@@ -42,6 +42,20 @@ class Idea:
     exit_price: float
     reflection: str
 
+    @property
+    def pnl(self) -> float:
+        """At the trader's own size."""
+        move: float = self.exit_price - self.setup["entry_price"]
+        return round(move * (1 if self.setup["direction"] == "long" else -1) * self.shares - FEES, 2)
+
+    def row(self) -> dict[str, Any]:
+        """As a row of the trader's spreadsheet."""
+        setup = {name.removesuffix("_name"): value for name, value in self.setup.items()}
+        own: dict[str, Any] = setup.pop("properties")
+        result = {"exit_price": self.exit_price, "quantity": self.shares, "fees": FEES, "pnl": self.pnl}
+        times = {"opened": self.opened.isoformat(), "closed": self.closed.isoformat()}
+        return times | setup | result | own | {"reflection": self.reflection, "tags": "simulated"}
+
     def taken(self, shares: int) -> dict[str, Any]:
         """As arguments of remember_trade."""
         return self.setup | {
