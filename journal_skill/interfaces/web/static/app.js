@@ -6,6 +6,7 @@ import { empty, fill, h, heading, link, list, pageLink, problem } from "./dom.js
 import { across, current, redraw, to } from "./route.js";
 import { adjustments } from "./views/adjustments.js";
 import { calendar } from "./views/calendar.js";
+import { importing } from "./views/import.js";
 import { overview } from "./views/overview.js";
 import { page } from "./views/page.js";
 import { pages } from "./views/pages.js";
@@ -23,6 +24,7 @@ const VIEWS = {
   results: { draw: results, name: "Results", selective: true, icon: "M6 20v-8M12 20V4M18 20V9" },
   adjustments: { draw: adjustments, name: "Adjustments", icon: "M4 7h16M4 17h16M9 4v6M15 14v6" },
   pages: { draw: pages, name: "Pages", icon: "M6 3h8l5 5v13H6zM10 12h5M10 16h5" },
+  import: { draw: importing, name: "Import", icon: "M12 16V4M7 9l5-5 5 5M4 16v4h16v-4" },
   trade: { draw: trade, under: "trades" },
   page: { draw: page, under: "pages" },
 };

@@ -53,17 +53,18 @@ export function release(view) {
   for (const place of view.querySelectorAll(".js-plotly-plot")) Plotly.purge(place);
 }
 
-// Each bar is { label, value, good, hover }.
-export function bars(label, height, items, xaxis = {}) {
-  return chart(label, height, (c) => ({
+// Each bar is { at, value, good, hover }, where `at` is a name, or a number on a linear `xaxis`.
+export function bars(label, items, xaxis = {}, placing = {}) {
+  return chart(label, 260, (c) => ({
     data: [
       {
         type: "bar",
-        x: items.map((item) => literal(item.label)),
+        x: items.map((item) => literal(String(item.at))),
         y: items.map((item) => item.value),
         marker: { color: items.map((item) => (item.good ? c.gain : c.loss)) },
         hovertext: items.map((item) => literal(item.hover)),
         hoverinfo: "text",
+        ...placing,
       },
     ],
     layout: { bargap: items.length < 6 ? 0.55 : 0.2, xaxis: { type: "category", ...xaxis } },

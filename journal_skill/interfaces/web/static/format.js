@@ -17,12 +17,13 @@ const NATIONAL = new Set(Intl.supportedValuesOf("currency"));
 export function amount(value, currency, options = {}) {
   if (NATIONAL.has(currency)) return written(value, { style: "currency", currency, ...options });
   const digits = { minimumFractionDigits: 2, maximumFractionDigits: Math.abs(value) < 1 ? 8 : 4 };
-  return written(value, options.notation ? options : { ...digits, ...options }, ` ${currency}`);
+  return written(value, { ...digits, ...options }, ` ${currency}`);
 }
 
 export const money = (value, currency) => amount(value, currency, SIGNED);
-export const brief = (value) => written(value, { ...SIGNED, notation: "compact", maximumSignificantDigits: 2 });
+export const brief = (value) => written(value, { ...SIGNED, notation: "compact" });
 export const number = (value) => written(value, { maximumFractionDigits: 8 });
+export const price = (value) => written(value, { minimumFractionDigits: 2, maximumFractionDigits: 8 });
 export const ratio = (value) => written(value, places(2));
 export const r = (value) => written(value, { ...SIGNED, ...places(2) }, "R");
 export const range = (bounds) => (bounds ? `${r(bounds[0])} to ${r(bounds[1])}` : UNKNOWN);

@@ -19,7 +19,7 @@ export async function overview(query, choices) {
     call("list_trades", { ...selection(), since: null, status: "open", limit: 5 }),
   ]);
   const top = heading("Overview", filters(choices, query));
-  const held = open.total > 0 && card(["Open positions", link(across("trades", { status: "open", since: null }), `All ${format.number(open.total)}`)], shortList(open.trades, "open"));
+  const held = open.total > 0 && card(["Open positions", link(across("trades", { status: "open", since: null }), `${format.number(open.total)} open`)], shortList(open.trades, "open"));
   if (!recent.total) return [top, empty("No closed trades here", "Widen the filters, or come back after the first exit."), held];
   const { currency } = curve;
   const { overall } = performance;
@@ -84,13 +84,15 @@ function curveChart({ kind, times, values, drawdowns, currency }) {
   const line = { x, mode: x.length < 20 ? "lines+markers" : "lines", hovertext: hover, hoverinfo: "text" };
   return chart("The curve over time, above its drawdown", 330, (c) => ({
     data: [
-      { ...line, y: values, line: { color: c.accent, width: 2 }, fill: "tozeroy", fillcolor: c["accent-wash"] },
+      { x, y: values.map(() => (equity ? values[0] : 0)), mode: "lines", line: { width: 0 }, hoverinfo: "skip" },
+      { ...line, y: values, line: { color: c.accent, width: 2 }, fill: "tonexty", fillcolor: c["accent-wash"] },
       { ...line, y: drawdowns, yaxis: "y2", line: { color: c.loss, width: 1.2 }, fill: "tozeroy", fillcolor: c["loss-wash"] },
     ],
     layout: {
-      hovermode: "x",
+      hovermode: "closest",
+      hoverdistance: -1,
       xaxis: { anchor: "y2", nticks: 7, tickangle: 0 },
-      yaxis: { domain: [0.27, 1], nticks: 6, ...(equity && { autorangeoptions: { minallowed: Math.min(...values) } }) },
+      yaxis: { domain: [0.27, 1], nticks: 6 },
       yaxis2: { domain: [0, 0.2], autorange: "reversed", nticks: 3, tickformat: equity ? "~%" : "" },
     },
   }));

@@ -5,6 +5,8 @@ import { filters } from "../filters.js";
 import * as format from "../format.js";
 import { across, change, selection } from "../route.js";
 
+const BIN = 0.5;
+
 export async function results(query, choices) {
   const by = query.by ?? (choices.strategies.length > 1 ? "strategy" : "symbol");
   const top = heading("Results", filters(choices, query));
@@ -28,7 +30,7 @@ export async function results(query, choices) {
     ["90% interval", (group) => interval(group.expectancy_r, group.interval, scale), "uncertain"],
   ];
   const net = (group) => ({
-    label: group.name,
+    at: group.name,
     value: group.total_pnl,
     good: group.total_pnl > 0,
     hover: `${group.name}: ${format.money(group.total_pnl, currency)}`,
@@ -46,7 +48,7 @@ export async function results(query, choices) {
         found.groups_left_out > 0 && ` ${format.count(found.groups_left_out, "more group")} not shown: filter to see them.`,
       ),
     ),
-    h("div.columns", card(`Net P&L in ${currency}`, bars(`Net P&L by ${name}`, 260, groups.map(net))), distribution(spread)),
+    h("div.columns", card(`Net P&L in ${currency}`, bars(`Net P&L by ${name}`, groups.map(net))), distribution(spread)),
   ];
 }
 
@@ -62,12 +64,16 @@ export function interval(mean, bounds, scale) {
 export function distribution({ bins, median, worst, best, estimated }) {
   const bar = ({ above, up_to, trades }) => {
     const span = above == null ? `${format.r(up_to)} or worse` : up_to == null ? `over ${format.r(above)}` : format.range([above, up_to]);
-    const label = above == null ? `≤ ${format.number(up_to)}` : up_to == null ? `> ${format.number(above)}` : `${format.number(above)}…${format.number(up_to)}`;
-    return { label, value: trades, good: above != null && above >= 0, hover: `${span}: ${format.count(trades, "trade")}` };
+    return { at: above ?? up_to - BIN, value: trades, good: above != null && above >= 0, hover: `${span}: ${format.count(trades, "trade")}` };
   };
+  const gathered = bins.some((bin) => bin.above == null || bin.up_to == null);
   return card(
     ["Distribution of R", h("span.note", `worst ${format.r(worst)} · median ${format.r(median)} · best ${format.r(best)}`)],
-    bars("The number of trades in each half R", 260, bins.map(bar), { nticks: 8, tickangle: 0 }),
-    estimated > 0 && note(`For ${format.count(estimated, "trade")} with no stop, 1R is your usual loss.`),
+    bars("The number of trades in each half R", bins.map(bar), { type: "linear", dtick: 1, ticksuffix: "R", tickangle: 0 }, { offset: 0.03, width: 0.44 }),
+    (estimated > 0 || gathered) &&
+      note(
+        estimated > 0 && `For ${format.count(estimated, "trade")} with no stop, 1R is your usual loss. `,
+        gathered && "Results beyond the axis are in the bar at its end.",
+      ),
   );
 }

@@ -7,6 +7,8 @@ import { commits } from "./page.js";
 
 const IN_TILES = ["type", "id", "status", "symbol", "direction", "pnl", "pnl_r", "entry_price", "exit_price", "quantity", "opened", "closed", "currency"];
 
+const WIKILINK = /\[\[(?:[^\]|]*\|)?([^\]]*)\]\]/g;
+
 export async function trade({ id }, choices) {
   const found = await call("get_trade_reflection", { trade_id: id });
   const [page, thesis] = await Promise.all([
@@ -22,9 +24,9 @@ export async function trade({ id }, choices) {
     heading([trade.symbol, " ", trade.direction && badge(trade.direction), " ", badge(trade.status)], h("a.button", { href: to("page", { path: found.path }) }, "Page and history")),
     tiles(
       ["Net P&L", money(trade.pnl, currency), trade.realised_pnl != null && `${format.money(trade.realised_pnl, currency)} realised so far`],
-      ["Result", r(trade.pnl_r), trade.stop_price == null ? "no stop recorded" : `stop at ${format.number(trade.stop_price)}`],
-      ["Entry", format.number(trade.entry_price), trade.opened && format.clock(trade.opened)],
-      ["Exit", format.number(trade.exit_price), trade.closed && format.clock(trade.closed)],
+      ["Result", r(trade.pnl_r), trade.stop_price == null ? "no stop recorded" : `stop at ${format.price(trade.stop_price)}`],
+      ["Entry", format.price(trade.entry_price), trade.opened && format.clock(trade.opened)],
+      ["Exit", format.price(trade.exit_price), trade.closed && format.clock(trade.closed)],
       ["Size", format.number(trade.quantity)],
     ),
     h(
@@ -51,7 +53,7 @@ function since({ thesis, thesis_changes, thesis_revisions, filed_since }) {
   return card(
     "Since the entry",
     lines.length > 0 && [
-      h("div.diff", lines.map((line) => h(line.startsWith("+") ? "ins" : "del", line.slice(1)))),
+      h("div.diff", lines.map((line) => h(line.startsWith("+") ? "ins" : "del", line.slice(1).replace(WIKILINK, "$1")))),
       commits(thesis_revisions, thesis),
     ],
     filed_since.length > 0 && [h("h3", "Sources filed"), list(filed_since.map((path) => pageLink(path)))],

@@ -13,8 +13,8 @@ const COLUMNS = {
   direction: ["Side", (trade) => trade.direction && badge(trade.direction), "wide"],
   strategy: ["Strategy", (trade) => trade.strategy, "wide"],
   quantity: ["Size", (trade) => format.number(trade.quantity), "num wide"],
-  entry_price: ["Entry", (trade) => format.number(trade.entry_price), "num wide"],
-  exit_price: ["Exit", (trade) => format.number(trade.exit_price), "num wide"],
+  entry_price: ["Entry", (trade) => format.price(trade.entry_price), "num wide"],
+  exit_price: ["Exit", (trade) => format.price(trade.exit_price), "num wide"],
   pnl_r: ["R", (trade) => r(trade.pnl_r), "num"],
   pnl: ["Net P&L", (trade) => money(trade.pnl, trade.currency), "num"],
 };
