@@ -195,8 +195,6 @@ def test_a_refusal_is_a_4xx_that_says_why(site, path, body, status, said):
 
 @pytest.mark.parametrize(("name", "argument"), FILE_ARGUMENTS.items())
 def test_a_path_on_the_server_is_refused(site, tmp_path, name, argument):
-    if name not in operations.CATALOGUE:
-        pytest.skip("TEMP")
     private = tmp_path / "private.csv"
     private.write_text("symbol,closed,pnl\nNVDA,2026-03-02,5\n")
     before = files(site.root)
@@ -209,8 +207,7 @@ def test_a_path_on_the_server_is_refused(site, tmp_path, name, argument):
 
 def test_only_the_operations_that_take_uploads_read_outside_files():
     readers = {op.name for op in operations.every() if "read_outside" in op.function.__code__.co_names}
-    assert readers <= set(FILE_ARGUMENTS)
-    assert readers
+    assert readers == set(FILE_ARGUMENTS)
 
 
 def test_files_arrive_by_upload_and_leave_as_downloads(site):

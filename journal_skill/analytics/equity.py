@@ -14,6 +14,7 @@ from .record import Record
 
 class Equity(NamedTuple):
     currency: str
+    start: float
     current: float
     drawdown: float
     """The fall from the peak, as a fraction."""
@@ -88,6 +89,7 @@ def equity(record: Record, funds: Funding) -> Equity:
     drawdowns[(balances <= 0) & (results != 0)] = 1
     return Equity(
         currency=currency,
+        start=funds.start,
         current=funds.start + float(flows.sum()),
         drawdown=float(drawdowns[-1]) if len(flows) else 0.0,
         times=times,

@@ -34,15 +34,17 @@ def get_equity_curve(
     equity = ctx.equity(selection.get("account"), selection.get("as_of")) if whole else None
     if equity and equity.currency == reply["currency"]:
         start, end = span(ctx, selection)
+        opening = float(np.append(equity.start, equity.balances)[np.searchsorted(equity.times, start)])
         inside = (equity.times >= start) & (equity.times <= end)
         kind, times, values, falls = "equity", equity.times[inside], equity.balances[inside], equity.drawdowns[inside]
     else:
         priced = ~np.isnan(closed.number("pnl"))
-        values = np.cumsum(closed.number("pnl")[priced])
+        opening, values = 0.0, np.cumsum(closed.number("pnl")[priced])
         kind, times, falls = "pnl", closed.number("_at")[priced], stats.falls(values)
     kept = charts.landmarks(values, falls, points)
     return reply | {
         "kind": kind,
+        "opening": money(opening),
         "times": [ctx.clock_text(time) for time in times[kept].tolist()],
         "values": [money(value) for value in values[kept].tolist()],
         "drawdowns": [figure(fall, 6) for fall in falls[kept].tolist()],

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ..store import rendering, text_index
+from ..store import rendering
 from ..store.page import parse
 from .arguments import Offset
 from .context import Context
-from .reading import MOST_BACKLINKS, is_binary, located
+from .reading import is_binary, located
 from .registry import Reply, operation
 
 
@@ -27,8 +27,7 @@ def render_page(
     index = ctx.store.index
     about = index.rows("SELECT title, trade_id FROM files WHERE path = ?", path) or [(path, None)]
     reply: Reply = {"path": path, "title": about[0][0], "trade_id": about[0][1], "properties": {}, "html": None}
-    linking, total = text_index.backlinks(index, path, MOST_BACKLINKS)
-    reply |= {"backlinks": linking, "backlinks_total": total, "image": rendering.is_image(path)}
+    reply["image"] = rendering.is_image(path)
     if reply["image"] or is_binary(path, content):
         return reply
 

@@ -1,7 +1,9 @@
 """journal serve"""
 
+import contextlib
 import ipaddress
 import socket
+import threading
 from argparse import ArgumentParser, Namespace
 from urllib.parse import quote
 
@@ -45,7 +47,14 @@ def run(options: Namespace, journal: Journal) -> None:
         config = uvicorn.Config(
             app, log_level="warning", access_log=False, ws="none", proxy_headers=False, server_header=False
         )
+        threading.Thread(target=_warm, args=[served], daemon=True).start()
         uvicorn.Server(config).run([listener])
+
+
+def _warm(journal: Journal) -> None:
+    """Load the trades while the user opens the link. Whatever is wrong, the first request will say."""
+    with contextlib.suppress(JournalError):
+        journal.call("get_filters")
 
 
 def _listening(host: str, port: int) -> socket.socket:

@@ -1,6 +1,6 @@
 // The bar that chooses which trades a view is about.
 
-import { field, h, input, link, select } from "./dom.js";
+import { field, form, h, input, link, select } from "./dom.js";
 import { SELECTION, change, changed } from "./route.js";
 
 export function filters(choices, query, offered = [...SELECTION, "currency"]) {
@@ -26,18 +26,10 @@ function period(periods, query) {
   const custom = Boolean(query.custom || query.until || (query.since && !usual));
   const choose = (name) =>
     change(name === "custom" ? { custom: 1 } : { since: periods[name], until: null, custom: null, month: null });
-  // A year that is still being typed is below min, and so not yet valid.
-  const date = (name, label) =>
-    field(label, input(name, {
-      type: "date",
-      min: "1901-01-01",
-      max: "2999-12-31",
-      value: query[name],
-      onchange: ({ target }) => target.validity.valid && change({ [name]: target.value, custom: 1 }),
-    }));
+  const date = (name, label) => field(label, input(name, { type: "date", value: query[name] }));
   const options = [["", "All time"], ...Object.keys(periods), ["custom", "Dates…"]];
   return [
     field("Period", select("period", options, custom ? "custom" : usual, choose)),
-    custom && [date("since", "From"), date("until", "To")],
+    custom && form("filters", change, date("since", "From"), date("until", "To"), h("button", { id: "dates" }, "Show")),
   ];
 }

@@ -32,6 +32,9 @@ export const share = (fraction) => written(fraction, { style: "percent", maximum
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 export const words = (name) => name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
 
+// A scrap of markdown without its marks.
+export const plain = (text) => text.replace(/!?\[\[(?:[^\]|]*[|/])?([^\]]*)\]\]/g, "$1").replace(/(^|[\s…])#+ /g, "$1");
+
 // Times arrive on the journal's clock, and are never moved to the browser's.
 export const clock = (iso) => iso?.slice(0, 16).replace("T", " ").replace(" 00:00", "") ?? UNKNOWN;
 export const month = (iso, length = "long") =>

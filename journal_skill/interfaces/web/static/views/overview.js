@@ -41,7 +41,7 @@ export async function overview(query, choices) {
       "div.columns.lead",
       card(
         [equity ? "Equity and drawdown" : "Net P&L and drawdown", h("strong", format.amount(curve.values.at(-1), currency))],
-        curveChart(curve),
+        curve.values.length ? curveChart(curve) : empty("Nothing to draw", `None of these trades has a result in ${currency}.`),
       ),
       card([format.month(month.month), link(across("calendar"), "Calendar")], grid(month, { small: true })),
     ),
@@ -74,7 +74,7 @@ function notes(performance, curve) {
   return said.length > 0 && note(said.join(" "));
 }
 
-function curveChart({ kind, times, values, drawdowns, currency }) {
+function curveChart({ kind, opening, times, values, drawdowns, currency }) {
   const equity = kind === "equity";
   const x = times.map((time) => time.slice(0, 19));
   const hover = values.map((value, at) => {
@@ -84,7 +84,7 @@ function curveChart({ kind, times, values, drawdowns, currency }) {
   const line = { x, mode: x.length < 20 ? "lines+markers" : "lines", hovertext: hover, hoverinfo: "text" };
   return chart("The curve over time, above its drawdown", 330, (c) => ({
     data: [
-      { x, y: values.map(() => (equity ? values[0] : 0)), mode: "lines", line: { width: 0 }, hoverinfo: "skip" },
+      { x, y: values.map(() => opening), mode: "lines", line: { width: 0 }, hoverinfo: "skip" },
       { ...line, y: values, line: { color: c.accent, width: 2 }, fill: "tonexty", fillcolor: c["accent-wash"] },
       { ...line, y: drawdowns, yaxis: "y2", line: { color: c.loss, width: 1.2 }, fill: "tozeroy", fillcolor: c["loss-wash"] },
     ],

@@ -18,6 +18,12 @@ export async function page({ path, at, heading: sought }) {
     const past = await call("page_history", { path: shown.path, limit: 30 });
     return past.commits.length ? commits(past.commits, shown.path, at) : note("Not committed yet.");
   });
+  const linking = h("div");
+  showing(linking, async () => {
+    const { backlinks, backlinks_total: total } = await call("read_page", { path: shown.path, at });
+    const named = backlinks.map((other) => pageLink(other, other.split("/").pop().replace(/\.md$/, "")));
+    return named.length ? [list(named), total && note(`${format.count(total, "page")} in all`)] : note("No page links here.");
+  });
   const failure = h("div");
   return [
     heading(
@@ -38,11 +44,7 @@ export async function page({ path, at, heading: sought }) {
         "div.stack",
         properties.length > 0 && card("Properties", facts(properties)),
         card("History", history),
-        shown.backlinks_total > 0 &&
-          card(
-            `Linked from ${format.count(shown.backlinks_total, "page")}`,
-            list(shown.backlinks.map((other) => pageLink(other, other.split("/").pop().replace(/\.md$/, "")))),
-          ),
+        card("Linked from", linking),
       ),
     ),
   ];

@@ -9,12 +9,12 @@ const SHELVES = {
   Plans: "journal/plans/",
   Tickers: "journal/tickers/",
   Sources: "raw/",
-  Trades: "journal/trades/",
+  Accounts: "journal/accounts/",
 };
 const SHOWN = 6;
 
 export async function pages({ query, prefix, offset }) {
-  const folders = [["", "Everywhere"], ...Object.entries(SHELVES).map((shelf) => shelf.toReversed())];
+  const folders = [["", "Everywhere"], ...Object.entries(SHELVES).map((shelf) => shelf.toReversed()), ["journal/trades/", "Trades"]];
   return [
     heading("Pages", h("div.row", pageLink("journal/index.md", "Index"), pageLink("journal/log.md", "Log"), pageLink("settings.md", "Settings"))),
     form(
@@ -31,7 +31,7 @@ export async function pages({ query, prefix, offset }) {
 async function hits(query, prefix, offset) {
   const found = await call("search", { query, prefix, offset, limit: 20 });
   if (!found.results.length) return empty("Nothing found", "Try fewer words, or the start of one followed by *.");
-  const hit = ({ path, title, snippet }) => [h("b", pageLink(path, title)), note(path), h("p", snippet)];
+  const hit = ({ path, title, snippet }) => [h("b", pageLink(path, title)), note(path), h("p", format.plain(snippet))];
   return card("Best matches", found.note && note(found.note), list(found.results.map(hit)), pager(null, found.next_offset));
 }
 

@@ -7,8 +7,6 @@ import { commits } from "./page.js";
 
 const IN_TILES = ["type", "id", "status", "symbol", "direction", "pnl", "pnl_r", "entry_price", "exit_price", "quantity", "opened", "closed", "currency"];
 
-const WIKILINK = /\[\[(?:[^\]|]*\|)?([^\]]*)\]\]/g;
-
 export async function trade({ id }, choices) {
   const found = await call("get_trade_reflection", { trade_id: id });
   const [page, thesis] = await Promise.all([
@@ -53,7 +51,7 @@ function since({ thesis, thesis_changes, thesis_revisions, filed_since }) {
   return card(
     "Since the entry",
     lines.length > 0 && [
-      h("div.diff", lines.map((line) => h(line.startsWith("+") ? "ins" : "del", line.slice(1).replace(WIKILINK, "$1")))),
+      h("div.diff", lines.map((line) => h(line.startsWith("+") ? "ins" : "del", format.plain(line.slice(1))))),
       commits(thesis_revisions, thesis),
     ],
     filed_since.length > 0 && [h("h3", "Sources filed"), list(filed_since.map((path) => pageLink(path)))],

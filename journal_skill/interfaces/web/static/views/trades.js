@@ -54,7 +54,7 @@ export async function trades(query, choices) {
           ({ words }) => change({ words: words.trim() }),
           query.by && h("a.button", { href: changed({ by: null, group: null }) }, `${format.words(query.by)}: ${query.group} ×`),
           field("Show", select("kind", KINDS, query.status ?? query.outcome, choose)),
-          field("Words in the notes", input("words", { type: "search", value: query.words, placeholder: "Words in the notes" })),
+          field("Words in the notes", input("words", { type: "search", value: query.words, placeholder: "Search notes" })),
         ),
       ),
       found.total
