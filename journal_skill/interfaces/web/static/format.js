@@ -27,7 +27,7 @@ export const price = (value) => written(value, { minimumFractionDigits: 2, maxim
 export const ratio = (value) => written(value, places(2));
 export const r = (value) => written(value, { ...SIGNED, ...places(2) }, "R");
 export const range = (bounds) => (bounds ? `${r(bounds[0])} to ${r(bounds[1])}` : UNKNOWN);
-export const percent = (value) => written(value, places(1), "%");
+export const percent = (value) => written(value, places(2), "%");
 export const share = (fraction) => written(fraction, { style: "percent", maximumFractionDigits: 1 });
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 export const words = (name) => name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
