@@ -171,7 +171,7 @@ def test_search_leads_to_pages_their_links_and_their_past(user):
     user.page.fill("#query", "double ordering")
     user.follow("Search", "button")
     user.follow(re.compile("the backlog outlasts"))
-    user.follow(re.compile("^Write journal/theses"))
+    user.follow(re.compile("^Write "))
     user.sees("as it was")
     expect(user.page.locator("article")).not_to_contain_text("double ordering")
     user.follow("the 8-K")
