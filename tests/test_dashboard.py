@@ -183,6 +183,21 @@ def test_search_leads_to_pages_their_links_and_their_past(user):
     expect(user.page.get_by_role("alert")).to_contain_text("There is no page nowhere")
 
 
+def test_a_trade_is_checked_and_the_answer_goes_when_the_question_changes(user, truth):
+    asked = {"symbol": "ACMEX", "strategy_name": "Pullback", "entry_price": "90", "stop_price": "88"}
+    user.open("check")
+    for name, value in asked.items():
+        user.page.fill(f"#{name}", value)
+    user.page.press("#stop_price", "Enter")
+    answer = truth("check_trade", **asked)
+    user.sees(answer["verdict"].capitalize(), answer["reasons"][0], f"Size, at most{answer['quantity']:,.0f}")
+    user.page.fill("#stop_price", "95")
+    expect(user.page.locator(".verdict")).to_have_count(0)
+    user.page.select_option("#direction", "long")
+    user.page.get_by_role("button", name="Check").click()
+    expect(user.page.get_by_role("alert")).to_contain_text("cannot have its stop")
+
+
 def test_every_view_fits_a_phone_in_the_dark_and_names_its_controls(user):
     page, lightness = user.page, "getComputedStyle(document.body).color"
     user.open("import")

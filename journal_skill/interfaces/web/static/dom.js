@@ -26,7 +26,7 @@ export function fill(element, ...children) {
 export const tone = (value) => (value == null ? "none" : value > 0 ? "up" : "down");
 export const toned = (value, text) => h(`span.${tone(value)}`, text);
 export const money = (value, currency) => toned(value, format.money(value, currency));
-export const r = (value) => toned(value, format.r(value));
+export const r = (value, digits) => toned(value, format.r(value, digits));
 export const badge = (text, kind = "plain") => h(`span.badge.${kind}`, text);
 export const note = (...text) => h("p.note", text);
 export const problem = (text) => h("p.problem", { role: "alert" }, text);
@@ -57,6 +57,11 @@ export function table(columns, rows) {
 export const field = (label, control) => h("label", h("span", label), control);
 
 export const input = (name, attributes) => h("input", { name, id: name, autocomplete: "off", ...attributes });
+
+export const suggesting = (name, options, attributes) => [
+  input(name, { list: `${name}-known`, ...attributes }),
+  h("datalist", { id: `${name}-known` }, options.map((value) => h("option", { value }))),
+];
 
 // An option is a value, or [value, text].
 export function select(name, options, chosen, onchange) {

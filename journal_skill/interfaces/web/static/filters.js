@@ -1,13 +1,17 @@
 // The bar that chooses which trades a view is about.
 
-import { field, form, h, input, link, select } from "./dom.js";
+import { field, form, h, input, link, select, suggesting } from "./dom.js";
 import { SELECTION, change, changed } from "./route.js";
 
+const LONGEST_MENU = 40;
+
 export function filters(choices, query, offered = [...SELECTION, "currency"]) {
-  const choice = (name, label, all, options) =>
-    offered.includes(name) &&
-    (options.length > 1 || Boolean(query[name])) &&
-    field(label, select(name, [["", all], ...options], query[name], (value) => change({ [name]: value })));
+  const choice = (name, label, all, options) => {
+    if (!offered.includes(name) || (options.length < 2 && !query[name])) return null;
+    const choose = (value) => change({ [name]: value.trim() });
+    if (options.length <= LONGEST_MENU) return field(label, select(name, [["", all], ...options.toSorted()], query[name], choose));
+    return field(label, suggesting(name, options, { value: query[name], placeholder: all, size: 12, onchange: (event) => choose(event.target.value) }));
+  };
   const cleared = Object.fromEntries([...SELECTION, "custom", "month"].map((name) => [name, null]));
   return h(
     "div.filters",

@@ -25,8 +25,8 @@ export const brief = (value) => written(value, { ...SIGNED, notation: "compact" 
 export const number = (value) => written(value, { maximumFractionDigits: 8 });
 export const price = (value) => written(value, { minimumFractionDigits: 2, maximumFractionDigits: 8 });
 export const ratio = (value) => written(value, places(2));
-export const r = (value) => written(value, { ...SIGNED, ...places(2) }, "R");
-export const range = (bounds) => (bounds ? `${r(bounds[0])} to ${r(bounds[1])}` : UNKNOWN);
+export const r = (value, digits = 2) => written(value, { ...SIGNED, ...places(digits) }, "R");
+export const range = ([low, high], digits) => `${r(low, digits)} to ${r(high, digits)}`;
 export const percent = (value) => written(value, places(2), "%");
 export const share = (fraction) => written(fraction, { style: "percent", maximumFractionDigits: 1 });
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;

@@ -53,7 +53,7 @@ export async function results(query, choices) {
 }
 
 // The style sheet places the marks on a scale from --least to --most.
-export function interval(mean, bounds, scale) {
+function interval(mean, bounds, scale) {
   if (!bounds) return h("span.note", "too few trades");
   const [low, high] = bounds;
   const kind = low > 0 ? "up" : high < 0 ? "down" : "none";
