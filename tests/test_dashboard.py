@@ -4,7 +4,7 @@ import re
 import shutil
 import threading
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlencode
 
 import pytest
@@ -198,6 +198,30 @@ def test_a_trade_is_checked_and_the_answer_goes_when_the_question_changes(user, 
     expect(user.page.get_by_role("alert")).to_contain_text("cannot have its stop")
 
 
+def test_a_habit_shows_its_cost_and_its_trades(user, truth):
+    revenge = truth("get_behavioral_analysis")["biases"][0]
+    user.open("habits")
+    expect(user.card("Revenge trading")).to_contain_text(f"Cost ${revenge['cost']:,.2f}")
+    expect(user.card("Patterns").locator("tbody tr")).to_have_count(len(truth("find_patterns")["findings"]))
+    user.page.locator("summary").first.click()
+    user.follow(revenge["trades"][-1])
+    user.sees("frustrated")
+
+
+def test_a_review_is_written_and_its_adjustment_approved_and_applied(user, truth):
+    user.open("adjustments")
+    user.follow("Review the latest month", "button")
+    user.sees("Review of the month")
+    assert user.page.locator("article .js-line").count() > 0
+    user.follow("Adjustments")
+    for button, status in (("Approve", "approved"), ("Apply", "applied"), ("Retire", "retired")):
+        with user.redrawn():
+            user.card("Skip regime ranging").get_by_role("button", name=button).click()
+        assert [a["rule"] for a in truth("review_adjustments", status=status)["adjustments"]] == ["Skip regime ranging"]
+    user.follow("Reject", "button")
+    assert len(truth("review_adjustments", status="rejected")["adjustments"]) == 1
+
+
 def test_every_view_fits_a_phone_in_the_dark_and_names_its_controls(user):
     page, lightness = user.page, "getComputedStyle(document.body).color"
     user.open("import")
@@ -241,6 +265,9 @@ def test_an_empty_journal_invites_a_statement_and_previews_it(browser, root):
         user.page.get_by_role("button", name="Import").click()
         user.follow("See the overview")
         user.sees("+$100.50", "2 closed trades")
+        user.page.fill("#starting_equity", "1000")
+        user.follow("Save", "button")
+        user.sees("Equity and drawdown", "$1,100.50")
         assert (root / "raw/statements/mine.csv").read_bytes() == sheet
         next(root.glob("journal/trades/*/*/*amd*.md")).write_text("---\ntype: trade\npnl: a: b\n---\n")
         user.follow("Calendar")
@@ -257,7 +284,7 @@ def elsewhere():
             self.send_response(200)
             self.end_headers()
 
-    with HTTPServer(("127.0.0.1", 0), Listener) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), Listener) as server:
         server.asked, server.address = [], f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
@@ -289,6 +316,8 @@ def test_what_a_journal_holds_stays_inert(browser, j, elsewhere):
             user.sees(text)
             assert user.main.locator("script, iframe, [onclick], [onerror], [href^=javascript], svg a").count() == 0
         assert user.page.locator(".prose img").evaluate("image => image.naturalWidth") == 9
+        user.open("results", by="strategy")
+        expect(user.page.locator(".xtick text").first).to_have_text(name)
         assert (user.faults, elsewhere.asked) == ([], [])
 
         user.page.evaluate("src => new Promise(onerror => Object.assign(new Image(), {onerror, src}))", away)

@@ -19,7 +19,7 @@ def render_page(
     path: Annotated[str, "A path, or a link's name"],
     at: Annotated[str | None, "A commit or a date: the page as it was then"] = None,
     offset: Annotated[Offset, "From next_offset"] = 0,
-    length: Annotated[int, Field(ge=100, le=200_000), "The most characters of the page to render"] = 4000,
+    length: Annotated[int, Field(ge=100, le=60_000), "The most characters of the page to render"] = 4000,
 ) -> Reply:
     """A page and its properties as HTML that runs and loads nothing. Links and images within the journal have
     a data-path. For a file that is not text, html is null."""

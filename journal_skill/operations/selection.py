@@ -8,6 +8,7 @@ import numpy as np
 
 from ..analytics.record import Record
 from ..analytics.trades import Trades
+from ..model.values import money
 from .arguments import Account, AsOf, Name, Since, Until
 from .context import Context
 from .performance import period
@@ -68,7 +69,7 @@ def one_currency(ctx: Context, closed: Trades, asked: str | None) -> tuple[Trade
 @operation(mcp=False)
 def get_filters(ctx: Context) -> Reply:
     """What the trades can be filtered by: the most used accounts, strategies, symbols and currencies, and
-    the first day of some usual periods."""
+    the first day of some usual periods. Also the settings that figures are read by."""
     trades, today = ctx.record().trades, ctx.moment(None).date()
     fields = {"accounts": "account", "strategies": "strategy", "symbols": "symbol", "currencies": "currency"}
     return {
@@ -76,6 +77,7 @@ def get_filters(ctx: Context) -> Reply:
         "today": today,
         "timezone": str(ctx.zone),
         "currency": ctx.settings.base_currency,
+        "starting_equity": money(ctx.settings.starting_equity),
         **{key: most_used(trades, name) for key, name in fields.items()},
         "periods": {
             "Last 7 days": today - timedelta(days=6),

@@ -49,7 +49,7 @@ def is_image(path: str) -> bool:
 
 @cache
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("js-default", {"breaks": True})
+    parser = MarkdownIt("js-default", {"breaks": True, "maxNesting": 20})
     parser.inline.ruler.before("link", "wikilink", _scan)
     for name in ("wikilink", "link_open", "image"):
         parser.add_render_rule(name, _render)

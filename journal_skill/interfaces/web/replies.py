@@ -28,7 +28,8 @@ def as_json(reply: Mapping[str, object], status: int = 200) -> Response:
 
 
 def refusal(error: JournalError) -> Response:
-    response = as_json(error.reply(), STATUS.get(error.reason, 400))
+    message = error.message.encode(errors="replace").decode()  # it may name a file whose name is not Unicode
+    response = as_json(error.reply() | {"message": message}, STATUS.get(error.reason, 400))
     if response.status_code == 401:
         response.headers["www-authenticate"] = "Bearer"
     return response

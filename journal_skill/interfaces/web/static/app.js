@@ -7,6 +7,7 @@ import { across, current, redraw, to } from "./route.js";
 import { adjustments } from "./views/adjustments.js";
 import { calendar } from "./views/calendar.js";
 import { check } from "./views/check.js";
+import { habits } from "./views/habits.js";
 import { importing } from "./views/import.js";
 import { overview } from "./views/overview.js";
 import { page } from "./views/page.js";
@@ -23,6 +24,7 @@ const VIEWS = {
   calendar: { draw: calendar, name: "Calendar", selective: true, icon: "M4 6h16v14H4zM4 11h16M8 3v5M16 3v5" },
   trades: { draw: trades, name: "Trades", selective: true, icon: "M8 6h12M8 12h12M8 18h12M4 6v0M4 12v0M4 18v0" },
   results: { draw: results, name: "Results", selective: true, icon: "M6 20v-8M12 20V4M18 20V9" },
+  habits: { draw: habits, name: "Habits", selective: true, icon: "M4 11V7h15l-3-3M20 13v4H5l3 3" },
   check: { draw: check, name: "Check a trade", icon: "M12 3l8 3v6c0 5-4 8-8 9-4-1-8-4-8-9V6zM9 12l2 2 4-4" },
   adjustments: { draw: adjustments, name: "Adjustments", icon: "M4 7h16M4 17h16M9 4v6M15 14v6" },
   pages: { draw: pages, name: "Pages", icon: "M6 3h8l5 5v13H6zM10 12h5M10 16h5" },

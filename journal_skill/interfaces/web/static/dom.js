@@ -24,7 +24,7 @@ export function fill(element, ...children) {
 }
 
 export const tone = (value) => (value == null ? "none" : value > 0 ? "up" : "down");
-export const toned = (value, text) => h(`span.${tone(value)}`, text);
+const toned = (value, text) => h(`span.${tone(value)}`, text);
 export const money = (value, currency) => toned(value, format.money(value, currency));
 export const r = (value, digits) => toned(value, format.r(value, digits));
 export const badge = (text, kind = "plain") => h(`span.badge.${kind}`, text);

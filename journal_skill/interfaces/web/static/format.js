@@ -27,10 +27,17 @@ export const price = (value) => written(value, { minimumFractionDigits: 2, maxim
 export const ratio = (value) => written(value, places(2));
 export const r = (value, digits = 2) => written(value, { ...SIGNED, ...places(digits) }, "R");
 export const range = ([low, high], digits) => `${r(low, digits)} to ${r(high, digits)}`;
-export const percent = (value) => written(value, places(2), "%");
-export const share = (fraction) => written(fraction, { style: "percent", maximumFractionDigits: 1 });
+export const percent = (value, digits = 2) => written(value, places(digits), "%");
+export const share = (fraction, digits = 1) => written(fraction, { style: "percent", maximumFractionDigits: digits });
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 export const words = (name) => name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+
+const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
+
+export function duration(seconds) {
+  const [unit, length] = UNITS.find(([, each]) => seconds >= 2 * each) ?? UNITS.at(-1);
+  return written(seconds && seconds / length, { style: "unit", unit, maximumFractionDigits: 1 });
+}
 
 // A scrap of markdown without its marks.
 export const plain = (text) => text.replace(/!?\[\[(?:[^\]|]*[|/])?([^\]]*)\]\]/g, "$1").replace(/(^|[\s…])#+ /g, "$1");

@@ -11,7 +11,7 @@ const STAGES = {
   rejected: ["plain", { "Propose again": "proposed" }],
 };
 
-export async function adjustments() {
+export async function adjustments(_, choices) {
   const found = await call("review_adjustments");
   const outcome = h("div", { role: "status" });
   const move = (id, status) => showing(outcome, () => call("review_adjustments", { id, status }).then(() => void redraw()));
@@ -22,15 +22,19 @@ export async function adjustments() {
     return card([rule, badge(status, kind)], note(evidence), h("div.row", Object.entries(moves).map(button), pageLink(path, "Its page")));
   };
   const review = (period) => {
-    const write = async () => location.assign(to("page", { path: (await call("reflect", { period })).path }));
-    return h("button", { onclick: () => showing(outcome, write) }, `Review the ${period}`);
+    const write = async () => {
+      const [latest] = (await call("list_trades", { limit: 1 })).trades;
+      const { path } = await call("reflect", { period, date: latest?.time });
+      location.assign(to("page", { path }));
+    };
+    return h("button", { onclick: () => showing(outcome, write) }, `Review the latest ${period}`);
   };
   return [
-    heading("Adjustments", h("div.row", review("week"), review("month"))),
+    heading("Adjustments", choices.trades > 0 && h("div.row", review("week"), review("month"))),
     note("Reviews propose rules from your record. Only one that you approve and then apply changes the pre-trade check, and none raises size."),
     outcome,
     found.adjustments.length
-      ? h("div.columns", found.adjustments.map(adjustment))
+      ? h("div.columns.three", found.adjustments.map(adjustment))
       : empty("Nothing is proposed", "A review proposes an adjustment when the evidence for one is strong enough."),
     found.note && note(found.note),
   ];

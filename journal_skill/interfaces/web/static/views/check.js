@@ -27,7 +27,7 @@ export function check(_, choices) {
     field("Strategy", suggesting("strategy_name", choices.strategies)),
     figure("entry_price", "Entry"),
     figure("stop_price", "Stop"),
-    field("Side", select("direction", [["", "As the stop implies"], "long", "short"])),
+    field("Side", select("direction", [["", "From the stop"], "long", "short"])),
     figure("lot_size", "Size in mind"),
     field("Regime", input("context_regime")),
     field("Session", input("session")),

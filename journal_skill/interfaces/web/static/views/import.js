@@ -29,8 +29,8 @@ export function importing(_, choices) {
     ),
     field("Account", input("account", { placeholder: "As in the file" })),
     field("The file's time zone", input("timezone", { placeholder: choices.timezone })),
-    field("Dates", select("date_order", [["", "As the file shows"], ["dmy", "Day first"], ["mdy", "Month first"]])),
-    field("Decimals", select("decimal_mark", [["", "As the file shows"], [".", "1,234.50"], [",", "1.234,50"]])),
+    field("Dates", select("date_order", [["", "Automatic"], ["dmy", "Day first"], ["mdy", "Month first"]])),
+    field("Decimals", select("decimal_mark", [["", "Automatic"], [".", "1,234.50"], [",", "1.234,50"]])),
     h("div.whole", field("Columns that it does not recognise", input("columns", { placeholder: "Paper = symbol; Gain = pnl" }))),
   );
   options.onchange = () => options.requestSubmit();

@@ -1,9 +1,9 @@
 import { call } from "../api.js";
 import { chart, literal } from "../charts.js";
-import { card, empty, facts, h, heading, link, money, note, r, tiles } from "../dom.js";
+import { card, empty, facts, field, form, h, heading, input, link, money, note, r, showing, tiles } from "../dom.js";
 import { filters } from "../filters.js";
 import * as format from "../format.js";
-import { across, selection } from "../route.js";
+import { across, redraw, selection } from "../route.js";
 import { grid } from "./calendar.js";
 import { distribution } from "./results.js";
 import { shortList } from "./trades.js";
@@ -25,6 +25,7 @@ export async function overview(query, choices) {
   const { overall } = performance;
   const sums = overall.by_currency ? (overall.by_currency[currency] ?? {}) : overall.currency === currency ? overall : {};
   const equity = curve.kind === "equity";
+  const unfiltered = !Object.values(selection()).some(Boolean);
   return [
     top,
     tiles(
@@ -42,6 +43,7 @@ export async function overview(query, choices) {
       card(
         [equity ? "Equity and drawdown" : "Net P&L and drawdown", h("strong", format.amount(curve.values.at(-1), currency))],
         curve.values.length ? curveChart(curve) : empty("Nothing to draw", `None of these trades has a result in ${currency}.`),
+        !equity && unfiltered && choices.starting_equity == null && currency === choices.currency && funding(currency),
       ),
       card([format.month(month.month), link(across("calendar"), "Calendar")], grid(month, { small: true })),
     ),
@@ -63,6 +65,14 @@ export async function overview(query, choices) {
   ];
 }
 
+function funding(currency) {
+  const outcome = h("div");
+  const save = (values) => showing(outcome, () => call("journal_init", values).then(() => void redraw()));
+  const amount = input("starting_equity", { type: "number", step: "any", min: 0, required: true, size: 10 });
+  const asked = `For equity and position sizes, your balance in ${currency} before the first trade`;
+  return form("row", save, field(asked, amount), h("button", "Save"), outcome);
+}
+
 function notes(performance, curve) {
   const partial = Object.entries(performance.partial_exits_in_totals ?? {}).filter(([, net]) => net);
   const said = [
@@ -79,7 +89,7 @@ function curveChart({ kind, opening, times, values, drawdowns, currency }) {
   const x = times.map((time) => time.slice(0, 19));
   const hover = values.map((value, at) => {
     const fall = equity ? format.share(drawdowns[at]) : format.amount(drawdowns[at], currency);
-    return `${format.clock(times[at])}<br><b>${literal(format.amount(value, currency))}</b><br>${literal(fall)} below the peak`;
+    return `${format.clock(times[at])}<br>${literal(format.amount(value, currency))}<br>${literal(fall)} below the peak`;
   });
   const line = { x, mode: x.length < 20 ? "lines+markers" : "lines", hovertext: hover, hoverinfo: "text" };
   return chart("The curve over time, above its drawdown", 330, (c) => ({
@@ -93,7 +103,7 @@ function curveChart({ kind, opening, times, values, drawdowns, currency }) {
       hoverdistance: -1,
       xaxis: { anchor: "y2", nticks: 7, tickangle: 0 },
       yaxis: { domain: [0.27, 1], nticks: 6 },
-      yaxis2: { domain: [0, 0.2], autorange: "reversed", nticks: 3, tickformat: equity ? "~%" : "" },
+      yaxis2: { domain: [0, 0.2], autorange: "reversed", nticks: 3, tickformat: equity ? "~%" : ",~r" },
     },
   }));
 }
