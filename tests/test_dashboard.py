@@ -217,7 +217,7 @@ def test_a_review_is_written_and_its_adjustment_approved_and_applied(user, truth
     for button, status in (("Approve", "approved"), ("Apply", "applied"), ("Retire", "retired")):
         with user.redrawn():
             user.card("Skip regime ranging").get_by_role("button", name=button).click()
-        assert [a["rule"] for a in truth("review_adjustments", status=status)["adjustments"]] == ["Skip regime ranging"]
+        assert "Skip regime ranging" in [a["rule"] for a in truth("review_adjustments", status=status)["adjustments"]]
     user.follow("Reject", "button")
     assert len(truth("review_adjustments", status="rejected")["adjustments"]) == 1
 

@@ -13,6 +13,8 @@ const STAGES = {
 
 export async function adjustments(_, choices) {
   const found = await call("review_adjustments");
+  // Not by status: a card that moved when it was approved would put another's button under the pointer.
+  const inPlace = found.adjustments.toSorted((a, b) => a.path.localeCompare(b.path));
   const outcome = h("div", { role: "status" });
   const move = (id, status) => showing(outcome, () => call("review_adjustments", { id, status }).then(() => void redraw()));
   const adjustment = ({ path, status, rule, evidence }, at) => {
@@ -34,7 +36,7 @@ export async function adjustments(_, choices) {
     note("Reviews propose rules from your record. Only one that you approve and then apply changes the pre-trade check, and none raises size."),
     outcome,
     found.adjustments.length
-      ? h("div.columns.three", found.adjustments.map(adjustment))
+      ? h("div.columns.three", inPlace.map(adjustment))
       : empty("Nothing is proposed", "A review proposes an adjustment when the evidence for one is strong enough."),
     found.note && note(found.note),
   ];
