@@ -40,6 +40,14 @@ def test_a_fee_in_the_asset_shrinks_the_holding(j, heading, fee):
     assert (column(j, "status"), totals(j)) == (["closed"], {"USD": 97.9})
 
 
+def test_dust_does_not_keep_a_trade_open_and_is_sold_at_its_cost(j):
+    rows = ["2026-03-02,ETH/USD,buy,1,2000,0.001,ETH", "2026-03-03,ETH/USD,sell,0.99,2100,,"]
+    rows += ["2026-03-04,ETH/USD,buy,1,3000,0.001,ETH", "2026-03-05,ETH/USD,sell,1.008,3100,,"]
+    load(j, f"{FILLS},fee,fee currency", *rows)
+    assert column(j, "status") == ["closed", "closed"]
+    assert totals(j) == {"USD": 203.8}  # 0.99 × 2100 + 1.008 × 3100 − 2000 − 3000
+
+
 def test_a_fee_in_a_third_asset_is_kept_apart_and_said(j):
     rows = "2026-03-02,ETHUSDT,buy,1,2000,0.004,BNB", "2026-03-03,ETHUSDT,sell,1,2100,2.1,USDT"
     reply = load(j, f"{FILLS},fee,fee asset", *rows)

@@ -20,6 +20,9 @@ from .values import Value, tidy
 OTHER: dict[Side, Side] = {"buy": "sell", "sell": "buy"}
 LATE_CHARGE = timedelta(days=4)
 """How long after a trade has closed a broker may book its fees."""
+DUST = Decimal("0.02")
+"""Of a spot position, the share that may be left unsold when it counts as closed. Exchanges sell only
+whole steps, and a fee in the coin leaves less than one."""
 PROSE = ("context", "reasoning", "reflection")
 
 
@@ -63,6 +66,8 @@ class _Run:
     held: Decimal = ZERO
     began_before: bool = False
     charged: list[str] = field(default_factory=list)
+    entered: Decimal = ZERO
+    dust: Decimal = ZERO
 
     @property
     def exits(self) -> list[_Leg]:
@@ -104,6 +109,7 @@ class _Book:
         self._open: dict[tuple[str | None, Side], _Run] = {}
         self._last: dict[tuple[str | None, Side], _Run] = {}
         self._latest: _Run | None = None
+        self._dust: list[_Leg] = []
 
     def take(self, entries: list[Entry]) -> list[Entry]:
         """All that happened at one time. A close of more than is held waits for the openings among
@@ -131,6 +137,8 @@ class _Book:
         return run or (self._open.get((execution.position, side)) if execution.removal else None)
 
     def _fill(self, leg: _Leg) -> None:
+        if leg.execution.spot and leg.fill.side == "sell":
+            self._draw_dust(leg)
         run = self._closed_by(leg)
         closing = _only_closes(leg, run)
         if run:
@@ -160,9 +168,33 @@ class _Book:
         name, quantity = (leg.execution.position, run.opening), leg.fill.quantity
         run.legs.append(leg)
         run.held = run.held + quantity if leg.fill.side == run.opening else max(run.held - quantity, ZERO)
+        run.entered += quantity if leg.fill.side == run.opening else ZERO
         self._latest = self._last[name] = self._open[name] = run
+        if leg.execution.spot and leg.fill.side == "sell" and 0 < run.held <= run.entered * DUST:
+            self._shed_dust(run)
         if not run.held:
             del self._open[name]
+
+    def _shed_dust(self, run: _Run) -> None:
+        """What is left leaves the trade at its cost, from the newest lots, and waits for a later sale."""
+        run.dust = run.held
+        for at in reversed(range(len(run.legs))):
+            if run.held and (leg := run.legs[at]).fill.side == run.opening:
+                dust, kept = _split(leg, min(run.held, leg.fill.quantity))
+                run.legs[at : at + 1] = [leg._replace(fill=kept.fill)] if kept.fill.quantity else []
+                run.charged += [] if kept.fill.quantity else [leg.entry.key]
+                run.held -= dust.fill.quantity
+                self._dust.append(dust)
+
+    def _draw_dust(self, sale: _Leg) -> None:
+        """A sale of more than is held takes the rest from earlier trades' dust."""
+        run = self._closed_by(sale)
+        while self._dust and (lacking := sale.fill.quantity - (run.held if run else ZERO)) > 0:
+            dust, rest = _split(lot := self._dust.pop(), min(lacking, lot.fill.quantity))
+            self._dust += [rest] if rest.fill.quantity else []
+            run = run or self._start("buy")
+            fill = replace(dust.fill, time=sale.fill.time, id="dust")
+            self._add(run, _Leg(sale.entry, replace(dust.execution, other_fee=None), fill))
 
     def _charge(self, key: str, charge: Charge) -> bool:
         """It joins the fees of the fill before it, so that a page's fills still add up to its result."""
@@ -277,7 +309,7 @@ def _multiplier(run: _Run) -> Decimal | None:
 def _trade(run: _Run, zone: tzinfo) -> Trade:
     symbol, fills = run.legs[0].execution.symbol, tuple(leg.fill for leg in run.legs)
     details = {name: value for leg in run.legs[::-1] for name, value in (leg.execution.details or {}).items()}
-    details |= dict(_other_fees(run))
+    details |= dict(_other_fees(run)) | ({"dust": f"{run.dust:f}"} if run.dust else {})
     trade = Trade(id="", status="open", symbol=symbol)
     if details:
         trade = described({**details, "symbol": symbol, "opened": "2000-01-01"}, zone)
