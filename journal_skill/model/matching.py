@@ -137,7 +137,7 @@ class _Book:
         return run or (self._open.get((execution.position, side)) if execution.removal else None)
 
     def _fill(self, leg: _Leg) -> None:
-        if leg.execution.spot and leg.fill.side == "sell":
+        if self._dust and leg.fill.side == "sell" and leg.execution.effect != "open":
             self._draw_dust(leg)
         run = self._closed_by(leg)
         closing = _only_closes(leg, run)
@@ -170,7 +170,8 @@ class _Book:
         run.held = run.held + quantity if leg.fill.side == run.opening else max(run.held - quantity, ZERO)
         run.entered += quantity if leg.fill.side == run.opening else ZERO
         self._latest = self._last[name] = self._open[name] = run
-        if leg.execution.spot and leg.fill.side == "sell" and 0 < run.held <= run.entered * DUST:
+        coins = leg.execution.spot or run.legs[0].execution.base_fee
+        if coins and run.opening == "buy" and leg.fill.side == "sell" and 0 < run.held <= run.entered * DUST:
             self._shed_dust(run)
         if not run.held:
             del self._open[name]
