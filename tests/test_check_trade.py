@@ -215,7 +215,7 @@ def test_revenge_is_a_skip_for_the_rest_of_the_day(winner, clock):
 
 def test_plans_cut_the_size_and_never_raise_it(winner):
     for condition, action in (
-        ({"regime": "ranging"}, {"type": "skip_trade", "strategy": "Breakout"}),
+        ({"regime": "ranging"}, {"type": "skip_trade", "strategy": ["Dip", "Breakout"]}),
         ({"session": "asia"}, {"type": "skip_trade", "strategy": "Gap"}),
         ({"price_above": 150}, {"type": "reduce_size", "factor": 0.3}),
         ({}, {"type": "increase_size", "factor": 2}),

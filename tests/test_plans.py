@@ -30,7 +30,7 @@ def test_every_part_of_a_condition_must_hold(j):
 
 def test_the_clock_and_the_record_are_inputs(j, clock):
     j.call("journal_init", starting_equity=1000)
-    plan(j, {"hour": 15, "weekday": "monday", "drawdown_pct_min": 0.1, "consecutive_losses": {">=": 1}})
+    plan(j, {"hour": 15, "weekday": "mon", "drawdown_pct_min": 0.1, "consecutive_losses": {">=": 1}})
     assert not fires(j)
     trade(j, -150)
     assert fires(j)
@@ -39,7 +39,15 @@ def test_the_clock_and_the_record_are_inputs(j, clock):
 
 
 @pytest.mark.parametrize(
-    "condition", ["when it feels right", {"moon": "full"}, {"price": "cheap"}, {"price": {"near": 5}}, {"rsi": None}]
+    "condition",
+    [
+        "when it feels right",
+        {"moon": "full"},
+        {"price": "cheap"},
+        {"price": {"near": 5}},
+        {"rsi": None},
+        {"weekday": "payday"},
+    ],
 )
 def test_a_condition_that_cannot_be_tested_is_refused(j, condition):
     arguments = {"trigger_type": "t", "planned_action": {"type": "alert"}, "reasoning": "r"}

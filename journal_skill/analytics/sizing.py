@@ -12,7 +12,7 @@ from .ledger import Floats, Mask
 from .similarity import Setup
 from .trades import Trades
 
-FEWEST, ENOUGH = 10, 30
+FEWEST, ENOUGH = 10, 20
 """Of a setup's own positions: for a Kelly fraction, and for full size on an edge that is not yet clear."""
 CAUTION = 0.43
 """The cautious edge is this many deviations under the mean: the edge is above it two times in three."""

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from .errors import invalid
 from .names import fold
-from .row import NUMERIC
+from .row import NUMERIC, WEEKDAYS
 from .trade import DIRECTIONS
 
 Facts = Mapping[str, str | float]
@@ -31,6 +31,10 @@ ALIASES = {"strategy_name": "strategy", "entry_price": "price", "atr": "atr_d1",
 LABELS = ("symbol", "strategy", "direction", "regime", "session", "agent", "account", "weekday")
 NUMBERS = ("price", "atr_d1", "rsi", "bollinger_position", "volatility", "confidence", "hour")
 FROM_RECORD = ("drawdown_pct", "consecutive_losses", "consecutive_wins", "trades_today")
+CHOICES: dict[str, Mapping[str, str]] = {
+    "direction": DIRECTIONS,
+    "weekday": {name.lower(): day for day in WEEKDAYS for name in (day, day[:3])},
+}
 STOPS = {"skip", "stop", "avoid", "pause", "halt", "no", "disable", "block"}
 REDUCES = {"reduce", "halve", "half", "decrease"}
 FACTORS = ("size_multiplier", "factor", "multiplier", "lot_multiplier", "size_factor")
@@ -83,9 +87,13 @@ class Plan:
         return not self.missing(facts) and not self.ruled_out(facts)
 
     def concerns(self, facts: Facts) -> bool:
-        """An action may name the trades that it is about: skip_trade, with a strategy."""
-        about = read_tests({name: value for name, value in self.action.items() if _field(name) in LABELS})
-        return all(test.field not in facts or test.holds(facts[test.field]) for test in about)
+        return all(test.field not in facts or test.holds(facts[test.field]) for test in scope(self.action))
+
+
+def scope(action: Mapping[str, str]) -> tuple[Test, ...]:
+    """An action may name the trades that it is about: skip_trade, with a strategy or a list of them."""
+    named = {name: value for name, value in action.items() if _field(name) in LABELS}
+    return read_tests({name: [item.strip() for item in value.split(",")] for name, value in named.items()})
 
 
 def size_factor(action: Mapping[str, str]) -> float:
@@ -145,11 +153,20 @@ def _test(name: str, word: str, value: Any) -> Test:
         raise invalid(f"{field} {sign} {', '.join(values)[:40]} cannot be tested. Compare a number with one bound.")
     if (sign in COMPARE or field in (*NUMBERS, *FROM_RECORD)) and not numeric:
         raise invalid(f"{field} is a number, so {', '.join(values)[:40]!r} cannot be tested. Give a number.")
-    if field == "drawdown_pct" and float(values[0]) >= 1:  # replies give it as a fraction, people as a percentage
-        values = (spelled(float(values[0]) / 100),)
-    if field == "direction":
-        values = tuple(DIRECTIONS.get(item.lower(), item) for item in values)
-    return Test(field, sign, values)
+    return Test(field, sign, tuple(_usual(field, item) for item in values))
+
+
+def _usual(field: str, value: str) -> str:
+    """A value as facts spell it. One that no fact could ever have is refused."""
+    if field == "drawdown_pct":  # replies give it as a fraction, people as a percentage
+        if not 0 <= float(value) < 100:
+            raise invalid(f"drawdown_pct cannot be {value}. Write 10% as 0.1 or 10.")
+        return spelled(float(value) / 100) if float(value) >= 1 else value
+    if field in CHOICES:
+        if value.lower() not in CHOICES[field]:
+            raise invalid(f"{field} cannot be {value[:40]!r}. Use {', '.join(dict.fromkeys(CHOICES[field].values()))}.")
+        return CHOICES[field][value.lower()]
+    return value.lstrip("$") or value if field == "symbol" else value
 
 
 def spelled(value: str | float) -> str:

@@ -24,9 +24,10 @@ def explain(sized: Sizing, setup: Setup) -> Iterator[str]:
         few = "Too few" if len(r) else f"No {'recent' if known.unread else 'closed'} {name}trades"
         yield f"{few} to judge by, so trade small."
     else:
-        pooled = f"Weighed with your other {len(known.r) - len(r):,}, expect" if len(known.r) > len(r) else "Expect"
+        others = f" and your other {len(known.r) - len(r):,}" if len(known.r) > len(r) else ""
         least, most = found.interval
-        yield f"{pooled} {found.mean:+.2f}R here (90% interval {least:+.2f} to {most:+.2f}): {_sureness(sized)}."
+        expected = f"{found.mean:+.2f}R here (90% interval {least:+.2f} to {most:+.2f})"
+        yield f"Allowing for luck{others}, expect {expected}: {_sureness(sized)}."
         yield from _causes(sized, setup)
     if FEWEST <= len(r) < ENOUGH and sized.kelly > 0 and sized.share < 1 and not sized.too_wild:
         yield f"Full size needs {ENOUGH} {name}trades, or a clear edge."

@@ -176,19 +176,19 @@ def _object(given: Json, name: str) -> dict[str, Any]:
 
 
 def _action(given: Mapping[str, Any]) -> dict[str, str]:
-    action = {
-        "_".join(name.lower().split()): orjson.dumps(value).decode()
-        if isinstance(value, dict | list)
-        else spelled(value)
-        for name, value in given.items()
-        if value not in (None, "")
-    }
+    action = {"_".join(name.lower().split()): _flat(value) for name, value in given.items() if value not in (None, "")}
     if not (kind := action.pop("type", None) or action.pop("action", None)):
         raise invalid("the action has no type. Give one such as skip_trade, reduce_size or alert.")
     action = {"type": kind, **action}
     size_factor(action)
-    read_tests({name: value for name, value in action.items() if name in plans.LABELS})
+    plans.scope(action)
     return action
+
+
+def _flat(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_flat, value))
+    return spelled(value) if isinstance(value, str | int | float) else orjson.dumps(value).decode()
 
 
 def _read(ctx: Context, page: Page, path: str) -> Plan:
