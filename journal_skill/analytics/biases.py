@@ -1,5 +1,6 @@
 """Three habits, each tested against chance."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -74,8 +75,14 @@ def revenge(closed: Trades) -> Bias:
 
 
 def plain_episodes(closed: Trades) -> list[Episode]:
-    """None where the trader's sizes swing so much that runs of shrinking losses are about as common."""
-    found = episodes(closed)
+    """Less those that chance explains: the trader's size swings as much after wins, or runs of shrinking
+    losses are about as common."""
+    if found := episodes(closed):
+        wins = np.flatnonzero(outcomes(closed).won[:-1])
+        swings = np.sort(np.abs(np.log(stats.known(size_ratio(closed, wins + 1, wins)))))
+        steps = np.array([episode.losses - 1 for episode in found])
+        wider = len(swings) - np.searchsorted(swings, np.log([episode.growth for episode in found]) / steps)
+        found = list(compress(found, (wider / (2 * len(swings) + 4)) ** steps <= FALSE_ALARMS / 3))
     if not found or len(found) > BY_CHANCE * len(mirrored := episodes(closed, shrinking=True)):
         return found
     return [episode for episode in found if episode.losses > 1 + max(other.losses for other in mirrored)]

@@ -1,6 +1,7 @@
 """Whether some positions differ from the rest by more than chance would make them."""
 
 import math
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,11 @@ from .trades import Trades
 FEWEST = 5
 """On each side of a comparison."""
 TRIMMED = 0.02
+SCREEN = 2.0
+"""Well below this many deviations nothing could pass, so the finer corrections are skipped."""
+UNLIKELY = 3.0
+OFFSET = 2.5
+"""Deviations by which wins must be smaller, or losses larger, to discount a win rate."""
 WIN_RATE_SHARE = 0.8
 """Of the chance of a false alarm. The test of means has the rest."""
 
@@ -37,7 +43,7 @@ class Shuffle:
             return 0.0
         weight = m * (1 - m / n)
         z = float(self.scores[members].sum()) / math.sqrt(weight * n / (n - 1))
-        if abs(z) < 1.5:
+        if abs(z) < SCREEN - 0.4:
             return z
         z /= math.sqrt(self._crowding(members))
         # The sum is taken for a Poisson count of the same skew, and this is the root of its deviance.
@@ -100,24 +106,50 @@ class Contrast:
     may show a difference, but it counts only if the full results bear it out."""
 
     def __init__(self, of: Outcomes, among: Ints | None = None) -> None:
-        of = of if among is None else Outcomes(of.r[among], of.won[among], of.days[among])
-        self.r, self.won, days = of
-        self._trimmed = np.clip(self.r, *np.quantile(self.r, [TRIMMED, 1 - TRIMMED])) if len(self.r) else self.r
-        self._wins, self._means = Shuffle(self.won.astype(float), days), Shuffle(self._trimmed, days)
-        self._by_wins_alone = np.where(self.won, *(stats.mean(self._trimmed[side]) for side in (self.won, ~self.won)))
+        self._of = of if among is None else Outcomes(of.r[among], of.won[among], of.days[among])
+        r, won, days = self._of
+        self._trimmed = np.clip(r, *np.quantile(r, [TRIMMED, 1 - TRIMMED])) if len(r) else r
+        self._wins, self._means, self._full = (Shuffle(v, days) for v in (won.astype(float), self._trimmed, r))
+        self._by_wins_alone = np.where(won, *(stats.mean(self._trimmed[side]) for side in (won, ~won)))
 
     def of(self, members: Ints) -> Difference | None:
         by_wins, by_means = self._wins.z(members), self._means.z(members)
-        if max(abs(by_wins), abs(by_means)) < 1.5:
+        if max(abs(by_wins), abs(by_means)) < SCREEN:
             return None
-        effect = gap(self.r, members)
+        effect = gap(self._of.r, members)
         sign = math.copysign(1, effect)
-        # A higher win rate that smaller wins or larger losses pay for is no advantage.
-        implied = gap(self._by_wins_alone, members)
-        borne_out = min(abs(effect) * 2, sign * gap(self._trimmed, members)) >= abs(implied) / 2
-        p_wins = tail(sign * by_wins) / WIN_RATE_SHARE if borne_out else 1.0
-        p_means = tail(min(sign * by_means, sign * self._means.welch(members))) / (1 - WIN_RATE_SHARE)
+        if self._still_to_come(members, sign):
+            return None
+        p_wins = 1.0 if self._paid_for(members, effect) else tail(sign * by_wins) / WIN_RATE_SHARE
+        p_means = tail(min(sign * by_means, sign * self._full.welch(members))) / (1 - WIN_RATE_SHARE)
         return Difference(effect, min(p_wins, p_means, 1), (self._wins if p_wins < p_means else self._means).scores)
+
+    def _still_to_come(self, members: Ints, sign: float) -> bool:
+        """A group that trails with few wins (or leads with few losses) may only be waiting for them. At its own
+        sizes, some rate of wins would bring it level with the rest, and its rate must fall clearly short of that."""
+        # Turned so that the group trails, and what it lacks is gains.
+        everything, lacking = -sign * self._of.r, self._of.won == (sign < 0)
+        own, gained = everything[members], lacking[members]
+        if gained.sum() >= 2 * FEWEST or gained.all():
+            return False
+        loss, target = -own[~gained].mean(), (everything.sum() - own.sum()) / (len(everything) - len(own))
+        scale = max(loss / (-everything[~lacking].mean() or np.inf), 1)
+        gain = own[gained].mean() if gained.any() else np.nan_to_num(stats.mean(everything[lacking])) * scale
+        rate, needed = gained.mean(), float(np.clip((target + loss) / (gain + loss or np.inf), 1e-9, 1 - 1e-9))
+        surprise = sum(p * math.log(p / q) for p, q in ((rate, needed), (1 - rate, 1 - needed)) if p)
+        return bool(2 * len(own) * surprise < UNLIKELY**2)
+
+    def _paid_for(self, members: Ints, effect: float) -> bool:
+        """A higher win rate that comes with smaller wins or larger losses need be no advantage."""
+        sign, implied = math.copysign(1, effect), abs(gap(self._by_wins_alone, members))
+        if min(2 * abs(effect), sign * gap(self._trimmed, members)) < implied / 2:
+            return True
+        return any(sign * sizes.z(place[members[side[members]]]) < -OFFSET for side, place, sizes in self._sides)
+
+    @cached_property
+    def _sides(self) -> list[tuple[Mask, Ints, Shuffle]]:
+        r, won, days = self._of
+        return [(side, np.cumsum(side) - 1, Shuffle(ranks(r[side]), days[side])) for side in (won, ~won)]
 
 
 def gap(values: Floats, members: Ints) -> float:

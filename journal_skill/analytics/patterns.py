@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..model.conditions import Where
-from .candidates import Candidate, Family, search
+from .candidates import Candidate, Family, search, selected
 from .contrast import Contrast, Difference, outcomes, tail
 from .ledger import Floats, Mask
 from .positions import positions
@@ -20,7 +20,7 @@ TIER_SHARES = (0.65, 0.25, 0.1)
 LEAK_SHARE = 0.75
 """Of a group's allowance, for its being worse: wrongly dropping a setup costs less than wrongly trusting one."""
 ON_ITS_OWN = 0.002
-MOST_FINDINGS, MOST_WEIGHED = 12, 60
+MOST_FINDINGS, MOST_WEIGHED, MOST_OF_ONE = 12, 60, 5
 
 
 class Finding(NamedTuple):
@@ -54,8 +54,8 @@ def patterns(closed: Trades) -> Patterns:
 def _patterns(closed: Trades) -> Patterns:
     if len(closed) < LEAST_TRADES:
         return Patterns([], 0, [])
-    of = outcomes(closed)
-    families, left_out = search(closed[positions(closed).first], of)
+    of, first = outcomes(closed), closed[positions(closed).first]
+    families, left_out = search(first, of)
     leads = sorted(_leads(families, closed), key=lambda lead: (families[lead.family].tier, lead.p))
     stated: list[tuple[int, Finding]] = []
     for p, number, candidate, difference in leads[:MOST_WEIGHED]:
@@ -66,11 +66,14 @@ def _patterns(closed: Trades) -> Patterns:
         others &= ~members
         # Values of one property are each stated. Anything else must add to what is stated already.
         known = [f.members[among] for n, f in stated if n != number or (f.members & members).any()]
-        if len(stated) < MOST_FINDINGS and _adds(members[among], known, difference):
+        if families[number].tier == 2:  # and a pair must add to its two parts
+            known += [np.isin(among, selected(first, (condition,))) for condition in candidate.where]
+        if _adds(members[among], known, difference):
             stated.append((number, Finding(candidate.where, members, others, difference.effect, p)))
             if candidate.opposite:
                 stated.append((number, Finding(candidate.opposite, others, members, -difference.effect, p)))
-    findings = sorted((finding for _, finding in stated), key=lambda finding: (finding.effect > 0, finding.p))
+    strongest = sorted((f for _, f in stated), key=lambda f: -abs(f.effect) * np.sqrt(f.members.sum()))
+    findings = sorted(strongest[:MOST_FINDINGS], key=lambda finding: finding.effect > 0)
     return Patterns(findings, sum(len(family.candidates) for family in families), left_out)
 
 
@@ -80,11 +83,13 @@ def _leads(families: list[Family], closed: Trades) -> Iterator[_Lead]:
     for number, (tier, candidates, among) in enumerate(families):
         contrast = whole if among is None else Contrast(outcomes(closed), among)
         share = TIER_SHARES[tier] / sum(TIER_SHARES[used] for used in tiers) / tiers[tier] / len(candidates)
+        passed = []
         for candidate in candidates:
             if difference := contrast.of(candidate.members):
                 side = 0.5 if candidate.opposite else LEAK_SHARE if difference.effect < 0 else 1 - LEAK_SHARE
                 if (p := difference.p / (share * side)) <= FALSE_ALARMS:
-                    yield _Lead(p, number, candidate, difference)
+                    passed.append(_Lead(p, number, candidate, difference))
+        yield from sorted(passed, key=lambda lead: lead.p)[:MOST_OF_ONE]
 
 
 def _adds(members: Mask, known: list[Mask], difference: Difference) -> bool:

@@ -28,11 +28,12 @@ def in_money(pnl: Floats, fees: Floats) -> Money:
     pnl, fees = stats.known(pnl), stats.known(fees)
     if not len(pnl):
         return Money(*[np.nan] * len(Money._fields))
+    wins = np.count_nonzero(pnl > 0)
     return Money(
         total_pnl=pnl.sum(),
-        avg_pnl=stats.mean(pnl),
-        avg_winner=stats.mean(pnl[pnl > 0]),
-        avg_loser=stats.mean(pnl[pnl <= 0]),
+        avg_pnl=pnl.mean(),
+        avg_winner=np.maximum(pnl, 0).sum() / (wins or np.nan),
+        avg_loser=np.minimum(pnl, 0).sum() / (len(pnl) - wins or np.nan),
         best_trade=pnl.max(),
         worst_trade=pnl.min(),
         profit_factor=stats.profit_factor(pnl),

@@ -24,8 +24,8 @@ def win_rate(won: Mask) -> float:
 
 
 def profit_factor(pnl: Floats) -> float:
-    lost = -pnl[pnl < 0].sum()
-    return float(pnl[pnl > 0].sum() / lost) if lost else np.nan
+    lost = -np.fmin(pnl, 0).sum()
+    return float(np.fmax(pnl, 0).sum() / lost) if lost else np.nan
 
 
 def falls(total: Floats) -> Floats:

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from functools import lru_cache, partial
 from typing import Annotated
 
 import numpy as np
@@ -19,6 +20,7 @@ from .portfolio import exposure, shares
 from .registry import Reply, operation
 
 MOST_GROUPS = 20
+MOST_KEPT = 64
 UNSET = "(none)"
 EXACT = {"total_pnl", "best_trade", "worst_trade", "max_drawdown", "fees"}
 
@@ -37,18 +39,20 @@ def get_strategy_performance(
     """Realised results for each strategy, net of costs, and how they move together. Currencies are never added."""
     start, end = period(ctx, since, until)
     record = ctx.record(account, as_of)
-    if not (strategy_name or symbol or since or until or group_by):
-        return record.closed.memo("performance", lambda: _performance(record, start, None))
-    return _performance(record.where(strategy=strategy_name, symbol=symbol).as_of(end), start, group_by)
+    answers = record.closed.memo("performance", lambda: lru_cache(MOST_KEPT)(partial(_performance, record)))
+    return answers(strategy_name, symbol, start, end, group_by)
 
 
-def _performance(record: Record, start: float, group_by: str | None) -> Reply:
+def _performance(
+    record: Record, strategy: str | None, symbol: str | None, start: float, end: float, group_by: str | None
+) -> Reply:
+    record = record.where(strategy=strategy, symbol=symbol).as_of(end)
     closed, opened, holds = (_from(trades, start) for trades in (record.closed, record.open, record.holds))
-    partial = Counter(_partial_exits(record))
+    exits = Counter(_partial_exits(record))
     if start > -math.inf:
-        partial.subtract(_partial_exits(record.as_of(start - 1e-6)))
+        exits.subtract(_partial_exits(record.as_of(start - 1e-6)))
     totals = Counter(stats.totals(closed, closed.number("pnl")))
-    totals.update(partial)
+    totals.update(exits)
     sides = {"buy": "long", "sell": "short"}
     reply: Reply = {
         "total_closed_trades": len(closed),
@@ -62,8 +66,8 @@ def _performance(record: Record, start: float, group_by: str | None) -> Reply:
         },
         "holding": {name: _counts(closed, np.flatnonzero(within)) for name, within in holding_buckets(closed).items()},
     }
-    if any(partial.values()):
-        reply["partial_exits_in_totals"] = {currency: money(total) for currency, total in partial.items()}
+    if any(exits.values()):
+        reply["partial_exits_in_totals"] = {currency: money(total) for currency, total in exits.items()}
     if together := shares(closed, largest_groups(closed, "strategy")[0]) | exposure(record):
         reply["portfolio"] = together
     if group_by:

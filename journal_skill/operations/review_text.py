@@ -12,7 +12,7 @@ from ..model.adjustment import Adjustment
 from ..model.names import FORBIDDEN, wikilink
 from ..model.row import Row
 from ..store.markdown import inline, table
-from .patterns import lessons
+from .lessons import lessons
 from .performance import largest_groups
 from .selection import most_used
 from .wording import amounts, counted

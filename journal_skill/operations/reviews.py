@@ -19,8 +19,8 @@ from . import review_text
 from .adjustments import MOST_LISTED, adjustments, shown
 from .arguments import Account, AsOf, Name
 from .context import Context
+from .lessons import lessons, stated
 from .narrative import MODEL, narrate
-from .patterns import lessons, stated
 from .registry import Reply, operation
 
 Length = Literal["day", "week", "month"]

@@ -9,7 +9,7 @@ from . import plans
 from .adjustments import adjustments, in_force
 from .arguments import Account, AsOf
 from .context import Context
-from .patterns import lessons
+from .lessons import lessons
 from .registry import Reply, operation
 from .summaries import summary
 
