@@ -13,7 +13,7 @@ from .positions import positions
 from .trades import Trades
 
 FALSE_ALARMS = 0.015
-"""For each habit."""
+"""For each habit. Overtrading has twice as much, since results are noisier than sizes and times."""
 LARGER, LONGER = 1.15, 1.25
 """Smaller differences in size and in holding time are not called a habit, however sure they are."""
 BY_CHANCE = 3
@@ -123,7 +123,7 @@ def overtrading(closed: Trades) -> Bias:
         if (later := contrast.of(np.flatnonzero(nth[timed] > cut))) and later.effect < 0:
             found.append((later.p * len(cuts), cut))
     p, cut = min(found, default=(1, 0))
-    if p > FALSE_ALARMS:
+    if p > 2 * FALSE_ALARMS:
         enough = np.count_nonzero(nth > 1) >= FEWEST
         return _absent("overtrading", closed, "No sign that a day's later trades do worse." if enough else "")
     late, early = of.r[nth > cut], of.r[nth <= cut]

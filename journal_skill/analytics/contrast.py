@@ -16,7 +16,8 @@ FEWEST = 5
 TRIMMED = 0.02
 SCREEN = 2.0
 """Well below this many deviations nothing could pass, so the finer corrections are skipped."""
-UNLIKELY = 3.0
+SEEN, UNLIKELY = 8, 3.0
+"""With fewer wins than this, a group's win rate must be this many deviations short of what it needs."""
 OFFSET = 2.5
 """Deviations by which wins must be smaller, or losses larger, to discount a win rate."""
 WIN_RATE_SHARE = 0.8
@@ -130,11 +131,13 @@ class Contrast:
         # Turned so that the group trails, and what it lacks is gains.
         everything, lacking = -sign * self._of.r, self._of.won == (sign < 0)
         own, gained = everything[members], lacking[members]
-        if gained.sum() >= 2 * FEWEST or gained.all():
+        if gained.sum() >= SEEN or gained.all():
             return False
-        loss, target = -own[~gained].mean(), (everything.sum() - own.sum()) / (len(everything) - len(own))
-        scale = max(loss / (-everything[~lacking].mean() or np.inf), 1)
-        gain = own[gained].mean() if gained.any() else np.nan_to_num(stats.mean(everything[lacking])) * scale
+        rest, rest_gained = np.delete(everything, members), np.delete(lacking, members)
+        loss, target = -own[~gained].mean(), rest.mean()
+        scale = np.fmax(loss / (-stats.mean(rest[~rest_gained]) or np.inf), 1)
+        likely = np.nan_to_num(stats.mean(rest[rest_gained])) * scale
+        gain = np.fmax(stats.mean(own[gained]), (own[gained].sum() + likely) / (gained.sum() + 1))
         rate, needed = gained.mean(), float(np.clip((target + loss) / (gain + loss or np.inf), 1e-9, 1 - 1e-9))
         surprise = sum(p * math.log(p / q) for p, q in ((rate, needed), (1 - rate, 1 - needed)) if p)
         return bool(2 * len(own) * surprise < UNLIKELY**2)

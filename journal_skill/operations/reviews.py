@@ -80,8 +80,10 @@ def reflect(
         review = "\n\n".join([f"# Review of the {period} {span.name}", *sections])
         told = ctx.errand(lambda: narrate(review, model))
         if told.problem:
-            reply["warning"] = f"No narrative was written: {told.problem}. The rest of the review is complete."
-            sections.append(f"> {reply['warning']}")
+            reply["narrative_problem"] = (
+                f"No narrative was written: {told.problem}. The rest of the review is complete."
+            )
+            sections.append(f"> {reply['narrative_problem']}")
         else:
             reply["narrative"], by = told.text, f"Written by {model} from the review as it stood on {moment.date()}."
             prose = "\n\n".join(["## Narrative", *map(inline, [by, *told.text.split("\n\n")])])
