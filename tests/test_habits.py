@@ -31,6 +31,15 @@ def test_two_losses_a_steady_size_a_pause_or_one_split_order_is_no_episode(trade
     assert revenge_on(record(trades).closed, NOW + timedelta(hours=1)) is None
 
 
+def test_overlapping_losses_are_an_episode_and_one_position_scaled_into_is_not():
+    def episode(held):
+        start = NOW - timedelta(hours=2)
+        trades = [ticket(n, -1, start + timedelta(minutes=8 * n), held(n), 2**n) for n in range(6)]
+        return revenge_on(record(trades).closed, NOW)
+
+    assert episode(lambda n: 15).losses == 6 and episode(lambda n: 60 - 8 * n) is None
+
+
 def test_an_episode_is_flagged_at_once_with_its_trades_and_cost(j):
     file_in(j, losses([1, 2, 4, 8, 16, 32]))
     revenge, *others = j.call("get_behavioral_analysis")["biases"]

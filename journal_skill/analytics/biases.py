@@ -45,7 +45,7 @@ def revenge(closed: Trades) -> Bias:
     before, these = np.unique(before, return_index=True)
     these, those = these[before >= 0], by_close[before[before >= 0]]
     after_loss, quick = ~of.won[those], began[these] - ended[those] <= QUICK
-    ratio, same_day = size_ratio(closed, these, those), of.days[these] == of.days[those]
+    ratio, same_day = size_ratio(closed, held, these, those), of.days[these] == of.days[those]
     signs, shown = [], np.zeros(len(these), bool)
     for within, when in ((quick, "Within 30 minutes of"), (np.ones_like(quick), "After")):
         within = within & ~np.isnan(ratio)
@@ -79,7 +79,7 @@ def plain_episodes(closed: Trades) -> list[Episode]:
     losses are about as common."""
     if found := episodes(closed):
         wins = np.flatnonzero(outcomes(closed).won[:-1])
-        swings = np.sort(np.abs(np.log(stats.known(size_ratio(closed, wins + 1, wins)))))
+        swings = np.sort(np.abs(np.log(stats.known(size_ratio(closed, positions(closed), wins + 1, wins)))))
         steps = np.array([episode.losses - 1 for episode in found])
         wider = len(swings) - np.searchsorted(swings, np.log([episode.growth for episode in found]) / steps)
         found = list(compress(found, (wider / (2 * len(swings) + 4)) ** steps <= FALSE_ALARMS / 3))

@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from .ledger import Floats, Ints
-from .positions import positions
+from .positions import Positions, positions
 from .trades import Trades
 
 QUICK = 1800.0
 """Seconds from a loss to the next entry."""
+ONE_ORDER = 60.0
+"""Seconds within which tickets are parts of one order."""
 STEP, GROWTH, FEWEST = 1.2, 2.0, 3
 
 
@@ -40,13 +42,14 @@ def revenge_on(closed: Trades, moment: datetime) -> Episode | None:
 def episodes(closed: Trades, *, shrinking: bool = False) -> list[Episode]:
     """Runs of three or more losing positions, each entered within half an hour of the last loss and at least
     a fifth larger, that double the size in all. `shrinking` finds their mirror image, which chance makes as often."""
-    held = positions(closed)
+    held = positions(closed, ONE_ORDER)
     began, ended = closed.number("_began")[held.first], held.largest(closed.number("_at"))
     pnl = held.total(closed.number("pnl"))
     lost = np.where(np.isnan(pnl), ~closed.won[held.first], pnl <= 0)
     earlier = np.arange(len(began))[:-1]
-    growth, wait = size_ratio(closed, earlier + 1, earlier) ** (-1 if shrinking else 1), began[1:] - ended[:-1]
-    link = lost[1:] & lost[:-1] & (wait >= 0) & (wait <= QUICK) & (np.diff(began) > 0) & (growth >= STEP)
+    growth, wait = size_ratio(closed, held, earlier + 1, earlier) ** (-1 if shrinking else 1), began[1:] - ended[:-1]
+    in_turn = (wait >= 0) | (np.diff(ended) > ONE_ORDER)  # a position that was scaled into closes all at once
+    link = lost[1:] & lost[:-1] & in_turn & (wait <= QUICK) & (np.diff(began) > 0) & (growth >= STEP)
     runs = np.flatnonzero(np.diff(link, prepend=False, append=False)).reshape(-1, 2)
     return [
         Episode(closed[(held.codes >= start) & (held.codes <= end)], end - start + 1, grown)
@@ -55,10 +58,10 @@ def episodes(closed: Trades, *, shrinking: bool = False) -> list[Episode]:
     ]
 
 
-def size_ratio(trades: Trades, these: Ints, those: Ints) -> Floats:
+def size_ratio(trades: Trades, held: Positions, these: Ints, those: Ints) -> Floats:
     """How much larger these positions are than those: by the money at risk, else by quantity in one symbol.
     Across symbols without stops, it is what quantity and value agree on. NaN where it cannot be told."""
-    held, quantity = positions(trades), trades.number("quantity")
+    quantity = trades.number("quantity")
 
     def ratio(sizes: Floats) -> Floats:
         total = held.total(np.where(sizes > 0, sizes, np.nan))

@@ -31,12 +31,12 @@ class Positions(NamedTuple):
         return found
 
 
-def positions(trades: Trades) -> Positions:
+def positions(trades: Trades, within: float = TOGETHER) -> Positions:
     """Where only the day of entry is known, tickets are together if they also share the entry price."""
-    return trades.memo("positions", lambda: _positions(trades))
+    return trades.memo(("positions", within), lambda: _positions(trades, within))
 
 
-def _positions(trades: Trades) -> Positions:
+def _positions(trades: Trades, within: float) -> Positions:
     side = 2 * trades.groups("symbol").codes + trades.matches("direction", "short")
     for name in ("strategy", "agent"):  # two that enter together have each made a decision
         side = side * (len(trades) + 1) + trades.groups(name).codes + 1
@@ -45,7 +45,7 @@ def _positions(trades: Trades) -> Positions:
     opened, ended, price = (trades.number(name)[order] for name in ("opened", "_at", "entry_price"))
     gap, timed = np.diff(opened), ~np.isnan(trades.number("_hour"))[order]
     overlap = (gap == 0) | (opened[1:] < ended[:-1])
-    near = np.where(timed[1:] & timed[:-1], (gap <= TOGETHER) & overlap, (gap == 0) & (np.diff(price) == 0))
+    near = np.where(timed[1:] & timed[:-1], (gap <= within) & overlap, (gap == 0) & (np.diff(price) == 0))
     starts = np.ones(len(trades), bool)
     starts[1:] = ~near | (np.diff(side[order]) != 0)
     stretch = (began[order] - began[order][starts][np.cumsum(starts) - 1]) // LONGEST_ENTRY

@@ -15,6 +15,7 @@ from .context import Context
 from .lessons import lessons, net
 from .performance import period
 from .registry import Reply, operation
+from .selection import within
 
 
 @operation()
@@ -26,7 +27,7 @@ def find_patterns(
     start, end = period(ctx, since, until)
     record = ctx.record(account, as_of).as_of(end)
     if since:
-        record = Record(record.trades[record.trades.number("_at") >= start], record.until)
+        record = Record(within(record.trades, start, np.inf), record.until)
     closed, enough = record.closed, len(record.closed) >= LEAST_TRADES
     found, winners = patterns(closed), np.count_nonzero(closed.won)
     return {

@@ -16,13 +16,14 @@ from ..store import adjustment_page, review_page
 from ..store.markdown import inline
 from ..store.page import compose
 from . import review_text
-from .adjustments import MOST_LISTED, adjustments, shown
+from .adjustments import adjustments, shown
 from .arguments import Account, AsOf, Name
 from .context import Context
 from .lessons import lessons, stated
 from .narrative import MODEL, narrate
 from .registry import Reply, operation
 
+MOST_SHOWN = 15
 Length = Literal["day", "week", "month"]
 
 
@@ -90,7 +91,7 @@ def reflect(
     text = review_page.with_block(text, "review", "\n\n".join(sections))
     pages = {path: review_page.with_block(text, "narrative", prose) if prose else text}
     pages |= {adjustment.path: adjustment_page.new(adjustment) for adjustment in new}
-    live = [a for a in new + known if a.status_at(moment) in ("proposed", "approved", "applied")][:MOST_LISTED]
+    live = [a for a in new + known if a.status_at(moment) in ("proposed", "approved", "applied")][:MOST_SHOWN]
     reply["lessons"] = lessons(record).splitlines()
     reply["adjustments"] = [
         shown(a) | ({"since": review_text.since_applied(a, record.closed, moment)} if a.status == "applied" else {})
