@@ -235,3 +235,21 @@ def test_a_result_worked_out_from_prices_is_in_the_instruments_currency(j):
         opened(j, trade_id=id, symbol="NQ", entry_price=20000, lot_size=1)
         assert j.call("remember_trade", trade_id=id, exit_price=20005, **outcome)["currency"] == currency
     assert totals(j) == {"USD": 100, "EUR": 92}
+
+
+def test_a_trade_told_after_its_import_is_not_doubled(j):
+    rows = ["time,symbol,side,quantity,price,fees", "2026-06-01 10:00,NVDA,buy,100,100.02,1"]
+    rows += ["2026-06-01 11:00,NVDA,sell,100,105.01,1", "2026-06-01 14:58,AMD,buy,10,50,0"]
+    j.call("import_content", name="fills.csv", content="\n".join(rows))
+    told = {"symbol": "NVDA", "direction": "long", "entry_price": 100, "exit_price": 105, "lot_size": 100}
+    reply = j.call("remember_trade", **told, stop_price=95.02, reflection="Patient.")
+    assert (reply["pnl"], reply["pnl_r"], totals(j)) == (497, 0.994, {"USD": 497})
+    assert not j.call("remember_trade", **told, stop_price=95.02, reflection="Patient.")["committed"]
+    j.call("remember_trade", **told, reflection="The same again, later.")
+    j.call("remember_trade", **told | {"exit_price": 104.6, "entry_price": 100.4})
+    assert totals(j) == {"USD": 497 + 500 + 420}
+    amd = {"symbol": "AMD", "direction": "long", "entry_price": 50.1}
+    id = j.call("store_trade_memory", **amd, reasoning="Gap.")["memory_id"]
+    assert j.call("get_strategy_performance")["open_trades"] == 1
+    closed = j.call("remember_trade", **amd, exit_price=52)
+    assert (closed["memory_id"], closed["pnl"]) == (id, 20)

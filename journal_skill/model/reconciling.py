@@ -3,6 +3,7 @@
 import re
 from dataclasses import fields, replace
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from .errors import JournalError
@@ -22,6 +23,7 @@ SPOKEN_PRICE, WRITTEN_PRICE = 0.005, 0.0001
 SPOKEN_SIZE = 0.1
 
 
+@lru_cache(maxsize=4096)
 def family(symbol: str) -> str:
     """Equal for the ways to name one instrument: EUR/USD and eurusd.pro, NQ and NQZ5."""
     name = re.sub(r"^\w+:|(?<=\w{5})\.[A-Z]+$", "", symbol.upper())
@@ -31,12 +33,16 @@ def family(symbol: str) -> str:
     return future["root"] if future and future["root"] in FUTURES else re.sub(r"[\W_]", "", name)
 
 
+def is_imported(page: Row) -> bool:
+    return str(page.get("source", "")).startswith("[[raw/statements/")
+
+
 def distance(page: Row, trade: Trade) -> float | None:
     """How far a trade on a page is from being this one. None: it is another."""
     accounts = {fold(name) for name in (page.get("account"), trade.account) if name}
     if page["status"] == "hold" or page.get("direction") != trade.direction or len(accounts) > 1:
         return None
-    written = page.get("source", "").startswith("[[raw/statements/")
+    written = is_imported(page) and trade.source is not None
     slack = WRITTEN_PRICE if written else SPOKEN_PRICE
     entries = [fill for fill in trade.fills if fill.side == trade.fills[0].side and trade.opened]
     gaps = [

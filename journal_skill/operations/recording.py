@@ -12,11 +12,12 @@ from ..model.errors import JournalError, invalid
 from ..model.fills import Fill, settle
 from ..model.instruments import contract
 from ..model.names import digest, safe_name, wikilink
-from ..model.trade import DIRECTIONS, PROPERTIES, Trade, from_properties
+from ..model.reconciling import EXECUTED
+from ..model.trade import DIRECTIONS, PROPERTIES, Status, Trade, from_properties
 from ..model.values import exact, figure, money
 from ..store.page import compose, parse
 from ..store.trade_page import PROSE
-from . import amending, trade_pages
+from . import amending, trade_pages, twins
 from .arguments import Direction, Market, Name, Number, Positive, Share, page_names
 from .context import Context
 from .registry import STRICT, Reply, operation
@@ -81,9 +82,11 @@ def store_trade_memory(
     if stored and not trade_id:  # a retry must not take back what has been corrected since
         return _save(ctx, stored.trade, stored, given)
     if stored is None:
-        status = "hold" if side == "hold" else "closed" if ended else "open"
+        status: Status = "hold" if side == "hold" else "closed" if ended else "open"
         if "opened" not in given:
             given["closed" if ended else "opened"] = ctx.now
+        if not trade_id and (reply := _add_to_import(ctx, Trade(id=id, status=status, **given), given, call)):
+            return reply
         return _save(ctx, amending.new(ctx, id, status, given), None, given)
     old = stored.trade
     entry = old.fills[0].price if old.fills else old.entry_price
@@ -145,10 +148,15 @@ def remember_trade(
         raise invalid(f"{trade_id} is another trade ({stored.path}). Use a new trade_id, or none.")
     if executed:
         trade = amending.filled(ctx, stored.trade if stored else None, id, given, executed, replace_fills)
+        if stored is None and not trade_id and (reply := _add_to_import(ctx, trade, given, call)):
+            return reply
     elif stored:
         trade = amending.amended(ctx, stored.trade, given, call, given.pop("closed", None))
     else:
-        trade = amending.new(ctx, id, "closed", {"closed": ctx.now} | given)
+        given.setdefault("closed", ctx.now)
+        if not trade_id and (reply := _add_to_import(ctx, Trade(id=id, status="closed", **given), given, call)):
+            return reply
+        trade = amending.new(ctx, id, "closed", given)
     return _save(ctx, trade, stored, given)
 
 
@@ -207,6 +215,18 @@ def _identify(
     return str(trade_id), None
 
 
+def _add_to_import(ctx: Context, told: Trade, given: dict[str, Any], call: str) -> Reply | None:
+    """Where the trade has already come from the broker, its figures stand and the rest is added to them."""
+    if told.status == "hold" or (stored := twins.imported(ctx, told)) is None:
+        return None
+    added = {name: value for name, value in given.items() if name not in (*EXECUTED, "symbol", "account", "pnl_r")}
+    if (stored.trade.status, told.status) == ("open", "closed"):
+        added |= {name: value for name in ("exit_price", "pnl") if (value := getattr(told, name)) is not None}
+    trade = amending.amended(ctx, stored.trade, added, call, told.closed if stored.trade.status == "open" else None)
+    note = "This trade was imported already, so it keeps the broker's figures. If it is another, give it a trade_id."
+    return _save(ctx, trade, stored, added) | {"note": note}
+
+
 def _save(ctx: Context, trade: Trade, stored: Stored | None, given: dict[str, Any]) -> Reply:
     old = stored.trade if stored else None
     doubt = recording.disagreement(trade)
@@ -227,17 +247,6 @@ def _save(ctx: Context, trade: Trade, stored: Stored | None, given: dict[str, An
         return reply | {"committed": False, "commit": None, "note": note}
     if doubt:
         reply["note"] = f"{doubt} The pnl was kept as the broker's; correct it if it is a slip."
-    elif old is None and (other := _open_twin(ctx, trade)):
+    elif old is None and (other := twins.still_open(ctx, trade)):
         reply["note"] = f"{other} is still open in {trade.symbol}. If this closed it, undo, and use that trade_id."
     return reply | ctx.commit(amending.subject(old, trade, currency), changes).reply()
-
-
-def _open_twin(ctx: Context, trade: Trade) -> str | None:
-    """An open trade that this one may have been meant to close."""
-    sql = "SELECT trade_id, row FROM files WHERE open ORDER BY path DESC LIMIT 50"
-    for id, encoded in ctx.store.index.rows(sql) if trade.direction else ():
-        row = orjson.loads(encoded)
-        same_entry = row.get("entry_price") == figure(trade.entry_price, 18) and trade.status == "closed"
-        if row["symbol"] == trade.symbol and (same_entry or row.get("direction") != trade.direction):
-            return str(id)
-    return None

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from ..model.errors import JournalError
+from ..model.reconciling import is_imported
 from ..model.row import to_row
 from ..model.settings import Settings
 from ..model.values import Value
@@ -20,7 +21,7 @@ from .paths import TEMPLATES
 from .watch import Watcher
 
 FILE = ".journal-fts.sqlite"
-VERSION = 2
+VERSION = 3
 """Raise it whenever the tables, or what is derived from a page, change."""
 LARGEST_PAGE = 16 * 2**20
 BATCH = 2000
@@ -31,13 +32,14 @@ Lock = Callable[[], contextlib.AbstractContextManager[None]]
 TABLES = """
 CREATE TABLE files(
     id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, signature INTEGER, unread INTEGER, name TEXT,
-    type TEXT, title TEXT, tags TEXT, problem TEXT, trade_id TEXT, open INTEGER, properties TEXT, row BLOB,
-    seal INTEGER
+    type TEXT, title TEXT, tags TEXT, problem TEXT, trade_id TEXT, open INTEGER, imported_at REAL,
+    properties TEXT, row BLOB, seal INTEGER
 );
 CREATE INDEX by_name ON files(name);
 CREATE INDEX by_type ON files(type, path);
 CREATE INDEX by_trade ON files(trade_id) WHERE trade_id IS NOT NULL;
 CREATE INDEX open_trades ON files(path) WHERE open;
+CREATE INDEX imported ON files(imported_at) WHERE imported_at IS NOT NULL;
 CREATE INDEX problems ON files(path) WHERE problem IS NOT NULL;
 CREATE INDEX unread ON files(id) WHERE unread;
 CREATE VIRTUAL TABLE words USING fts5(
@@ -59,6 +61,8 @@ class Entry(NamedTuple):
     problem: str | None = None
     trade_id: str | None = None
     open: bool = False
+    imported_at: float | None = None
+    """Of an imported trade: its place in trade time."""
     properties: str = "{}"
     row: bytes | None = None
 
@@ -137,17 +141,17 @@ class Index:
         """The agent's pages of one type, wherever they have been moved to."""
         return self._listed("type = ? AND path GLOB 'journal/*'", kind)
 
-    def page(self, path: str) -> Page:
+    def page(self, path: str, known: dict[str, Value] | None = None) -> Page:
         """Read for the index, where one bad file must not stop the rest."""
         if not path.endswith(".md"):
             return Page(
                 "", problem="this folder cannot be opened. Give it read permission" if path[-1] == "/" else None
             )
         try:
-            with open(os.path.join(self.root, path), "rb") as file:
+            with open(os.path.join(self.root, path), "rb", buffering=0) as file:
                 if os.fstat(file.fileno()).st_size > LARGEST_PAGE:
                     return Page("", problem=f"it is over the limit of {LARGEST_PAGE >> 20} MB for a page")
-                return parse(file.read().decode())
+                return parse(file.readall().decode(), known)
         except UnicodeDecodeError as error:
             return Page(error.object.decode(errors="replace"), problem="it is not UTF-8. Save it as UTF-8")
         except OSError as error:
@@ -166,7 +170,7 @@ class Index:
         if signature is not None:
             entry = describe(self.page(path), path, self.settings)
             self.db.execute(
-                "INSERT INTO files VALUES (NULL, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO files VALUES (NULL, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 (path, signature, links.link_name(path), *entry, _seal(entry.properties.encode(), entry.row)),
             )
 
@@ -186,7 +190,7 @@ def describe(page: Page, path: str, settings: Settings) -> Entry:
     if trade_page.is_trade(page, path):
         try:
             trade = trade_page.read(page, path, settings.zone)
-            row = orjson.dumps(to_row(trade, path, settings))
+            row = to_row(trade, path, settings)
         except JournalError as error:
             problem = error.message
     elif problem and path.startswith("journal/"):
@@ -202,8 +206,9 @@ def describe(page: Page, path: str, settings: Settings) -> Entry:
         problem=problem,
         trade_id=trade.id if trade and row else None,
         open=bool(trade and row and trade.status == "open"),
+        imported_at=row["_at"] if row and is_imported(row) else None,
         properties=orjson.dumps(page.properties).decode(),
-        row=row,
+        row=orjson.dumps(row) if row else None,
     )
 
 

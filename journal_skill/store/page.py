@@ -63,8 +63,9 @@ def newline_of(text: str) -> str:
     return "\r\n" if text[: text.find("\n") + 1].endswith("\r\n") else "\n"
 
 
-def parse(text: str) -> Page:
-    """Never raises: a page with bad frontmatter still has its text, and a `problem`."""
+def parse(text: str, known: dict[str, Value] | None = None) -> Page:
+    """Never raises: a page with bad frontmatter still has its text, and a `problem`. Properties that are
+    `known` from an earlier reading are not read again, and have no `spans`."""
     start = 1 if text.startswith("\ufeff") else 0
     first = _next_line(text, start)
     if not BOUNDARY.match(text[start:first]):
@@ -73,7 +74,9 @@ def parse(text: str) -> Page:
     if end is None:
         problem = f"line 1: no closing --- within {LONGEST_FRONTMATTER:,} characters of the opening one"
         return Page(text, body_start=start, problem=problem)
-    page = Page(text, body_start=_next_line(text, end.start()), closing=end.start())
+    page = Page(text, known or {}, _next_line(text, end.start()), closing=end.start())
+    if known:
+        return page
     try:
         _read(page, first, text[first : end.start()])
     except _Unreadable as error:

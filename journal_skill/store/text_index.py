@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+import orjson
+
 from ..model.names import fold
 from ..model.words import CJK, spaced
 from . import links
@@ -24,9 +26,9 @@ def catch_up(index: Index) -> None:
     while index.rows("SELECT 1 FROM files WHERE unread LIMIT 1"):
         with index.writing():
             words, linked = [], []
-            batch = index.rows("SELECT id, path, title, tags FROM files WHERE unread LIMIT ?", BATCH)
-            for number, path, title, tags in batch:
-                page = index.page(path)
+            batch = index.rows("SELECT id, path, title, tags, properties FROM files WHERE unread LIMIT ?", BATCH)
+            for number, path, title, tags, properties in batch:
+                page = index.page(path, orjson.loads(properties))
                 stated = " · ".join(page.get(name) for name in page.properties if name not in NOT_WORDS)
                 body = page.text if page.problem else f"{page.body}\n{stated}"
                 name = path.rpartition("/")[2].removesuffix(".md")

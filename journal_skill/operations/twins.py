@@ -1,0 +1,73 @@
+"""Trades in the journal that a newly told one may be about."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+import orjson
+
+from ..model import reconciling
+from ..model.names import fold
+from ..model.row import Row
+from ..model.trade import Trade
+from ..model.values import DAY, figure
+from ..store.trade_page import PROSE
+from . import trade_pages
+from .context import Context
+from .trade_pages import Stored
+
+SPOKEN_RESULT = 0.1
+"""How far a remembered result may be from the broker's."""
+SAME_MOMENT = 600
+
+
+def imported(ctx: Context, told: Trade) -> Stored | None:
+    """The imported trade that this one repeats, as when a sync was quicker than the conversation. One that
+    already has other words about it has been told before, so this is another."""
+    at = (told.closed or told.began).timestamp()
+    sql = (
+        "SELECT row FROM files WHERE imported_at BETWEEN ? AND ? UNION SELECT row FROM files WHERE open AND imported_at"
+    )
+    near = [
+        (gap, row["id"])
+        for row in _in_symbol(ctx, told, sql, at - DAY, at + DAY)
+        if reconciling.is_imported(row)
+        and _same_story(row, told)
+        and (gap := reconciling.distance(row, told)) is not None
+    ]
+    for _, id in sorted(near):
+        stored = trade_pages.require(ctx, id)
+        words = [(getattr(told, name), getattr(stored.trade, name)) for name in PROSE]
+        if all(new in old for new, old in words if new and old):
+            return stored
+    return None
+
+
+def still_open(ctx: Context, told: Trade) -> str | None:
+    """The id of an open trade that this one may have been meant to close."""
+    for row in _in_symbol(ctx, told, "SELECT row FROM files WHERE open ORDER BY path DESC LIMIT 50"):
+        same_entry = row.get("entry_price") == figure(told.entry_price, 18) and told.status == "closed"
+        if told.direction and (same_entry or row.get("direction") != told.direction):
+            return str(row["id"])
+    return None
+
+
+def _in_symbol(ctx: Context, told: Trade, sql: str, *values: object) -> Iterator[Row]:
+    rows = (orjson.loads(encoded) for (encoded,) in ctx.store.index.rows(sql, *values))
+    return (row for row in rows if reconciling.family(row["symbol"]) == reconciling.family(told.symbol))
+
+
+def _same_story(row: Row, told: Trade) -> bool:
+    """Prices near each other are not enough for one who trades the same level all day."""
+    if told.strategy and fold(row.get("strategy", told.strategy)) != fold(told.strategy):
+        return False
+    if row["status"] == "open":
+        return True
+    if told.status == "open":
+        return bool(abs(row["_began"] - told.began.timestamp()) <= SAME_MOMENT)
+    move = abs(row["exit_price"] - row["entry_price"]) if row.keys() >= {"entry_price", "exit_price"} else None
+    same_move = _near(move, told.move and abs(told.move)) and bool(row["_won"]) == ((told.pnl or told.move or 0) > 0)
+    return same_move or _near(row.get("pnl"), told.pnl)
+
+
+def _near(known: float | None, said: Decimal | None) -> bool:
+    return known is not None and said is not None and abs(known - float(said)) <= SPOKEN_RESULT * abs(known)
