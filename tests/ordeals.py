@@ -91,7 +91,7 @@ def kills(folder, total, seed, per_journal=20):
     chance, counts = random.Random(seed), Counter()
     for number in range(0, total, per_journal):
         root, present = folder / f"killed{number}", []
-        _kill_during(root, [("log", "first")], chance.uniform(0, 0.06))  # this write creates the journal
+        _kill_during(root, [("log", "first")], 0, chance.uniform(0, 0.06))  # this write creates the journal
         counts["kills"] += 1
         with Journal(root) as j:
             j.call("write_page", path="journal/theses/hub.md", content="Hub.\n")
@@ -100,7 +100,7 @@ def kills(folder, total, seed, per_journal=20):
         for round in range(1, min(per_journal, total - number)):
             kinds = chance.choices(["trade", "open", "log", "page", "move", "import"], k=200)
             plan = [(kind, f"k{round}n{n}x") for n, kind in enumerate(kinds)]
-            done = _kill_during(root, plan, chance.uniform(0, 0.12))
+            done = _kill_during(root, plan, chance.randrange(4), chance.uniform(0, 0.06))
             counts["kills among a write's pages"] += (root / ".git/journal-skill/intent").exists()
             with Journal(root) as j:
                 assert "unreadable" not in j.call("get_strategy_performance")
@@ -118,8 +118,8 @@ def kills(folder, total, seed, per_journal=20):
     return counts
 
 
-def _kill_during(root, plan, delay):
-    """How many writes had been acknowledged."""
+def _kill_during(root, plan, writes, delay):
+    """Kill it so many seconds after so many writes. Returns how many it had acknowledged by then."""
     hear, tell = os.pipe()
 
     def work():
@@ -133,11 +133,12 @@ def _kill_during(root, plan, delay):
     child = forked(work)
     os.close(tell)
     with open(hear, "rb", buffering=0) as heard:
-        heard.read(1)
+        for _ in range(1 + writes):
+            heard.read(1)
         time.sleep(delay)
         os.kill(child, signal.SIGKILL)
         assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL
-        return len(heard.readall())
+        return writes + len(heard.readall())
 
 
 def rivals(folder, writers, each, seed):
@@ -263,5 +264,6 @@ def answers(j):
         try:
             found[name] = j.call(name, **arguments)
         except JournalError as error:
+            assert error.reason != "unknown_operation"
             found[name] = error.reply()
     return found
