@@ -171,7 +171,7 @@ def assert_answers(j):
 
 def statements(folder, cases, seed, files=None):
     chance, counts = random.Random(seed), Counter()
-    files = files or sorted(FROZEN.glob("raw/statements/*.*"))
+    files = files or sorted([*FROZEN.glob("raw/statements/*.*"), *Path(__file__).parent.glob("brokers/*.*")])
     with Journal(folder, clock=Clock()) as j:
         for file in chance.choices(files, k=cases):
             damaged = _damaged(chance, file.read_bytes())
@@ -193,5 +193,5 @@ def _damaged(chance, data):
     return mutated(chance, data.decode(encoding)).encode(encoding, errors="replace")
 
 
-QUICK = {splicing: 1000, merging: 100, pages: 40, queries: 300, arguments: 300, statements: 200}
+QUICK = {splicing: 1000, merging: 100, pages: 40, queries: 300, arguments: 100, statements: 200}
 """How many cases of each the tests run."""

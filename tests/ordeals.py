@@ -141,7 +141,7 @@ def _kill_during(root, plan, writes, delay):
         return writes + len(heard.readall())
 
 
-def rivals(folder, writers, each, seed):
+def rivals(folder, writers, each, seed, pause=0.05):
     """They start together on a missing folder, while a hand appends to the log that they write to."""
     chance, root = random.Random(seed), folder / "rivals"
     kinds = ["trade", "open", "log", "log", "page", "import"]
@@ -165,7 +165,7 @@ def rivals(folder, writers, each, seed):
     running, edits = [forked(lambda plan=plan: work(plan)) for plan in plans], 0
     statuses = []
     while running:
-        time.sleep(chance.uniform(0.005, 0.05))
+        time.sleep(chance.uniform(pause / 10, pause))
         if (root / "settings.md").exists() and not (root / ".git/journal-skill/intent").exists():
             with open(root / "journal/log.md", "a", encoding="utf-8") as log:
                 log.write(f"\n## [2026-01-01] hand | edit{edits}x\n")

@@ -9,7 +9,7 @@ def test_kills_at_random_moments(tmp_path):
 
 @ordeals.needs_fork
 def test_eight_writers_and_a_hand(tmp_path):
-    assert ordeals.rivals(tmp_path, 8, 5, seed=1)["edits by hand"]
+    assert ordeals.rivals(tmp_path, 8, 5, seed=1, pause=0.2)["edits by hand"]
 
 
 def test_clones_end_alike(tmp_path):

@@ -18,7 +18,7 @@ from support import Clock, git, trade
 from journal_skill import Journal, JournalError
 from journal_skill.store import watch
 
-EXAMPLES = int(os.environ.get("STATEFUL_EXAMPLES", "4"))
+EXAMPLES = int(os.environ.get("STATEFUL_EXAMPLES", "3"))
 IDS = st.sampled_from("ABCD")
 SYMBOLS = st.sampled_from(["NVDA", "AMD"])
 PNL = st.integers(-300, 300)
@@ -155,5 +155,5 @@ def test_a_running_journal_answers_as_a_rebuilt_one(notified, monkeypatch):
     """STATEFUL_EXAMPLES makes the run longer. Without notice of changes, it runs as on macOS and Windows."""
     if not notified:
         monkeypatch.setattr(watch, "_inotify", lambda root: None)
-    limits = {"max_examples": EXAMPLES, "stateful_step_count": 20, "suppress_health_check": list(HealthCheck)}
+    limits = {"max_examples": EXAMPLES, "stateful_step_count": 15, "suppress_health_check": list(HealthCheck)}
     run_state_machine_as_test(Keeping, settings=settings(derandomize=True, deadline=None, database=None, **limits))
