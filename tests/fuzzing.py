@@ -176,8 +176,12 @@ def statements(folder, cases, seed, files=None):
         for file in chance.choices(files, k=cases):
             damaged = _damaged(chance, file.read_bytes())
             with outcome(counts, (file.name, damaged)):
-                content = base64.b64encode(damaged).decode()
-                j.call("import_content", name=file.name, content=content, base64=True, dry_run=True)
+                content, dry_run = base64.b64encode(damaged).decode(), chance.random() < 0.9
+                reply = j.call("import_content", name=file.name, content=content, base64=True, dry_run=dry_run)
+                if reply["commit"]:
+                    unreadable = j.call("get_strategy_performance").get("unreadable")
+                    j.call("undo", commit=reply["commit"])
+                    assert not unreadable, unreadable
     return counts
 
 
@@ -189,6 +193,10 @@ def _damaged(chance, data):
             for name in archive.namelist():
                 copy.writestr(name, _damaged(chance, archive.read(name)) if name == victim else archive.read(name))
         return packed.getvalue()
+    if data[:1] in b"[{" and chance.random() < 0.5:  # JSON that stays well formed
+        value = chance.choice([*re.finditer(rb'(?<=":) ?("[^"\\]*"|[\w.-]+)', data)] or [re.match(b"", data)])
+        odd = chance.choice([b"null", b"[]", b"{}", b"true", b"-1", b"0", b"1e99", b"1e17", b'""', b"[1]"])
+        return data[: value.start()] + odd + data[value.end() :]
     encoding = "utf-16" if data.startswith(b"\xff\xfe") else "latin-1"
     return mutated(chance, data.decode(encoding)).encode(encoding, errors="replace")
 
