@@ -44,6 +44,8 @@ def synced(source: Source) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     records = saved.pop("records", None)
     if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
         raise invalid(f"{source.name} has lost its list of records. Restore it from git, or sync again.")
+    if not isinstance(saved.get("currency"), str | None):
+        raise invalid(f"{source.name} has a currency that is not text. Restore it from git, or sync again.")
     return saved, records
 
 
