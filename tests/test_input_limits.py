@@ -76,3 +76,8 @@ def test_small_workbooks_that_swell_are_refused(j, tmp_path):
 def test_a_text_that_every_cell_repeats_cannot_end_the_process(j, tmp_path):
     file = workbook(tmp_path / "echo.xlsx", f"<row>{CELL * 100}</row>" * 1000, text="a" * 1_000_000)
     assert "memory" in refused(j, "import_trades", path=file).message
+
+
+def test_a_property_that_is_too_long_is_refused_and_not_dropped(j):
+    j.call("write_page", path="journal/a.md", content="---\nnote: short\n---\n")
+    assert "too long" in refused(j, "edit_page", path="a", properties={"note": "long " * 30_000}).message

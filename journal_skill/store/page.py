@@ -188,7 +188,9 @@ def set_properties(text: str, changes: Mapping[str, object], path: str) -> str:
                 start, _, end = page.spans[name]
                 edits.append((start, _next_line(text, end), ""))
             continue
-        expected |= parse(compose({name: value}, "")).properties
+        if (alone := parse(compose({name: value}, ""))).problem:
+            raise invalid(f"{path}: the property {name[:40]!r} or its value is too long. Put long text in the body.")
+        expected |= alone.properties
         if name not in page.spans:
             added += f"{dump(name)}: {dump(value)}{newline}"
         elif expected[name] != page.properties[name]:
