@@ -27,10 +27,10 @@ def sizes(folder, seed):
     folder.mkdir()
     (folder / "report.pdf").write_bytes(b"%PDF-1.7\n" + chance.randbytes(50 * 2**20))
     with (folder / "fills.csv").open("w") as fills:
-        fills.write("symbol,side,quantity,price,time\n")
+        fills.write("symbol,side,quantity,price,time,multiplier\n")
         for n in range(200_000):
             when, selling = datetime(2020, 1, 1) + timedelta(minutes=10 * n), n % 4 > 1
-            fills.write(f"S{n // 4 % 50},{'sell' if selling else 'buy'},10,{100 + selling},{when}\n")
+            fills.write(f"S{n // 4 % 50},{'sell' if selling else 'buy'},10,{100 + selling},{when},1\n")
     report = " ".join(f"word{chance.randrange(20_000)}" + "\n\n" * (n % 80 == 0) for n in range(200_000))
     with Journal(folder / "journal") as j:
         for name, arguments in {
