@@ -9,6 +9,6 @@ def test_damaged_input_gets_a_result_or_a_refusal(fuzz, tmp_path):
     assert counts["answered"] > fuzzing.QUICK[fuzz] / 10
 
 
-def test_a_synced_file_whose_currency_is_a_number(j):
-    content = '{"sync": "mt5", "currency": 1e99, "records": []}'
-    assert "currency" in refused(j, "import_content", name="deals.json", content=content).message
+def test_a_synced_file_whose_currency_is_a_number(j, tmp_path):
+    (tmp_path / "deals.json").write_text('{"sync": "mt5", "currency": 1e99, "records": []}')
+    assert "not text" in refused(j, "import_trades", path=tmp_path / "deals.json").message
