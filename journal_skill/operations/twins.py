@@ -25,14 +25,13 @@ def imported(ctx: Context, told: Trade) -> Stored | None:
     already has other words about it has been told before, so this is another."""
     at = (told.closed or told.began).timestamp()
     sql = (
-        "SELECT row FROM files WHERE imported_at BETWEEN ? AND ? UNION SELECT row FROM files WHERE open AND imported_at"
+        "SELECT row FROM files WHERE imported_at BETWEEN ? AND ? AND NOT open "
+        "UNION ALL SELECT row FROM files INDEXED BY open_trades WHERE open AND imported_at"
     )
     near = [
         (gap, row["id"])
         for row in _in_symbol(ctx, told, sql, at - DAY, at + DAY)
-        if reconciling.is_imported(row)
-        and _same_story(row, told)
-        and (gap := reconciling.distance(row, told)) is not None
+        if _same_story(row, told) and (gap := reconciling.distance(row, told)) is not None
     ]
     for _, id in sorted(near):
         stored = trade_pages.require(ctx, id)

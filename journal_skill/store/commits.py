@@ -1,18 +1,18 @@
 """Committing some paths on top of HEAD, at a cost that does not grow with the repository.
 
 `git commit` reads and rewrites the whole index, and would take the user's staged files along. Here only
-the trees above the paths are rewritten. git still writes every object, so its filters apply.
+the trees above the paths are rewritten. git still stores the pages, so its filters apply.
 """
 
 import os
 import re
 import stat
-import uuid
 from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 
 from ..model.errors import JournalError
 from .git import Git, GitError
+from .objects import Objects
 
 AGENT = ("journal-skill", "agent@journal-skill.invalid")
 ANONYMOUS = ("Trader", "trader@journal-skill.invalid")
@@ -31,14 +31,14 @@ Entry = tuple[bytes, bytes]
 """A mode and an id."""
 Entries = Mapping[str, Entry | None]
 """By path. None stands for no file."""
-Tree = dict[bytes, Entry]
-"""By name. A folder's name ends in a slash, which is also how git sorts it."""
+Tree = dict[bytes, bytes]
+"""Its entries as git spells them, by name. A folder's name ends in a slash, which is also how git sorts it."""
 
 
 class Committer:
-    def __init__(self, git: Git, scratch: str) -> None:
+    def __init__(self, git: Git) -> None:
         self._git = git
-        self._file = os.path.join(scratch, f"object-{uuid.uuid4().hex}")  # a killed process's git may read its own
+        self._objects = Objects(os.path.join(git.common, "objects"))
         self._trees: dict[bytes, Tree] = {}
         self._head = "", b""
         """The commit that `head` last found, and its tree."""
@@ -79,8 +79,8 @@ class Committer:
             *folders, name = path.encode().split(b"/")
             tree = self._tree(top) if top else {}
             for folder in folders:
-                tree = self._tree(tree[folder + b"/"][1]) if folder + b"/" in tree else {}
-            return tree.get(name)
+                tree = self._tree(found[1]) if (found := _entry(tree, folder + b"/")) else {}
+            return _entry(tree, name)
 
         return {path: find(path) for path in paths}
 
@@ -129,7 +129,9 @@ class Committer:
         tree = self._rewrite(base, {tuple(path.encode().split(b"/")): entry for path, entry in entries.items()})
         if tree == base and len(parents) < 2:
             return None
-        return self._commit(tree or self._store("tree", b""), parents, message, when, by_hand)
+        commit = self._commit(tree or self._store("tree", b""), parents, message, when, by_hand)
+        self._objects.flush()
+        return commit
 
     def _top(self, commit: str) -> bytes:
         known, tree = self._head
@@ -154,17 +156,21 @@ class Committer:
             else:
                 below.setdefault(path[0] + b"/", {})[path[1:]] = entry
         for name, inner in below.items():
-            subtree = self._rewrite(old[name][1] if name in old else None, inner)
+            subtree = self._rewrite(found[1] if (found := _entry(old, name)) else None, inner)
             changed[name] = (b"40000", subtree) if subtree else None
-        if all(old.get(name) == entry for name, entry in changed.items()):
+        if all(_entry(old, name) == entry for name, entry in changed.items()):
             return base
         displaced = {name[:-1] if name.endswith(b"/") else name + b"/": None for name in changed if changed[name]}
-        tree = {name: entry for name, entry in (old | displaced | changed).items() if entry}
+        self._trees.pop(base or b"", None)
+        tree = dict(old)  # a folder further up may be rewriting the same tree
+        for name, entry in (displaced | changed).items():
+            if entry:
+                tree[name] = b"%b %b\0%b" % (entry[0], name.rstrip(b"/"), entry[1])
+            else:
+                tree.pop(name, None)
         if not tree:
             return None
-        lines = [b"%b %b\0%b" % (mode, name.rstrip(b"/"), sha) for name, (mode, sha) in sorted(tree.items())]
-        new = self._store("tree", b"".join(lines))
-        self._trees.pop(base or b"", None)
+        new = self._store("tree", b"".join(map(tree.__getitem__, sorted(tree))))
         self._trees[new] = tree
         return new
 
@@ -175,8 +181,8 @@ class Committer:
             found = self._git.read(sha.hex())
             if found is None:
                 raise GitError("cat-file", b"a tree is missing. Run `git fsck`.")
-            listed = re.findall(rb"(?s)(\d+) ([^\0]+)\0(.{%d})" % len(sha), found[1])
-            self._trees[sha] = {name + b"/" * (mode == b"40000"): (mode, to) for mode, name, to in listed}
+            listed = re.findall(rb"(?s)((\d+) ([^\0]+)\0.{%d})" % len(sha), found[1])
+            self._trees[sha] = {name + b"/" * (mode == b"40000"): line for line, mode, name in listed}
         return self._trees[sha]
 
     def _commit(self, tree: bytes, parents: list[str], message: str, when: datetime, by_hand: bool) -> str:
@@ -191,6 +197,7 @@ class Committer:
                 for role, person in people.items()
                 for part, value in zip(("NAME", "EMAIL", "DATE"), (*person, f"@{date}"), strict=True)
             }
+            self._objects.flush()
             arguments = ["commit-tree", "-S", tree.hex(), *(f"-p{parent}" for parent in parents)]
             return self._git.run(*arguments, stdin=text.encode(), **environment).decode().strip()
         head = [f"tree {tree.hex()}", *(f"parent {parent}" for parent in parents)]
@@ -198,14 +205,12 @@ class Committer:
         return self._store("commit", "\n".join([*head, "", text]).encode()).hex()
 
     def _store(self, kind: str, content: bytes) -> bytes:
-        """Trees are mostly hashes, which do not compress, so no time is spent trying."""
-        with open(self._file, "wb") as scratch:
-            scratch.write(content)
-        command = ("-c", "core.looseCompression=0", *HASH_FILES, "-t", kind, "--no-filters")
-        try:
-            return bytes.fromhex(self._git.ask(command, self._file))
-        finally:
-            os.remove(self._file)
+        return self._objects.add(kind, content, self.config.get("extensions.objectformat", "sha1"))
+
+
+def _entry(tree: Tree, name: bytes) -> Entry | None:
+    line = tree.get(name)
+    return None if line is None else (line.partition(b" ")[0], line.partition(b"\0")[2])
 
 
 def _stamp(file: str) -> object:

@@ -14,8 +14,8 @@ from collections.abc import Collection, Iterator
 
 from .git import MANY, Git, GitError
 
-QUICK_INDEX = 400_000
-"""Bytes, or about 3,500 files."""
+QUICK_INDEX = 120_000
+"""Bytes, or about 1,000 files."""
 DELAY = 0.25
 STALE_LOCK = 10
 NOTE = "unstaged-"

@@ -5,11 +5,9 @@ old file gets a second name there. An intent file then stands for as long as the
 Whoever finds one after a kill puts the old files back.
 """
 
-import contextlib
 import hashlib
 import os
 import shutil
-import time
 import uuid
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -18,10 +16,11 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from .disk import make_folder, patiently, remove, sync, write_file
 from .git import MANY
 
 INTENT, GENERATION = "intent", "generation"
-TEMPORARY = ("new-", "old-", "object-", "incoming-")
+TEMPORARY = ("new-", "old-", "incoming-")
 
 Content = bytes | Path | None
 """A `Path` is a file in the scratch folder, to be moved into place. None deletes."""
@@ -80,22 +79,22 @@ class Swap:
         several = len(steps) > 1
         try:
             _each(lambda step: self._prepare(step, changes[step.path]), steps)
-            _write(self._intent if several else receipt, record, sync=several)  # one rename is whole by itself
+            write_file(self._intent if several else receipt, record, synced=several)  # one rename is whole by itself
             if several:
-                _sync(self._scratch)
+                sync(self._scratch)
                 with open(os.open(f"{self._scratch}/{GENERATION}", os.O_WRONLY | os.O_CREAT, 0o666), "wb") as file:
                     file.write(token.encode())
             self._replace(steps)
             if several:
-                _patiently(os.replace, self._intent, receipt)
-                _sync(self._scratch)
+                patiently(os.replace, self._intent, receipt)
+                sync(self._scratch)
         except BaseException:
             self._restore(steps)
-            _remove(receipt)
+            remove(receipt)
             raise
         for step in steps:
             if step.before:
-                _remove(self._file("old", step))
+                remove(self._file("old", step))
 
     def recover(self) -> None:
         """Take back what a killed process had half done, and clear its files away."""
@@ -104,17 +103,17 @@ class Swap:
         for name in os.listdir(self._scratch):
             if name.startswith(TEMPORARY):
                 file = os.path.join(self._scratch, name)
-                shutil.rmtree(file, ignore_errors=True) if os.path.isdir(file) else _remove(file)
+                shutil.rmtree(file, ignore_errors=True) if os.path.isdir(file) else remove(file)
 
     def _prepare(self, step: Step, content: Content) -> None:
         page, new, old = self._page(step), self._file("new", step), self._file("old", step)
         if isinstance(content, Path):
             os.replace(content, new)
-            _sync(new)
+            sync(new)
         elif content is not None:
-            _write(new, content, sync=True)
+            write_file(new, content, synced=True)
         if step.before is None:
-            _make_folder(os.path.dirname(page))
+            make_folder(os.path.dirname(page))
             return
         try:
             os.link(page, old)
@@ -122,7 +121,7 @@ class Swap:
             raise Overtaken(step.path) from None
         except OSError:  # FAT and some network drives have no hard links
             shutil.copy2(page, old)
-            _sync(old)
+            sync(old)
         if isinstance(content, bytes):
             shutil.copymode(old, new)
 
@@ -144,23 +143,23 @@ class Swap:
                 self._put(old if step.before else None, step)
         self._sync_folders(steps)
         if os.path.exists(self._intent):
-            _patiently(os.remove, self._intent)
-            _sync(self._scratch)
+            patiently(os.remove, self._intent)
+            sync(self._scratch)
         for step in steps:
-            _remove(self._file("old", step))
-            _remove(self._file("new", step))
+            remove(self._file("old", step))
+            remove(self._file("new", step))
 
     def _put(self, file: str | None, step: Step) -> None:
         page = self._page(step)
         try:
-            _patiently(os.replace, file, page) if file else _patiently(os.remove, page)
+            patiently(os.replace, file, page) if file else patiently(os.remove, page)
         except OSError as error:
             raise OSError(error.errno, error.strerror, page) from error
 
     def _sync_folders(self, steps: Sequence[Step]) -> None:
         for folder in {os.path.dirname(self._page(step)) for step in steps}:
             if os.path.isdir(folder):
-                _sync(folder)
+                sync(folder)
 
     def _page(self, step: Step) -> str:
         return os.path.join(self._root, step.path)
@@ -185,41 +184,3 @@ def _each(do: Callable[[Step], None], steps: Sequence[Step]) -> None:
     else:
         with ThreadPoolExecutor(8) as pool:
             list(pool.map(lambda n: list(map(do, steps[n::8])), range(8)))
-
-
-def _make_folder(folder: str) -> None:
-    if not os.path.isdir(folder):
-        _make_folder(parent := os.path.dirname(folder))
-        os.makedirs(folder, exist_ok=True)
-        _sync(parent)
-
-
-def _patiently(do: Callable[..., None], *files: str) -> None:
-    """Windows refuses while any program, such as a virus scanner, has the file open."""
-    for pause in (0.01, 0.05, 0.2, 1) if os.name == "nt" else ():
-        with contextlib.suppress(PermissionError):
-            return do(*files)
-        time.sleep(pause)
-    return do(*files)
-
-
-def _remove(file: str) -> None:
-    with contextlib.suppress(OSError):
-        os.remove(file)
-
-
-def _write(file: str, content: bytes, *, sync: bool) -> None:
-    with open(file, "wb") as out:
-        out.write(content)
-        if sync:
-            out.flush()
-            os.fsync(out.fileno())
-
-
-def _sync(path: str) -> None:
-    if os.name != "nt" or not os.path.isdir(path):  # Windows cannot open a folder, and syncs only what is writable
-        descriptor = os.open(path, os.O_RDWR if os.name == "nt" else os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)

@@ -49,7 +49,7 @@ class Writer:
     def __init__(self, git: Git) -> None:
         self._git, self.scratch = git, scratch_of(git)
         exclude_derived(git)
-        self.committer = Committer(git, self.scratch)
+        self.committer = Committer(git)
         self._swap = Swap(git.root, self.scratch)
         self._staging = Staging(git, self.scratch)
         self._packer = Packer(git, self.scratch)

@@ -1,0 +1,44 @@
+"""Files that must survive a power cut, on any system."""
+
+import contextlib
+import os
+import time
+from collections.abc import Callable
+
+
+def make_folder(folder: str) -> None:
+    if not os.path.isdir(folder):
+        make_folder(parent := os.path.dirname(folder))
+        os.makedirs(folder, exist_ok=True)
+        sync(parent)
+
+
+def patiently(do: Callable[..., None], *files: str) -> None:
+    """Windows refuses while any program, such as a virus scanner, has the file open."""
+    for pause in (0.01, 0.05, 0.2, 1) if os.name == "nt" else ():
+        with contextlib.suppress(PermissionError):
+            return do(*files)
+        time.sleep(pause)
+    return do(*files)
+
+
+def remove(file: str) -> None:
+    with contextlib.suppress(OSError):
+        os.remove(file)
+
+
+def write_file(file: str, content: bytes, *, synced: bool) -> None:
+    with open(file, "wb") as out:
+        out.write(content)
+        if synced:
+            out.flush()
+            os.fsync(out.fileno())
+
+
+def sync(path: str) -> None:
+    if os.name != "nt" or not os.path.isdir(path):  # Windows cannot open a folder, and syncs only what is writable
+        descriptor = os.open(path, os.O_RDWR if os.name == "nt" else os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
