@@ -128,7 +128,10 @@ def test_a_failure_at_any_step_leaves_the_pages_as_they_were(linked, root, monke
             j.call("list_pages")
             count = at_step(patch, step, fail, DISK[:2] + DISK[4:])
             try:
-                assert move(j)["committed"]
+                if not (reply := move(j))["committed"]:  # there was room for the pages, and then none for git
+                    assert "Saved, not committed" in reply["warning"] and (copy / NEW).exists()
+                    assert j.call("log", kind="upkeep", message="Made room.")["committed"]
+                    assert git(copy, "log", "-1", "--format=%s", "HEAD^").startswith("Move")
             except JournalError as error:
                 assert error.reason == "io" and "No space" in error.message and pages(copy) == before
                 assert move(j)["committed"]
