@@ -1,6 +1,8 @@
 """Every trade as numpy columns, kept in trade-time order and changed one trade at a time."""
 
+from array import array
 from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -18,7 +20,6 @@ Mask: TypeAlias = NDArray[np.bool_]
 SEPARATOR = "\x1f"
 """Joins the items of a list property into one text."""
 NOT_COLUMNS = {"id", "_path", "_steps", "_words", "_context", "_reasoning", "_reflection"}
-MOST_TERMS_KEPT = 256
 
 
 class TextColumn:
@@ -53,8 +54,9 @@ class Ledger:
         self.ids: list[str] = []
         self.order: Ints = np.empty(0, np.intp)
         self._keys: list[tuple[float, float, str]] = []
-        self._words: list[str] = []
-        self._counts: dict[str, NDArray[np.float32]] = {}
+        self._unposted: list[str] = []
+        """The words of the latest slots, which wait until a question has words."""
+        self._postings: dict[str, array[int]] = defaultdict(lambda: array("i"))
         self._slot_of: dict[str, int] = {}
         self._capacity = 0
 
@@ -78,17 +80,14 @@ class Ledger:
     def wasted(self) -> int:
         return len(self.rows) - len(self.order)
 
-    def counts(self, stem: str) -> NDArray[np.float32]:
-        """How often each slot's text has this word."""
-        known = self._counts.pop(stem, np.empty(0, np.float32))
-        if len(known) < len(self._words):
-            word = f" {stem} "
-            fresh = np.array([text.count(word) for text in self._words[len(known) :]], np.float32)
-            known = np.concatenate((known, fresh))
-        self._counts[stem] = known
-        if len(self._counts) > MOST_TERMS_KEPT:
-            del self._counts[next(iter(self._counts))]
-        return known
+    def postings(self, stem: str) -> tuple[Ints, Ints]:
+        """The slots whose text has this word, and how often each has it."""
+        for slot, words in enumerate(self._unposted, len(self.rows) - len(self._unposted)):
+            for word, count in Counter(words.split()).items():
+                self._postings[word].extend((slot, count))
+        self._unposted.clear()
+        pairs = np.array(self._postings.get(stem, ()), np.intp)
+        return pairs[::2], pairs[1::2]
 
     def _append(self, encoded: Sequence[bytes]) -> None:
         rows: list[Row] = [orjson.loads(row) for row in encoded]
@@ -97,7 +96,7 @@ class Ledger:
             words = row.get("_words", "")
             row["_length"] = words.count(" ") + bool(words)
             row["_stepped"] = int("_steps" in row)
-            self._words.append(f" {words.replace(' ', '  ')} " if words else "")
+            self._unposted.append(words)
             self._keys.append((row["_at"], row["_began"], row["_path"]))
             self._slot_of[row["_path"]] = slot
             self.ids.append(row["id"])

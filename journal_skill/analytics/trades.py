@@ -1,5 +1,6 @@
 """A selection of trades, read by column. `model.row` lists the columns."""
 
+import math
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, TypeVar
 
@@ -110,16 +111,24 @@ class Trades:
 
     def bm25(self, text: str) -> Floats:
         """How well each trade's own words match `text`."""
-        scores = np.zeros(len(self))
-        length = self.number("_length")
-        for stem in list(dict.fromkeys(stems(text)))[:MOST_QUERY_WORDS]:
-            counts = self._ledger.counts(stem)[self._slots]
-            if len(found := np.flatnonzero(counts > 0)):
-                rarity = np.log(1 + (len(self) - len(found) + 0.5) / (len(found) + 0.5))
-                relative = length[found] / self.memo("usual length", lambda: length[length > 0].mean())
-                times = counts[found]
-                scores[found] += rarity * times * (BM25_K1 + 1) / (times + BM25_K1 * (1 - BM25_B + BM25_B * relative))
-        return scores
+        found = [self._ledger.postings(stem) for stem in list(dict.fromkeys(stems(text)))[:MOST_QUERY_WORDS]]
+        if not any(len(slots) for slots, _ in found):
+            return np.zeros(len(self))
+        place, damping = self.memo(("bm25", len(self._ledger.rows)), self._for_bm25)
+        scores = np.zeros(len(self) + 1)  # the last place takes the slots that are not among these trades
+        for slots, times in found:
+            at = place[slots]
+            having = np.count_nonzero(at < len(self))
+            rarity = math.log(1 + (len(self) - having + 0.5) / (having + 0.5))
+            scores[at] += rarity * (BM25_K1 + 1) * times / (times + damping[at])
+        return scores[:-1]
+
+    def _for_bm25(self) -> tuple[Ints, Floats]:
+        place = np.full(len(self._ledger.rows), len(self), np.intp)
+        place[self._slots] = np.arange(len(self))
+        length = np.append(self.number("_length"), 0)
+        usual = length.sum() / np.count_nonzero(length) if length.any() else 1.0
+        return place, BM25_K1 * (1 - BM25_B + BM25_B * length / usual)
 
     def _codes(self, name: str) -> Ints:
         return self.memo(("codes", name), lambda: self._ledger.texts[name].codes[self._slots])
