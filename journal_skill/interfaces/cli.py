@@ -36,6 +36,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its threads are slow to start
     shared = Parser(add_help=False, prog="journal")
     shared.add_argument("--root", help="the journal's folder (default: JOURNAL_ROOT, or ~/TradingJournal/NAME)")
     shared.add_argument("--name", help="which journal under ~/TradingJournal (default: default)")

@@ -61,7 +61,7 @@ def server(journal: Journal) -> Server[Any]:
         return types.CallToolResult(content=[_text(reply)])
 
     resources = Resources(journal)
-    return Server(
+    made = Server(
         "journal",
         version=version("journal-skill"),
         instructions=shipped("instructions.md"),
@@ -73,6 +73,8 @@ def server(journal: Journal) -> Server[Any]:
         on_list_resource_templates=resources.templates,
         on_read_resource=resources.read,
     )
+    made.middleware.clear()  # its tracing has nowhere to go, and is a tenth of a quick call
+    return made
 
 
 def serve_stdio(journal: Journal) -> None:

@@ -1,10 +1,9 @@
 """journal mcp"""
 
+import gc
 from argparse import ArgumentParser, Namespace
 
 from ...journal import Journal
-from .. import mcp_progress
-from ..mcp import serve_stdio
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -12,5 +11,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace, journal: Journal) -> None:
+    gc.disable()  # the imports make many objects and no garbage
+    from .. import mcp_progress
+    from ..mcp import serve_stdio, tools
+
+    tools()
+    gc.freeze()
+    gc.enable()
     with Journal(journal.root, progress=mcp_progress.report) as served:
         serve_stdio(served)
