@@ -64,19 +64,11 @@ def report(name, figures, goal):
 
 async def calls(roots, sizes, rng, rounds):
     async with connected(ours(roots[0])) as small, connected(ours(roots[1])) as large:
+        writes = [lambda call=call: call("remember_trade", **data.trade(rng)) for call in (small, large)]
 
-        async def compare(name, ask, goal, label=""):
+        async def compare(name, ask, goal, label="", before=()):
             subjects = [lambda arguments, call=call: call(name, **arguments) for call in (small, large)]
-            report(f"`{name}`{label}, ms", await in_turn(subjects, [ask() for _ in range(rounds)]), goal)
-
-        async def after_a_write(name, ask, goal):
-            times = []
-            for _ in range(rounds // 4):
-                trade = data.trade(rng)
-                for call in (small, large):
-                    await call("remember_trade", **trade)
-                times.append(await in_turn([lambda a, c=c: c(name, **a) for c in (small, large)], [ask()]))
-            report(f"`{name}` after a write, ms", [sorted(t)[len(t) // 2] for t in zip(*times, strict=True)], goal)
+            report(f"`{name}`{label}, ms", await in_turn(subjects, [ask() for _ in range(rounds)], before), goal)
 
         await compare("read_page", lambda: {"path": f"t{rng.randrange(sizes[0])}"}, 1.5)
         await compare("search", lambda: {"query": f"t{rng.randrange(sizes[0])}"}, 1.5, " for one page")
@@ -88,7 +80,7 @@ async def calls(roots, sizes, rng, rounds):
         }
         for name, ask in asked.items():
             await compare(name, lambda ask=ask: ask(rng), 5)
-            await after_a_write(name, lambda ask=ask: ask(rng), 5)
+            await compare(name, lambda ask=ask: ask(rng), 5, " after a write", writes)
         report("Server's peak memory, MB", [peak_megabytes(root) for root in roots], sizes[1] / sizes[0])
 
 
@@ -110,6 +102,12 @@ def main():
         ratios = [theirs / own for own, theirs in zip(mine, plain, strict=True)]
         goal = "2× faster" + (" (missed)" if min(ratios) < 2 else "")
         row("The plain way takes", *(f"{ratio:.1f}× as long" for ratio in ratios), "", goal)
+        notes = Path(folder, "notes")
+        data.started(notes).close()
+        for number in range(2000):
+            (notes / f"journal/Note {number}.md").write_text(f"---\ntype: note\n---\n{data.note(rng, number)}")
+        ratio = milliseconds(rebuilt_plainly, notes) / milliseconds(rebuilt, notes)
+        row("The same, on 2,000 notes of 300 words", f"{ratio:.1f}× as long", "", "", "2× faster")
         anyio.run(calls, roots, sizes, rng, options.rounds)
 
 

@@ -31,10 +31,13 @@ async def connected(server):
             yield call
 
 
-async def in_turn(subjects, questions):
-    """The median milliseconds of each subject. Each question goes to all of them, in rotating order."""
+async def in_turn(subjects, questions, before=()):
+    """The median milliseconds of each subject. Each question goes to all of them, in rotating order.
+    What is to be done `before` each round is not timed."""
     spent = [[] for _ in subjects]
     for number, asked in enumerate(questions):
+        for prepare in before:
+            await prepare()
         for offset in range(len(subjects)):
             which = (number + offset) % len(subjects)
             start = time.perf_counter()

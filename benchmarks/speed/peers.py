@@ -68,14 +68,12 @@ async def trades(options, home):
         report("`remember_trade`", await in_turn(both(calls, "remember_trade"), [data.trade(rng) for _ in rounds]), 4)
         questions = [data.question(rng) for _ in rounds]
         report("`recall_memories`", await in_turn(both(calls, "recall_memories"), questions), 2)
-        filters = [
-            {},
-            {},
-            *({"symbol": s} for s in data.SYMBOLS[:1]),
-            *({"strategy_name": s} for s in data.STRATEGIES[:1]),
-        ]
-        filters = [{name: data.question(rng)[name] for name in rng.choice(filters)} for _ in rounds]
-        report("`get_strategy_performance`", await in_turn(both(calls, "get_strategy_performance"), filters), 10)
+        kinds = [rng.choice([[], [], ["symbol"], ["strategy_name"]]) for _ in rounds]
+        filters = [{name: data.question(rng)[name] for name in names} for names in kinds]
+        performance = both(calls, "get_strategy_performance")
+        report("`get_strategy_performance`", await in_turn(performance, filters), 10)
+        writes = [lambda call=call: call("remember_trade", **data.trade(rng)) for call in calls]
+        report("The same, straight after a write", await in_turn(performance, filters, writes), 10)
 
         async def decide(call, check, regime, trade):
             asked = {name: trade[name] for name in ("symbol", "strategy_name", "context_regime", "market_context")}

@@ -102,7 +102,7 @@ def in_the_shell(root, name, arguments):
         if key in arguments:
             text = arguments[key] if isinstance(arguments[key], str) else json.dumps(arguments[key])
             words.append(text if parameter.required else f"--{key.replace('_', '-')}={text}")
-    subprocess.run(words, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(words, check=True, capture_output=True)
 
 
 async def calls(journal, address, rng, options):

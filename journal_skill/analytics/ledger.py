@@ -2,7 +2,7 @@
 
 from array import array
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -80,14 +80,13 @@ class Ledger:
     def wasted(self) -> int:
         return len(self.rows) - len(self.order)
 
-    def postings(self, stem: str) -> tuple[Ints, Ints]:
-        """The slots whose text has this word, and how often each has it."""
+    def postings(self, stem: str) -> Ints:
+        """The slots whose text has this word, each as often as it has it."""
         for slot, words in enumerate(self._unposted, len(self.rows) - len(self._unposted)):
-            for word, count in Counter(words.split()).items():
-                self._postings[word].extend((slot, count))
+            for word in words.split():
+                self._postings[word].append(slot)
         self._unposted.clear()
-        pairs = np.array(self._postings.get(stem, ()), np.intp)
-        return pairs[::2], pairs[1::2]
+        return np.array(self._postings.get(stem, ()), np.intp)
 
     def _append(self, encoded: Sequence[bytes]) -> None:
         rows: list[Row] = [orjson.loads(row) for row in encoded]

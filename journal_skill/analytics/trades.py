@@ -112,12 +112,13 @@ class Trades:
     def bm25(self, text: str) -> Floats:
         """How well each trade's own words match `text`."""
         found = [self._ledger.postings(stem) for stem in list(dict.fromkeys(stems(text)))[:MOST_QUERY_WORDS]]
-        if not any(len(slots) for slots, _ in found):
+        if not any(map(len, found)):
             return np.zeros(len(self))
         place, damping = self.memo(("bm25", len(self._ledger.rows)), self._for_bm25)
         scores = np.zeros(len(self) + 1)  # the last place takes the slots that are not among these trades
-        for slots, times in found:
-            at = place[slots]
+        for slots in filter(len, found):
+            last = np.flatnonzero(np.append(slots[1:] != slots[:-1], True))  # of each slot's run
+            at, times = place[slots[last]], last - np.append(-1, last[:-1])
             having = np.count_nonzero(at < len(self))
             rarity = math.log(1 + (len(self) - having + 0.5) / (having + 0.5))
             scores[at] += rarity * (BM25_K1 + 1) * times / (times + damping[at])

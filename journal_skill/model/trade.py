@@ -172,7 +172,7 @@ def with_fills(trade: Trade, fills: tuple[Fill, ...]) -> Trade:
     )
 
 
-def from_properties(properties: Mapping[str, Value], zone: tzinfo, default_id: str) -> Trade:
+def from_properties(properties: Mapping[str, Value], zone: tzinfo, default_id: str, **body: Any) -> Trade:
     """Read a page's properties. What a person may leave out (id, status) is inferred."""
     known: dict[str, Any] = {"id": default_id}
     extra = {}
@@ -204,7 +204,7 @@ def from_properties(properties: Mapping[str, Value], zone: tzinfo, default_id: s
     known["status"] = known.get("status", "closed" if ended else "open").lower()
     if known["status"] not in ("open", "closed", "hold"):
         raise invalid(f"status is {known['status']!r}. Write open, closed or hold.")
-    return Trade(**known, extra=extra)
+    return Trade(**known, **body, extra=extra)
 
 
 def to_properties(trade: Trade, zone: tzinfo) -> dict[str, object]:

@@ -120,11 +120,11 @@ def list_pages(
     condition, values = text_index.filters(prefix, type, tag)
     if where:
         wanted = {name.lower(): _checked(name, value) for name, value in where.items()}
-        passing = [
-            row[:3]
-            for row in index.db.execute(f"SELECT path, title, type, properties FROM files WHERE {condition}", values)
-            if _passes(orjson.loads(row[3]), wanted)
-        ]
+        words = [f"%{word}%" for word in wanted.values() if isinstance(word, str) and re.fullmatch("[A-Za-z_]+", word)]
+        sql = (
+            f"SELECT path, title, type, properties FROM files WHERE {condition}{' AND properties LIKE ?' * len(words)}"
+        )
+        passing = [row[:3] for row in index.db.execute(sql, values + words) if _passes(orjson.loads(row[3]), wanted)]
         found, total = sorted(passing)[offset : offset + limit], len(passing)
     else:
         sql = f"SELECT path, title, type FROM files WHERE {condition} ORDER BY path LIMIT ? OFFSET ?"

@@ -81,7 +81,8 @@ def inline(text: str) -> str:
 
 def from_text(text: str) -> str:
     """The inverse of `as_text`."""
-    return re.sub(rf"(?m)^( {{0,3}})\\({STRUCTURE})", r"\1\2", text.replace("\r\n", "\n")).strip()
+    text = text.replace("\r\n", "\n")
+    return (re.sub(rf"(?m)^( {{0,3}})\\({STRUCTURE})", r"\1\2", text) if "\\" in text else text).strip()
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -1,7 +1,6 @@
 """A trade as a page."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import tzinfo
 from decimal import Decimal
 
@@ -23,14 +22,11 @@ def is_trade(page: Page, path: str) -> bool:
 
 
 def read(page: Page, path: str, zone: tzinfo) -> Trade:
-    trade = from_properties(page.properties, zone, default_id=path.rpartition("/")[2].removesuffix(".md"))
     body = page.body
-    if "## " not in body:
-        return trade
     found = {s.title.lower(): body[s.start : s.end] for s in markdown.sections(body)[::-1] if s.level > 1}
-    context, reasoning, reflection = (markdown.from_text(found[n]) if n in found else "" for n in PROSE)
-    fills = tuple(_fill(row, zone) for row in markdown.read_table(found.get("fills", "")))
-    return replace(trade, context=context, reasoning=reasoning, reflection=reflection, fills=fills)
+    prose = {name: markdown.from_text(found[name]) for name in PROSE if name in found}
+    fills = tuple(_fill(row, zone) for row in markdown.read_table(found["fills"])) if "fills" in found else ()
+    return from_properties(page.properties, zone, path.rpartition("/")[2].removesuffix(".md"), fills=fills, **prose)
 
 
 def render(trade: Trade, zone: tzinfo) -> str:
