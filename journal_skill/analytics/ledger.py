@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, TypeAlias
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import orjson
@@ -19,6 +20,7 @@ Mask: TypeAlias = NDArray[np.bool_]
 
 SEPARATOR = "\x1f"
 """Joins the items of a list property into one text."""
+BATCH = 500
 NOT_COLUMNS = {"id", "_path", "_steps", "_words", "_context", "_reasoning", "_reflection"}
 
 
@@ -59,15 +61,20 @@ class Ledger:
         self._postings: dict[str, array[int]] = defaultdict(lambda: array("i"))
         self._slot_of: dict[str, int] = {}
         self._capacity = 0
+        self.memos: WeakKeyDictionary[object, dict[Any, Any]] = WeakKeyDictionary()
+        """What each selection has computed. It may refer back to the selection, so it is dropped by hand."""
 
     def update(self, added: Sequence[bytes], removed: Sequence[str] = ()) -> None:
         """Drop the trades at the `removed` paths, then add rows given as JSON."""
+        for memo in list(self.memos.values()):
+            memo.clear()
+        self.memos.clear()
         if gone := [self._slot_of.pop(path) for path in removed if path in self._slot_of]:
             self.order = self.order[~np.isin(self.order, gone)]
         first = len(self.rows)
         self._reserve(first + len(added))
-        for start in range(0, len(added), 2000):
-            self._append(added[start : start + 2000])
+        for start in range(0, len(added), BATCH):
+            self._append(added[start : start + BATCH])
         new, key = range(first, len(self.rows)), self._keys.__getitem__
         if len(new) > 32:
             self.order = np.array(sorted([*self.order.tolist(), *new], key=key), np.intp)

@@ -34,6 +34,7 @@ class Trades:
         self._slots = slots
         self._hidden = OUTCOME if undecided else frozenset()
         self._memo: dict[Hashable, Any] = {}
+        ledger.memos[self] = self._memo
 
     def __len__(self) -> int:
         return len(self._slots)

@@ -15,14 +15,14 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 LINK = re.compile(
-    r"(?<!\\)\[(?:"
+    r"\[(?<!\\\[)(?:"  # a pattern that starts with a literal is searched for far faster
     r"\[(?P<wiki>[^\[\]|#\n]*+)[^\[\]\n]*+\]\]"
     r"|[^\[\]\n]*+\]\((?:<(?P<angled>[^<>#\n]*+)[^<>\n]*+>|(?P<plain>(?:[^\s()#]|\([^\s()#]*+\))*+)[^\s()]*+)"
     r'(?: "[^"\n]*+")?\))'
 )
 SCHEME = re.compile(r"[A-Za-z][\w+.-]*:|//")
-TAG = re.compile(r"(?<!\S)#([\w/-]++)")
-MAY_HOLD_CODE = re.compile(r"```|~~~|    |\t")
+TAG = re.compile(r"#(?<!\S#)([\w/-]++)")
+CODE_BLOCK_SIGNS = ("```", "~~~", "    ", "\t")
 TICKS = re.compile(r"`+|\n[ \t\r]*\n")
 
 
@@ -58,7 +58,7 @@ def tags(page: Page) -> list[str]:
 def without_code(body: str) -> str:
     """The same text at the same positions, with code blanked out."""
     spans = []
-    if MAY_HOLD_CODE.search(body):
+    if any(sign in body for sign in CODE_BLOCK_SIGNS):
         starts = [0, *accumulate(map(len, re.findall(r"[^\r\n]*(?:\r\n?|\n|$)", body)))]
         blocks = (token.map for token in _blocks().parse(body) if token.type in ("fence", "code_block"))
         spans = [(starts[lines[0]], starts[lines[1]]) for lines in blocks if lines]
