@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+from ..model.errors import JournalError
 from .git import Git
 
 LOOSE = 2048
@@ -17,6 +18,8 @@ LOOSE = 2048
 REST = 10
 """Seconds between starts, for all processes together."""
 REPACK = ("-c", "pack.threads=1", "repack", "-d", "-n", "-q", "--geometric=2")
+GRAPH = ("commit-graph", "write", "--reachable", "--changed-paths", "--split")
+"""It follows each repack, and lets a page's history skip the commits that did not touch it."""
 
 
 class Packer:
@@ -24,18 +27,31 @@ class Packer:
         self._git, self._started = git, Path(scratch, "packed")
         self._sample = os.path.join(git.common, "objects", "17")
         self._process: Any = None
+        self._steps: list[tuple[str, ...]] = []
 
     def consider(self) -> None:
         if self._process and self._process.poll() is None:
             return
         with contextlib.suppress(OSError):
             due = len(os.listdir(self._sample)) * 256 >= LOOSE
-            if due and not (self._started.exists() and abs(time.time() - self._started.stat().st_mtime) < REST):
+            if (
+                due
+                and not self._steps
+                and not (self._started.exists() and abs(time.time() - self._started.stat().st_mtime) < REST)
+            ):
                 self._started.touch()
-                self._process = self._git.start(*REPACK)
+                self._steps = [REPACK, GRAPH]
+            self._next()
 
     def close(self) -> None:
         """It is waited for: stopped, it would never finish in a journal that only short commands write to."""
-        process, self._process = self._process, None
-        if process and process.poll() is None:
-            process.communicate()
+        with contextlib.suppress(OSError, JournalError):
+            while self._process:
+                if self._process.poll() is None:
+                    self._process.communicate()
+                self._next()
+
+    def _next(self) -> None:
+        self._process = None
+        if self._steps:
+            self._process = self._git.start(*self._steps.pop(0))
