@@ -253,3 +253,134 @@ def test_a_trade_told_after_its_import_is_not_doubled(j):
     assert j.call("get_strategy_performance")["open_trades"] == 1
     closed = j.call("remember_trade", **amd, exit_price=52)
     assert (closed["memory_id"], closed["pnl"]) == (id, 20)
+
+
+def facts(j):
+    return j.call("get_trade_reflection", trade_id="t")["trade"]
+
+
+def subject(j):
+    return git(j.root, "log", "-1", "--format=%s")
+
+
+def by_hand(j, old, new):
+    page = j.root / j.call("get_trade_reflection", trade_id="t")["path"]
+    assert old in page.read_text()
+    page.write_text(page.read_text().replace(old, new))
+
+
+def test_a_trailed_stop_lowers_the_open_risk_and_leaves_r_alone(j):
+    opened(j)
+    assert "last_stop" in amend(j, stop_price=99)["note"]
+    assert subject(j) == "Move the stop of NVDA long to 99"
+    assert j.call("get_strategy_performance")["portfolio"]["open_exposure"][0]["risk"] == 100
+    for _ in range(2):
+        assert amend(j, exit_price=104, stop_price=104)["pnl_r"] == 0.8
+    assert amend(j, stop_price=96)["pnl_r"] == 1  # a closed trade's stop cannot move, so this corrects it
+
+
+def test_a_first_stop_can_be_given_late_or_corrected(j):
+    opened(j, stop_price=None)
+    amend(j, stop_price=59)
+    amend(j, stop_price=95, correction=True)
+    assert amend(j, exit_price=110)["pnl_r"] == 2
+
+
+def test_r_after_scaling_in_is_of_all_that_was_entered(j):
+    opened(j)
+    assert "give fills" in refused(j, "remember_trade", trade_id="t", entry_price=104, lot_size=50).message
+    assert amend(j, fills=[fill(2, "buy", 50, 104)])["still_held"] == 150
+    assert amend(j, exit_price=114)["pnl_r"] == 1900 / (100 * 5 + 50 * 9)
+    assert amend(j, fees=2)["pnl"] == 1898
+
+
+def test_a_mistyped_fill_or_exit_is_mended_in_one_call_and_never_doubled(j):
+    opened(j)
+    amend(j, fills=[fill(2, "buy", 50, 140, fees=1)])
+    add = {"fills": [fill(2, "buy", 50, 104)]}
+    assert "correction" in refused(j, "remember_trade", trade_id="t", **add).message
+    assert amend(j, **add, correction=True)["still_held"] == 150
+    assert subject(j) == "Correct NVDA long: buy price 140 to 104"
+    part = {"lot_size": 50, "timestamp": "2026-05-03T10:00"}
+    amend(j, exit_price=1100, fees=1, **part)
+    assert "correction" in refused(j, "remember_trade", trade_id="t", exit_price=110, **part).message
+    for _ in range(2):
+        reply = amend(j, exit_price=110, correction=True)
+        assert (reply["realised_pnl"], reply["still_held"]) == (499, 100)
+    assert amend(j, exit_price=180)["status"] == "closed"
+    assert amend(j, exit_price=108, correction=True)["pnl"] == 499 + 400 + 199
+    assert amend(j, exit_price=111, **part, correction=True)["pnl"] == 1148
+    assert amend(j, fills=[fill(1, "buy", 100, 100, fees=3)])["pnl"] == 1145
+
+
+def test_an_exit_known_by_its_day_follows_that_days_entry(j):
+    j.call("journal_init", timezone="America/New_York")
+    opened(j, timestamp="2026-05-01T14:00Z")
+    amend(j, exit_price=101, lot_size=40, timestamp="2026-05-01")
+    assert amend(j, exit_price=102, timestamp="2026-05-01")["pnl"] == 160
+    assert totals(j, since="2026-05-01", until="2026-05-01") == {"USD": 160}
+    amend(j, entry_timestamp="2026-05-01T09:45")
+    assert subject(j) == "Correct NVDA long: buy time 2026-05-01 10:00 to 2026-05-01 09:45"
+
+
+def test_a_close_by_pnl_alone(j):
+    opened(j)
+    assert amend(j, pnl=-250)["pnl_r"] == -0.5
+
+
+def test_a_result_in_yen_is_not_divided_by_a_risk_in_dollars(j):
+    j.call("journal_init", currency="JPY")
+    for symbol in ("NQ", "NVDA"):
+        opened(j, trade_id=symbol, symbol=symbol)
+        reply = j.call("remember_trade", trade_id=symbol, pnl=150_000)
+        assert (reply["currency"], reply["pnl_r"]) == ("JPY", None)
+        assert j.call("remember_trade", trade_id=symbol, exit_price=110)["pnl_r"] == 2
+
+
+def test_a_share_is_not_assumed_to_be_quoted_in_the_journals_currency(j):
+    j.call("journal_init", currency="EUR")
+    opened(j)
+    assert refused(j, "remember_trade", trade_id="t", exit_price=110).reason == "needs_currency"
+    assert refused(j, "remember_trade", trade_id="t", exit_price=110, lot_size=5).reason == "needs_currency"
+    amend(j, exit_price=110, currency="USD")
+    again = {"symbol": "NVDA", "direction": "long", "entry_price": 100, "exit_price": 101, "lot_size": 10}
+    j.call("remember_trade", **again)
+    assert totals(j) == {"USD": 1010}
+    assert j.call("remember_trade", **again, pnl=9)["currency"] == "EUR"
+
+
+def test_a_corrected_symbol_brings_its_multiplier(j):
+    opened(j, symbol="/ES", lot_size=1)
+    assert amend(j, exit_price=110)["pnl"] == 500
+    assert amend(j, symbol="MES")["pnl"] == 50
+
+
+def test_a_result_left_stale_by_hand_is_named_in_every_answer(j):
+    opened(j)
+    amend(j, exit_price=110)
+    by_hand(j, "exit_price: 110", "exit_price: 105")
+    assert "comes to 500" in j.call("get_agent_state")["doubtful"][0]["why"]
+    assert "doubtful" not in j.call("get_agent_state", as_of="2026-05-02")
+    assert amend(j, exit_price=105)["pnl_r"] == 1
+    assert "doubtful" not in j.call("get_agent_state")
+    by_hand(j, "stop_price: 95", "stop_price: 90")
+    assert "+0.5R" in j.call("check_journal")["problems"][0]["message"]
+    by_hand(j, "pnl: 500\n", "")
+    assert (facts(j)["pnl"], facts(j)["pnl_r"]) == (500, 0.5)
+
+
+def test_a_trade_is_found_by_its_symbol_and_account(j):
+    opened(j, account="ira")
+    trade(j, 5, trade_id="closed", account="cash")
+    assert j.call("get_trade_reflection", trade_id="nvda")["trade"]["id"] == "t"
+    assert j.call("get_trade_reflection", trade_id="NVDA", account="cash")["trade"]["id"] == "closed"
+    assert refused(j, "get_trade_reflection", trade_id="t", account="cash").reason == "not_found"
+    assert "Open now: t." in refused(j, "remember_trade", symbol="NVDA", exit_price=105).message
+
+
+def test_calls_written_for_tradememory(j):
+    told = GOLD | {"pnl": 40, "strategy_name": "VolBreakout", "market_context": "London", "pnl_r": 1.5}
+    told |= {"context_regime": "ranging", "context_atr_d1": 30, "confidence": 0.5, "max_adverse_excursion": -12}
+    j.call("remember_trade", **told, timestamp="2026-05-02T00:00:00+00:00", exit_timestamp="2026-05-01T12:00:00Z")
+    asked = {"symbol": "XAUUSD", "market_context": "London", "use_hybrid": True, "hybrid_alpha": 0.3}
+    assert j.call("recall_memories", **asked, order="outcome")["memories"][0]["pnl_r"] == 1.5

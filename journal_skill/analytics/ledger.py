@@ -21,7 +21,7 @@ Mask: TypeAlias = NDArray[np.bool_]
 SEPARATOR = "\x1f"
 """Joins the items of a list property into one text."""
 BATCH = 500
-NOT_COLUMNS = {"id", "_path", "_steps", "_words", "_context", "_reasoning", "_reflection"}
+NOT_COLUMNS = {"id", "_path", "_steps", "_words", "_context", "_reasoning", "_reflection", "_doubt"}
 
 
 class TextColumn:

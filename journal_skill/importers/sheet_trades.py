@@ -6,11 +6,11 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from decimal import Decimal
 
+from ..model.consistency import CENT, USUAL_COSTS, disagreement
 from ..model.errors import invalid
 from ..model.fills import ZERO, Direction
 from ..model.instruments import contract
 from ..model.matching import described
-from ..model.recording import CENT, USUAL_COSTS, disagreement
 from ..model.statement import Skipped
 from ..model.trade import Status, Trade
 from ..model.values import is_bare_date

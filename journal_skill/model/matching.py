@@ -8,11 +8,11 @@ from decimal import Decimal
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from .consistency import CENT, disagreement
 from .fills import ZERO, Fill, Side, average_price, settle
 from .imported import Entry, Origin, time_of
 from .instruments import contract
 from .names import digest, fold, safe_name, wikilink
-from .recording import CENT, disagreement
 from .statement import Charge, Execution
 from .trade import Trade, from_properties, with_fills
 from .values import Value, tidy

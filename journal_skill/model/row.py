@@ -15,16 +15,17 @@ only where it is known:
     _return    the price move the trade's way, in percent of the entry
     _risk      the money at stake at the stop
     _steps     of a trade with several fills: [time, quantity held, realised so far] after each
+    _doubt     why its figures cannot all be true; `_doubted` is then 1
     _words     stems of its context, reasoning, reflection and tags
     _context, _reasoning, _reflection   their first sentences
 """
 
 import re
-from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
+from .consistency import doubt, worked_out
 from .errors import JournalError, invalid
 from .fills import settle
 from .settings import Settings
@@ -47,8 +48,7 @@ EXCERPT = 200
 
 def to_row(trade: Trade, path: str, settings: Settings) -> Row:
     zone = settings.zone
-    if trade.status == "closed":
-        trade = _with_outcome(trade)
+    trade = worked_out(trade)
     row: Row = {
         name.lower(): float(value) if isinstance(value, str) and NUMERIC.fullmatch(value) else value
         for name, value in trade.extra.items()
@@ -73,6 +73,8 @@ def to_row(trade: Trade, path: str, settings: Settings) -> Row:
         row["_risk"] = float(risk)
     if trade.status == "closed":
         row |= _outcome(trade, settings)
+    if why := doubt(trade):
+        row |= {"_doubted": 1.0, "_doubt": why}
     if steps := _steps(trade):
         row["_steps"] = steps
     texts = {"_context": trade.context, "_reasoning": trade.reasoning, "_reflection": trade.reflection}
@@ -80,15 +82,6 @@ def to_row(trade: Trade, path: str, settings: Settings) -> Row:
     if words := stems(" ".join((*texts.values(), *trade.tags))):
         row["_words"] = " ".join(words)
     return row
-
-
-def _with_outcome(trade: Trade) -> Trade:
-    """Work out what a page written by hand leaves to the reader."""
-    if trade.pnl is None:
-        trade = replace(trade, pnl=trade.priced_pnl)
-    if trade.pnl_r is None and trade.stop_price is not None:
-        trade = replace(trade, pnl_r=trade.priced_r)
-    return trade
 
 
 def _outcome(trade: Trade, settings: Settings) -> Row:

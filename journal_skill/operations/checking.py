@@ -7,7 +7,6 @@ from typing import Annotated, NamedTuple
 
 import orjson
 
-from ..model.recording import disagreement
 from ..model.trade import from_properties
 from ..store import history, paths, text_index
 from .arguments import Limit, Offset
@@ -78,16 +77,16 @@ def _trades(ctx: Context) -> Iterator[Problem]:
     index = ctx.store.index
     by_id: dict[str, str] = {}
     by_figures: dict[object, tuple[str, object]] = {}
-    sql = "SELECT path, trade_id, properties FROM files WHERE trade_id IS NOT NULL ORDER BY length(path), path"
-    for path, id, properties in index.db.execute(sql):
+    sql = "SELECT path, trade_id, properties, row FROM files WHERE trade_id IS NOT NULL ORDER BY length(path), path"
+    for path, id, properties, row in index.db.execute(sql):
         trade = from_properties(orjson.loads(properties), index.settings.zone, id)
         twin, source = by_figures.setdefault(tuple(getattr(trade, name) for name in SAME_TRADE), (path, trade.source))
         if by_id.setdefault(id, path) != path:
             yield Problem("duplicate_trade", path, f"It has the id of {by_id[id]}, and is not counted.")
         elif twin != path and not (trade.source and source == trade.source):  # a broker may split one order
             yield Problem("duplicate_trade", path, f"It has the times and figures of {twin}. Both are counted.")
-        if trade.status == "closed" and (why := disagreement(trade)):
-            yield Problem("contradiction", path, f"{why} Correct it with remember_trade.")
+        if why := orjson.loads(row).get("_doubt"):
+            yield Problem("contradiction", path, why)
 
 
 def _links(ctx: Context, graph: Graph) -> Iterator[Problem]:

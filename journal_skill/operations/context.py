@@ -19,6 +19,7 @@ from .registry import Reply
 if TYPE_CHECKING:
     from ..analytics.equity import Equity
     from ..analytics.record import Record
+    from ..analytics.trades import Trades
 
 T = TypeVar("T")
 Progress = Callable[[str, int, int], None]
@@ -42,6 +43,8 @@ class Context:
     """What the errand brought back, once it has been run."""
     unreadable: dict[str, str] = field(default_factory=dict)
     """By path, why a page that would have counted in this answer was left out."""
+    doubtful: dict[str, str] | None = None
+    """By path, why the figures of a trade that did count cannot all be true. Of the first record asked for."""
 
     @property
     def settings(self) -> Settings:
@@ -71,6 +74,9 @@ class Context:
         self.unreadable |= dict(index.rows(broken))
         for id, paths in self.book.copies.items():
             self.unreadable |= dict.fromkeys(paths, f"another page has the id {id}. Delete one, or change its id.")
+        if self.doubtful is None:
+            doubted = record.trades.memo("doubted", lambda: _doubted(record.trades))
+            self.doubtful = {row["_path"]: row["_doubt"] for row in doubted if row["_at"] <= record.until}
         return record
 
     def accounts(self) -> list[Account]:
@@ -122,6 +128,14 @@ class Context:
         return self.store.commit(message, changes, self.now)
 
     def left_out(self) -> Reply:
-        named = [{"path": path, "why": why} for path, why in sorted(self.unreadable.items())[:MOST_NAMED]]
-        more = {"unreadable_total": len(self.unreadable)} if len(self.unreadable) > MOST_NAMED else {}
-        return {"unreadable": named, **more} if named else {}
+        reply: Reply = {}
+        for name, pages in (("unreadable", self.unreadable), ("doubtful", self.doubtful or {})):
+            if pages:
+                reply[name] = [{"path": path, "why": why} for path, why in sorted(pages.items())[:MOST_NAMED]]
+            if len(pages) > MOST_NAMED:
+                reply[f"{name}_total"] = len(pages)
+        return reply
+
+
+def _doubted(trades: "Trades") -> list[dict[str, Any]]:
+    return [trades.row(index) for index in (trades.number("_doubted") == 1).nonzero()[0]]

@@ -25,7 +25,7 @@ def move_page(
     ctx: Context,
     path: str,
     new_path: str,
-    rewrite_links: Annotated[bool, "Also point the links to it at its new place"] = False,
+    rewrite_links: Annotated[bool, "Mend the links to it, which otherwise die"] = False,
 ) -> Reply:
     """Move or rename a page under journal/. Replies with the pages that link to it."""
     store, index = ctx.store, ctx.store.index

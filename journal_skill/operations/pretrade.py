@@ -9,8 +9,8 @@ from ..analytics import limits, recall, sizing
 from ..analytics.equity import Equity
 from ..analytics.record import Record
 from ..analytics.similarity import Setup, similarity, top
+from ..model.consistency import contradiction
 from ..model.instruments import contract
-from ..model.recording import contradiction
 from ..model.trade import DIRECTIONS
 from ..model.values import figure, money
 from ..store import history, markdown

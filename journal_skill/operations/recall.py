@@ -81,6 +81,8 @@ def recall_memories(
     memory_types: Annotated[list[MemoryType] | None, "Default: episodic (trades)"] = None,
     limit: Limit = 10,
     order: Annotated[scoring.Order, "balanced mirrors the record; outcome flatters it"] = "balanced",
+    use_hybrid: Annotated[bool | None, "No effect"] = None,
+    hybrid_alpha: Annotated[float | None, "No effect"] = None,
     account: Account = None,
     as_of: AsOf = None,
     **market: Unpack[Market],

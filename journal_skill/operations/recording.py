@@ -7,7 +7,7 @@ import orjson
 from pydantic import BeforeValidator, Field, with_config
 from typing_extensions import TypedDict
 
-from ..model import recording
+from ..model import consistency, recording
 from ..model.errors import JournalError, invalid
 from ..model.fills import Fill, settle
 from ..model.instruments import contract
@@ -21,6 +21,7 @@ from . import amending, trade_pages, twins
 from .arguments import Direction, Market, Name, Number, Positive, Share, page_names
 from .context import Context
 from .registry import STRICT, Reply, operation
+from .subjects import subject
 from .trade_pages import Stored
 
 Text = Annotated[str, Field(max_length=1_000_000)]
@@ -114,10 +115,12 @@ def remember_trade(
     exit_timestamp: str | None = None,
     fills: Annotated[list[GivenFill] | None, "Added to the trade's; also to scale in"] = None,
     replace_fills: bool = False,
+    correction: Annotated[bool, "Mend a mistyped first stop, exit or fill"] = False,
     **details: Unpack[Details],
 ) -> Reply:
     """Record a finished trade. With a known trade_id, give only what changed: exit_price closes it, with a
-    smaller lot_size partly (pnl and fees are then that exit's), and other values correct it. Safe to retry."""
+    smaller lot_size partly (pnl and fees are then that exit's), stop_price moves the stop, and other values
+    correct it. Safe to retry."""
     figures = {"entry_price": entry_price, "exit_price": exit_price, "pnl": pnl, "pnl_r": pnl_r}
     named = {
         "symbol": symbol,
@@ -127,8 +130,8 @@ def remember_trade(
     }
     given = _fields(ctx, **named, **figures, **details)
     call = _fingerprint(given, timestamp, entry_timestamp, exit_timestamp, fills)
-    if exit_timestamp and not entry_timestamp and timestamp not in (None, exit_timestamp):
-        entry_timestamp = timestamp
+    if timestamp and exit_timestamp and ctx.time(timestamp, "timestamp") < ctx.time(exit_timestamp, "exit_timestamp"):
+        entry_timestamp = entry_timestamp or timestamp
     if entry_timestamp:
         given["opened"] = _past(ctx, entry_timestamp, "entry_timestamp")
     if end := exit_timestamp or timestamp:
@@ -138,26 +141,55 @@ def remember_trade(
     id, stored = _identify(ctx, trade_id, dated, call, timed=bool(dated.keys() & {"opened", "closed"}))
     if stored and not trade_id:
         return _save(ctx, stored.trade, stored, given)
-    if stored is None and (symbol is None or (direction is None and not executed)):
+    if stored:
+        return _amend(ctx, stored, given, call, executed, replace_fills=replace_fills, correction=correction)
+    if symbol is None or (direction is None and not executed) or correction:
         raise JournalError(
             "not_found" if trade_id else "invalid",
-            "This names no known trade_id (list_pages with type trade shows them), so it is a new trade, "
-            "which needs symbol and direction.",
+            f"This names no known trade_id, and a new trade needs symbol and direction, and no correction. "
+            f"{twins.open_trades(ctx, given.get('symbol'))}",
         )
-    if stored and all(given.get(n, v := getattr(stored.trade, n)) != v for n in ("symbol", "entry_price")):
-        raise invalid(f"{trade_id} is another trade ({stored.path}). Use a new trade_id, or none.")
     if executed:
-        trade = amending.filled(ctx, stored.trade if stored else None, id, given, executed, replace_fills)
-        if stored is None and not trade_id and (reply := _add_to_import(ctx, trade, given, call)):
-            return reply
-    elif stored:
-        trade = amending.amended(ctx, stored.trade, given, call, given.pop("closed", None))
+        told = amending.filled(ctx, None, id, given, executed, recording.refilled)
     else:
         given.setdefault("closed", ctx.now)
-        if not trade_id and (reply := _add_to_import(ctx, Trade(id=id, status="closed", **given), given, call)):
-            return reply
-        trade = amending.new(ctx, id, "closed", given)
-    return _save(ctx, trade, stored, given)
+        told = Trade(id=id, status="closed", **given)
+    if not trade_id and (reply := _add_to_import(ctx, told, given, call)):
+        return reply
+    return _save(ctx, told if executed else amending.new(ctx, id, "closed", given), None, given)
+
+
+def _amend(
+    ctx: Context,
+    stored: Stored,
+    given: dict[str, Any],
+    call: str,
+    fills: list[Fill],
+    *,
+    replace_fills: bool,
+    correction: bool,
+) -> Reply:
+    old = stored.trade
+    differing = {name for name, value in given.items() if getattr(old, name) not in (None, value)}
+    if differing >= {"symbol", "entry_price"} and not correction:
+        raise invalid(f"{old.id} is another trade ({stored.path}). Use a new trade_id, or none.")
+    adding = old.status == "open" and not (fills or given.keys() & amending.ENDING)
+    if adding and differing >= {"entry_price", "quantity"} and not correction:
+        raise invalid("To add to the position, give fills. To replace its entry_price and lot_size, give correction.")
+    stop = given.get("stop_price")
+    call = digest(call) if correction else call  # no retry of the call that it mends
+    given = given if correction else amending.stop_moved(old, given)
+    if fills:
+        merge = recording.with_mended_fills if correction else recording.with_more_fills
+        trade = amending.filled(ctx, old, old.id, given, fills, recording.refilled if replace_fills else merge)
+    elif correction and "exit_price" in given and (old.status == "open" or len(old.fills) > 2):
+        trade = amending.mended_exit(old, given, given.pop("closed", None))
+    else:
+        trade = amending.amended(ctx, old, given, call, given.pop("closed", None))
+    reply = _save(ctx, trade, stored, given)
+    if stop is not None and "stop_price" not in given:
+        reply.setdefault("note", "Kept as last_stop: 1R stays. If the first stop was mistyped, add correction.")
+    return reply
 
 
 def _fields(ctx: Context, **arguments: Any) -> dict[str, Any]:
@@ -229,19 +261,22 @@ def _add_to_import(ctx: Context, told: Trade, given: dict[str, Any], call: str) 
 
 def _save(ctx: Context, trade: Trade, stored: Stored | None, given: dict[str, Any]) -> Reply:
     old = stored.trade if stored else None
-    doubt = recording.disagreement(trade)
+    doubt = consistency.disagreement(trade)
     if old is None or any(getattr(old, name) != getattr(trade, name) for name in recording.FIGURES):
         usual = contract(trade.symbol)
         stated = "multiplier" in given or not (usual and usual.multiplier == trade.multiplier)
-        trade = recording.completed(trade, multiplier_stated=stated)
+        trade = consistency.completed(trade, multiplier_stated=stated)
     changes, (path,) = trade_pages.staged(ctx, [(trade, stored)])
     reply: Reply = {"memory_id": trade.id, "path": path, "status": trade.status}
     currency = trade.currency or ctx.settings.base_currency
     if trade.status == "closed":
-        reply |= {"pnl": money(trade.pnl), "pnl_r": figure(trade.pnl_r), "currency": currency}
-    elif trade.realised_pnl is not None and trade.fills:
+        result = consistency.worked_out(trade)
+        reply |= {"pnl": money(result.pnl), "pnl_r": figure(result.pnl_r), "currency": currency}
+    elif trade.fills:
         held = settle(trade.fills, None).steps[-1].held
-        reply |= {"realised_pnl": money(trade.realised_pnl), "currency": currency, "still_held": money(held)}
+        reply |= {"entry_price": money(trade.entry_price), "still_held": money(held)}
+        if trade.realised_pnl is not None:
+            reply |= {"realised_pnl": money(trade.realised_pnl), "currency": currency}
     if not changes:
         note = "Already recorded. If this is another trade just like it, give its own trade_id or timestamp."
         return reply | {"committed": False, "commit": None, "note": note}
@@ -249,4 +284,4 @@ def _save(ctx: Context, trade: Trade, stored: Stored | None, given: dict[str, An
         reply["note"] = f"{doubt} The pnl was kept as the broker's; correct it if it is a slip."
     elif old is None and (other := twins.still_open(ctx, trade)):
         reply["note"] = f"{other} is still open in {trade.symbol}. If this closed it, undo, and use that trade_id."
-    return reply | ctx.commit(amending.subject(old, trade, currency), changes).reply()
+    return reply | ctx.commit(subject(old, trade, currency, ctx.zone), changes).reply()

@@ -1,11 +1,15 @@
 """One trade, beside what was believed when it was opened."""
 
 import difflib
+import re
 from dataclasses import asdict, replace
 from datetime import datetime
 from decimal import Decimal
+from typing import Annotated
 
+from ..model.consistency import doubt, worked_out
 from ..model.errors import JournalError
+from ..model.names import fold, safe_name
 from ..model.row import OUTCOME
 from ..model.trade import Trade, to_properties
 from ..model.values import time_text
@@ -13,7 +17,7 @@ from ..store import history, links, paths
 from ..store.history import Commit
 from ..store.page import parse
 from . import trade_pages
-from .arguments import AsOf, Name
+from .arguments import Account, AsOf, Name
 from .context import Context
 from .registry import Reply, operation
 
@@ -23,10 +27,13 @@ MOST_FILLS = 40
 
 
 @operation()
-def get_trade_reflection(ctx: Context, trade_id: Name, as_of: AsOf = None) -> Reply:
+def get_trade_reflection(
+    ctx: Context, trade_id: Annotated[Name, "Or a symbol, for its latest"], account: Account = None, as_of: AsOf = None
+) -> Reply:
     """One trade with its reasoning and corrections, its thesis as it stood at entry, and what has changed
     or been filed since."""
-    trade, path, text = trade_pages.require(ctx, trade_id)
+    trade, path, text = _meant(ctx, trade_id, account, as_of)
+    trade = worked_out(trade)
     until = ctx.moment(as_of) if as_of else None
     if until and trade.began > until:
         raise JournalError("not_found", f"{trade_id} had not been opened by {as_of}. Give a later as_of.")
@@ -36,11 +43,30 @@ def get_trade_reflection(ctx: Context, trade_id: Name, as_of: AsOf = None) -> Re
     about = sorted(page for page in reached if page)
     if thesis := _thesis(ctx, trade, path, record):
         reply |= _thesis_then_and_now(ctx, thesis, trade, record, until)
+    if not until and (why := doubt(trade)):
+        reply["note"] = why
+    then = parse(reply["thesis_at_entry"] or "")
+    known = {ctx.store.index.resolve(link.target, thesis or path) for link in links.links(then)}
+    filed = _filed_since(ctx, trade, [*about, *filter(None, [thesis])], record, until)
     return reply | {
         "sources": [page for page in about if paths.is_raw(page)][:MOST_LISTED],
-        "filed_since": _filed_since(ctx, trade, [*about, *filter(None, [thesis])], record, until),
+        "filed_since": [source for source in filed if source not in known][: 2 * MOST_LISTED],
         "history": [_change(ctx, commit) for commit in _ends([c for c in record if not until or c.time <= until])],
     }
+
+
+def _meant(ctx: Context, name: str, account: str | None, as_of: str | None) -> trade_pages.Stored:
+    """The trade with this id, or else the symbol's latest: an open one if there is one."""
+    if stored := trade_pages.load(ctx, name):
+        if account and stored.trade.id not in ctx.record(account).trades.ids():
+            raise JournalError("not_found", f"{name} is not in the account {account}. Leave account out.")
+        return stored
+    record = ctx.record(account, as_of)
+    for trades in (record.open, record.closed):
+        if len(found := trades.where(symbol=name)):
+            name = found.row(int(found.number("_began").argmax()))["id"]
+            break
+    return trade_pages.require(ctx, name)
 
 
 def _facts(ctx: Context, trade: Trade, until: datetime | None) -> Reply:
@@ -50,7 +76,8 @@ def _facts(ctx: Context, trade: Trade, until: datetime | None) -> Reply:
     facts = {k: v for k, v in to_properties(trade, ctx.zone).items() if not (undecided and k in OUTCOME)}
     facts |= {name: _cut(text) for name in ("context", "reasoning", "reflection") if (text := getattr(trade, name))}
     if fills := [fill for fill in trade.fills if not until or fill.time <= until]:
-        facts["fills"] = [_plain(asdict(f) | {"time": time_text(f.time, ctx.zone)}) for f in fills[:MOST_FILLS]]
+        shown = (asdict(fill) | {"time": time_text(fill.time, ctx.zone), "id": None} for fill in fills[:MOST_FILLS])
+        facts["fills"] = list(map(_plain, shown))
     if len(fills) > MOST_FILLS:
         facts["fills_total"] = len(fills)
     return _plain(facts)
@@ -102,7 +129,11 @@ def _filed_since(
     index, sources = ctx.store.index, set()
     for page in (page for page in about if not paths.is_raw(page)):
         sources |= {index.resolve(link.target, page) or "" for link in links.links(index.page(page))}
-    sources |= {path for path, _, stated in index.under(paths.RAW) if stated.get("symbol") == trade.symbol}
+    symbol = fold(safe_name(trade.symbol))
+    for path, _, stated in index.under(paths.RAW):
+        named = re.sub(r"^[\d-]{11}|\.\w+$", "", fold(path.rpartition("/")[2]))
+        if f"{named}-".startswith(f"{symbol}-") or fold(safe_name(str(stated.get("symbol", "")))) == symbol:
+            sources.add(path)
     cited = sorted(filter(paths.is_raw, sources))
     later = history.after(ctx.store.git, record[-1].id, cited) if record else set()
     return [
@@ -111,7 +142,7 @@ def _filed_since(
         if (time > trade.began or commit in later) and not (until and time > until)
         for path in touched
         if path not in about
-    ][: 2 * MOST_LISTED]
+    ]
 
 
 def _ends(commits: list[Commit]) -> list[Commit]:

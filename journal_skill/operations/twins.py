@@ -18,6 +18,7 @@ from .trade_pages import Stored
 SPOKEN_RESULT = 0.1
 """How far a remembered result may be from the broker's."""
 SAME_MOMENT = 600
+OPEN = "SELECT row FROM files WHERE open ORDER BY path DESC LIMIT 50"
 
 
 def imported(ctx: Context, told: Trade) -> Stored | None:
@@ -30,7 +31,7 @@ def imported(ctx: Context, told: Trade) -> Stored | None:
     )
     near = [
         (gap, row["id"])
-        for row in _in_symbol(ctx, told, sql, at - DAY, at + DAY)
+        for row in _in_symbol(ctx, told.symbol, sql, at - DAY, at + DAY)
         if _same_story(row, told) and (gap := reconciling.distance(row, told)) is not None
     ]
     for _, id in sorted(near):
@@ -43,16 +44,22 @@ def imported(ctx: Context, told: Trade) -> Stored | None:
 
 def still_open(ctx: Context, told: Trade) -> str | None:
     """The id of an open trade that this one may have been meant to close."""
-    for row in _in_symbol(ctx, told, "SELECT row FROM files WHERE open ORDER BY path DESC LIMIT 50"):
+    for row in _in_symbol(ctx, told.symbol, OPEN):
         same_entry = row.get("entry_price") == figure(told.entry_price, 18) and told.status == "closed"
         if told.direction and (same_entry or row.get("direction") != told.direction):
             return str(row["id"])
     return None
 
 
-def _in_symbol(ctx: Context, told: Trade, sql: str, *values: object) -> Iterator[Row]:
+def open_trades(ctx: Context, symbol: str | None) -> str:
+    """For a refusal: the ids that may have been meant."""
+    ids = [row["id"] for row in _in_symbol(ctx, symbol, OPEN)][:10]
+    return f"Open now: {', '.join(ids)}." if ids else "list_pages with type trade shows the trades."
+
+
+def _in_symbol(ctx: Context, symbol: str | None, sql: str, *values: object) -> Iterator[Row]:
     rows = (orjson.loads(encoded) for (encoded,) in ctx.store.index.rows(sql, *values))
-    return (row for row in rows if reconciling.family(row["symbol"]) == reconciling.family(told.symbol))
+    return (row for row in rows if not symbol or reconciling.family(row["symbol"]) == reconciling.family(symbol))
 
 
 def _same_story(row: Row, told: Trade) -> bool:

@@ -8,10 +8,10 @@ from itertools import islice, pairwise
 from typing import Literal
 
 from ...model.account import Transfer
+from ...model.consistency import CENT
 from ...model.errors import JournalError
 from ...model.fills import ZERO, Fill, Side
 from ...model.names import digest
-from ...model.recording import CENT
 from ...model.statement import Charge, Execution, Skipped, Statement
 from ...model.trade import DIRECTIONS, Trade
 from ..cells import Row
