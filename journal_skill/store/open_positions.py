@@ -62,6 +62,7 @@ def _line(path: str, stated: dict[str, Value]) -> str:
     def plain(name: str) -> str:
         return re.sub(r"[^\w.:/+-]+", " ", str(properties.get(name, ""))).strip()
 
-    details = {"entered at": plain("entry_price"), "stop": plain("stop_price"), "since": plain("opened")[:10]}
+    stop = plain("last_stop") or plain("stop_price")
+    details = {"entered at": plain("entry_price"), "stop": stop, "since": plain("opened")[:10]}
     link = f"[[{path.removesuffix('.md')}|{plain('symbol')} {plain('direction')}]]"
     return ", ".join([f"- {link}", *(f"{label} {value.split()[0]}" for label, value in details.items() if value)])
