@@ -266,3 +266,24 @@ def test_a_port_in_use_is_explained(root, capsys):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert main(["--root", str(root), "serve", "--port", str(taken.getsockname()[1])]) == 1
     assert "another --port" in capsys.readouterr().err
+
+
+def test_an_upload_needs_no_temporary_folder_and_its_tools_say_how_to_send_it(site, tmp_path, monkeypatch):
+    (hidden := tmp_path / ".tmp").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(hidden))
+    assert site.post("/api/attach_file", files={"file": ("note.txt", b"Noted.")}).json()["committed"]
+    asked = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
+    listed = site.post("/mcp", json=asked, headers={"accept": "application/json, text/event-stream"}).text
+    assert "on this machine" not in listed
+    assert listed.count("a data URL") == len(FILE_ARGUMENTS)
+
+
+def test_a_fault_is_reported_alike_by_rest_mcp_and_the_shell(site, monkeypatch, capsys):
+    monkeypatch.setattr(Journal, "call", lambda *_, **__: 1 / 0)
+    assert main(["--root", str(site.root), "--json", "search", "x"]) == 1
+    shell = capsys.readouterr()
+    assert "Traceback" not in shell.err
+    rest = site.post("/api/search", json={"query": "x"})
+    assert (rest.status_code, rest.json()["reason"], rest.json()["committed"]) == (500, "internal", None)
+    assert rest.json() == json.loads(shell.out)
+    assert over_mcp(site, "search", query="x")["message"] == rest.json()["message"]

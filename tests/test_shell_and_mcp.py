@@ -3,8 +3,9 @@ import subprocess
 import sys
 
 import anyio
+import pytest
 from mcp import Client, StdioServerParameters
-from support import git
+from support import git, trade
 
 from journal_skill.interfaces.cli import main
 
@@ -37,8 +38,8 @@ def test_a_real_client_keeps_a_journal_across_a_restart(root, tmp_path):
         await call("write_page", path="raw/filings/8k.md", content="Guidance raised.")
         thesis = await call("write_page", path="journal/theses/nvda.md", content="Quokka demand: [[8k]]")
         assert thesis["dead_links"] == []
-        trade = await call("store_trade_memory", symbol="NVDA", direction="buy", entry_price=100, lot_size=10)
-        await call("remember_trade", trade_id=trade["memory_id"], exit_price=105)
+        opened = await call("store_trade_memory", symbol="NVDA", direction="buy", entry_price=100, lot_size=10)
+        await call("remember_trade", trade_id=opened["memory_id"], exit_price=105)
         await call("attach_file", source=str(tmp_path / "chart.png"))
         wrong = await call("search", query="x", limt=3)
         assert (wrong["is_error"], wrong["committed"], wrong["reason"]) == (True, False, "invalid")
@@ -89,3 +90,15 @@ def test_a_search_from_the_shell_imports_nothing_heavy(j):
     loaded = subprocess.run([sys.executable, "-c", code, *words], capture_output=True, text=True).stdout.split()
     assert "sqlite3" in loaded
     assert not {"numpy", "mcp", "git", "rich", "lxml", "starlette"} & set(loaded)
+
+
+@pytest.mark.parametrize("width", [80, 120])
+def test_tables_fit_the_terminal_with_figures_and_ids_whole(j, capsys, monkeypatch, width):
+    monkeypatch.setenv("COLUMNS", str(width))
+    words = {"strategy_name": "Earnings breakout", "stop_price": 95, "reflection": "Held through the gap. " * 8}
+    ids = [trade(j, pnl, **words)["memory_id"] for pnl in (1234.5, -20.25)]
+    for command, whole in [("list-trades", ids), ("recall-memories", ids), ("get-strategy-performance", [])]:
+        main(["--root", str(j.root), command])
+        out = capsys.readouterr().out
+        assert all(text in out for text in [*whole, "1,234.5", "-20.25"])
+        assert max(map(len, out.splitlines())) <= width

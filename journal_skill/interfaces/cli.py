@@ -13,7 +13,7 @@ from .. import operations
 from ..journal import Journal, default_root
 from ..model.errors import JournalError, invalid
 from ..operations.registry import Operation
-from . import terminal
+from . import faults, terminal
 
 COMMANDS = {
     "demo": "Build a journal of simulated trades in a new folder, and show what it knows.",
@@ -59,15 +59,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         elif reply is not None:
             terminal.show(words[0].replace("-", "_"), reply)
         sys.stdout.flush()
-    except JournalError as error:
-        print(terminal.inert(error.message), file=sys.stderr)
-        if as_json:
-            print(orjson.dumps(error.reply()).decode())
-        return 1
     except BrokenPipeError:  # `| head` has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return 130
+    except Exception as raised:
+        error = raised if isinstance(raised, JournalError) else faults.internal(raised)
+        print(terminal.inert(error.message), file=sys.stderr)
+        if as_json:
+            print(orjson.dumps(error.reply()).decode())
+        return 1
     return 0
 
 

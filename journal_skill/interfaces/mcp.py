@@ -1,7 +1,6 @@
 """The MCP server, and the operations as its tools."""
 
-import logging
-from functools import cache, partial
+from functools import cache
 from importlib.metadata import version
 from typing import Any
 
@@ -16,7 +15,7 @@ from ..journal import Journal
 from ..model.errors import JournalError
 from ..operations.registry import Reply
 from ..store.templates import shipped
-from . import mcp_progress, mcp_prompts
+from . import faults, mcp_progress, mcp_prompts
 from .mcp_resources import Resources
 
 
@@ -36,25 +35,18 @@ def tools() -> dict[str, types.Tool]:
     }
 
 
-def server(journal: Journal) -> Server[Any]:
+def server(journal: Journal, listed: dict[str, types.Tool] | None = None) -> Server[Any]:
     async def list_tools(_: Any, __: Any) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=list(tools().values()))
+        return types.ListToolsResult(tools=list((listed or tools()).values()))
 
     async def call_tool(request: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
         mcp_progress.REPORTER.set(mcp_progress.Reporter(request.session))
         try:
             if not operations.find(params.name).mcp:
                 raise JournalError("unknown_operation", f"{params.name} is not a tool. Run it from the shell.")
-            reply = await anyio.to_thread.run_sync(partial(journal.call, params.name, **params.arguments or {}))
+            reply = await anyio.to_thread.run_sync(faults.call, journal, params.name, params.arguments or {})
         except JournalError as error:
-            return _failure(error.reason, error.message, committed=False)
-        except Exception as error:
-            logging.getLogger(__name__).exception("%s failed", params.name)
-            message = (
-                f"{params.name} failed on a fault in journal-skill ({type(error).__name__}: {error!s:.300}). "
-                "page_history shows whether anything was saved. The server's log has the details to report."
-            )
-            return _failure("internal", message, committed=None)
+            return types.CallToolResult(content=[_text(error.reply())], is_error=True)
         if reply.get("encoding") == "base64":
             image = types.ImageContent(type="image", data=reply.pop("content"), mime_type=reply["mime_type"])
             return types.CallToolResult(content=[_text(reply), image])
@@ -84,12 +76,6 @@ def serve_stdio(journal: Journal) -> None:
             await running.run(incoming, outgoing, running.create_initialization_options())
 
     anyio.run(serve)
-
-
-def _failure(reason: str, message: str, *, committed: bool | None) -> types.CallToolResult:
-    """A file's name in the message may not be valid Unicode, which JSON cannot carry."""
-    reply = JournalError(reason, message.encode(errors="replace").decode()).reply() | {"committed": committed}
-    return types.CallToolResult(content=[_text(reply)], is_error=True)
 
 
 def _text(reply: Reply) -> types.TextContent:

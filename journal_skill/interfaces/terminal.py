@@ -1,6 +1,7 @@
 """Replies as tables for people."""
 
 import contextlib
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -15,18 +16,18 @@ if TYPE_CHECKING:
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 AS_TEXT = {"read_page": "content", "journal_rules": "rules"}
 TRADE_COLUMNS = (
-    "time",
-    "symbol",
-    "direction",
-    "strategy",
-    "pnl",
-    "pnl_r",
-    "score",
-    "distance",
-    "text",
-    "reflection",
-)
+    "time", "symbol", "direction", "strategy", "entry_price", "pnl", "pnl_r", "currency", "score", "distance", "text",
+    "reflection", "memory_id",
+)  # fmt: skip
 """Of a list of trades, which has more fields than a terminal has room for."""
+SPARE = (
+    "reflection", "score", "entry_price", "strategy", "title", "author", "time", "fees", "best_trade", "worst_trade",
+    "avg_winner", "avg_loser", "avg_pnl", "effect", "others_mean_r",
+)  # fmt: skip
+"""Columns that give way, in this order, where a table is too wide."""
+PROSE = 24
+"""The room that a long text needs to be read."""
+GAP = 2
 
 
 def inert(text: str) -> str:
@@ -64,7 +65,12 @@ def show(operation: str, reply: Reply) -> None:
     from rich.console import Console
 
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    console = Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 200)
+    console = Console(
+        markup=False,
+        highlight=False,
+        emoji=False,
+        width=None if sys.stdout.isatty() or "COLUMNS" in os.environ else 200,
+    )
     _show(console, {name: value for name, value in reply.items() if name != AS_TEXT.get(operation)}, "")
 
 
@@ -76,36 +82,64 @@ def _show(console: "Console", reply: Reply, indent: str) -> None:
             console.print(f"\n{label}", style="bold")
             _table(console, [{"": k} | v for k, v in value.items()] if isinstance(value, dict) else value)
         elif len(_cell(value)) < 70 or not items:
-            console.print(f"{label}: {_cell(value)}", soft_wrap=True)
+            text = _cell(value, name)
+            console.print(f"{label}:\n{text}" if "\n" in text else f"{label}: {text}", soft_wrap=" " not in text)
         elif isinstance(value, dict):
             console.print(f"{label}:")
             _show(console, value, f"{indent}  ")
         else:
-            console.print("\n".join([f"{label}:", *(f"{indent}  - {_cell(item)}" for item in items)]), soft_wrap=True)
+            console.print("\n".join([f"{label}:", *(f"{indent}  - {_cell(item)}" for item in items)]))
 
 
 def _table(console: "Console", rows: list[Reply]) -> None:
+    """A figure or an id is never broken across lines. What does not fit as columns is shown row by row."""
     from rich import box
+    from rich.padding import Padding
     from rich.table import Table
 
     names = list(dict.fromkeys(name for row in rows for name in row if row[name] not in (None, [], "")))
     if "memory_id" in names:
-        names = [name for name in (*TRADE_COLUMNS, "memory_id") if name in names]
-    cells = {name: [_cell(row.get(name, ""), name) for row in rows] for name in names}
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    if len(names) > console.width // 10 and len(rows) <= console.width // 16:  # too wide, so turn it
-        for title in ("", *cells[names[0]]):
-            table.add_column(title, justify="right" if title else "left", overflow="fold")
-        lines = [[_label(name), *cells[name]] for name in names[1:]]
+        names = [name for name in TRADE_COLUMNS if name in names]
+    cells = {name: _column([row.get(name) for row in rows], name) for name in names}
+    needs = {name: _room(name, texts) for name, texts in cells.items()}
+    for name in SPARE:
+        if sum(needs.values()) - GAP > console.width:
+            needs.pop(name, None)
+    if sum(needs.values()) - GAP > console.width:
+        for n in range(len(rows)):
+            first, *rest = (f"{_label(name)} {cells[name][n]}".strip() for name in names)
+            console.print(first)
+            console.print(Padding.indent(", ".join(rest), 2))
     else:
-        for name in names:
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        for name, need in needs.items():
             numeric = all(isinstance(row.get(name), int | float | None) for row in rows)
-            table.add_column(_label(name), justify="right" if numeric else "left", overflow="fold")
-        lines = [list(line) for line in zip(*cells.values(), strict=True)]
-    for line in lines:
-        table.add_row(*line)
-    console.print(table)
+            table.add_column(
+                _label(name),
+                justify="right" if numeric else "left",
+                overflow="fold",
+                width=None if need == PROSE + GAP else need - GAP,
+            )
+        for line in zip(*(cells[name] for name in needs), strict=True):
+            table.add_row(*line)
+        console.print(table)
+        if hidden := [_label(name) for name in names if name not in needs]:
+            console.print(f"(a wider window also shows {', '.join(hidden)})", style="dim")
     console.print()
+
+
+def _room(name: str, texts: list[str]) -> int:
+    widest = max(map(len, [*texts, *_label(name).split()]))
+    return GAP + (PROSE if widest > PROSE and name != "path" and any(" " in text for text in texts) else widest)
+
+
+def _column(values: list[Any], name: str) -> list[str]:
+    """Numbers get as many decimals as the longest has, so that their points line up."""
+    texts = [_cell(value, name) for value in values]
+    places = max(len(text.partition(".")[2]) for text in texts)
+    if not places or not all(isinstance(value, float | None) for value in values):
+        return texts
+    return ["-" if value is None else f"{value:,.{max(places, 2 if 'pnl' in name else 1)}f}" for value in values]
 
 
 def _label(name: str) -> str:
@@ -115,8 +149,11 @@ def _label(name: str) -> str:
 def _cell(value: Any, name: str = "") -> str:
     if value is None or isinstance(value, bool):
         return {None: "-", True: "yes", False: "no"}[value]
+    if name == "drawdown_pct":  # a fraction, whatever its name
+        return f"{value:.2%}"
     if isinstance(value, float):
-        return f"{value:,.8f}".rstrip("0").rstrip(".")
+        text = f"{value:,.8f}".rstrip("0").rstrip(".")
+        return f"{text}0" if abs(value) >= 100 and text[-2] == "." else text
     if isinstance(value, dict):
         return ", ".join(f"{_label(key)} {_cell(item)}" for key, item in value.items()) or "none"
     if isinstance(value, list):

@@ -13,7 +13,13 @@ class JournalError(Exception):
         return self.message
 
     def reply(self) -> dict[str, object]:
-        return {"committed": False, "reason": self.reason, "message": self.message}
+        """After a fault, nobody knows what was committed. A file's name may not be Unicode, which JSON must be."""
+        committed = None if self.reason == "internal" else False
+        return {
+            "committed": committed,
+            "reason": self.reason,
+            "message": self.message.encode(errors="replace").decode(),
+        }
 
 
 def invalid(message: str) -> JournalError:

@@ -1,6 +1,5 @@
 """Importing a file of trades or fills."""
 
-import binascii
 import hashlib
 import re
 from functools import cache
@@ -19,9 +18,9 @@ from ..model.statement import Statement
 from ..store import import_log
 from . import import_pages, import_reply, transfers
 from .arguments import Name
+from .attaching import from_base64, read_outside
 from .context import Context
 from .registry import Reply, operation
-from .writing import read_outside
 
 STATEMENTS = "raw/statements/"
 
@@ -53,10 +52,7 @@ def import_content(
     **options: Unpack[Options],
 ) -> Reply:
     """As import_trades, for a file that is sent and not named."""
-    try:
-        data = binascii.a2b_base64(content, strict_mode=True) if base64 else content.encode()
-    except ValueError:
-        raise invalid("content is not base64. Encode the file's bytes, without line breaks.") from None
+    data = from_base64(content) if base64 else content.encode()
     return import_bytes(ctx, name, data, **options)
 
 

@@ -1,38 +1,19 @@
-"""Writing pages, filing sources, and the log."""
+"""Writing pages, text sources and the log."""
 
 import os
-from pathlib import Path
 from typing import Annotated, Any
 
 from ..model.errors import JournalError, invalid
-from ..model.names import safe_name
 from ..store import links, markdown, paths, templates
 from ..store.index import LARGEST_PAGE, describe
 from ..store.page import newline_of, parse, readable, set_properties
-from ..store.store import LARGEST_FILE, version_of
+from ..store.store import version_of
 from .arguments import Name
+from .attaching import ATTACHABLE
 from .context import Context
 from .registry import Reply, operation
 
 TEXT = {".md", ".txt", ".csv", ".tsv", ".json", ".base", ".canvas"}
-IMAGES = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".heic", ".bmp", ".tiff"}
-DATA = {".csv", ".tsv", ".json", ".jsonl", ".xml", ".xls", ".xlsx", ".ods", ".parquet"}
-DOCUMENTS = {
-    ".pdf",
-    ".md",
-    ".txt",
-    ".htm",
-    ".html",
-    ".rtf",
-    ".doc",
-    ".docx",
-    ".odt",
-    ".ppt",
-    ".pptx",
-    ".epub",
-    ".eml",
-}
-RECORDINGS = {".mp3", ".m4a", ".wav", ".mp4", ".mov", ".vtt", ".srt"}
 
 
 @operation(writes=True, destructive=True)
@@ -105,7 +86,7 @@ def page_path(ctx: Context, path: str) -> str:
     """A path to write text at. Without a known extension it is a markdown page, as BRK.B is."""
     path = ctx.store.inside(path)
     extension = os.path.splitext(path)[1].lower()
-    if extension not in TEXT | IMAGES | DATA | DOCUMENTS | RECORDINGS:
+    if extension not in TEXT | ATTACHABLE:
         path = ctx.store.inside(f"{path}.md")
     elif extension not in TEXT and not paths.is_raw(path):
         paths.check_writable(path)
@@ -133,42 +114,6 @@ def _save(ctx: Context, path: str, text: str, message: str) -> Reply:
         saved = ctx.commit(message, {path: text}).reply()
     written = store.read(path) if path == paths.INDEX else None  # its list of open positions is ours
     return {"path": path, **saved, "version": version_of(written or text.encode()), "dead_links": dead[:50]}
-
-
-@operation(writes=True)
-def attach_file(
-    ctx: Context,
-    source: Annotated[str, "A file on this machine"],
-    path: Annotated[str | None, "Under raw/: a folder, or a whole path"] = None,
-) -> Reply:
-    """Copy a document, image or data file into raw/, where it never changes."""
-    file, content = read_outside(source)
-    kind = file.suffix.lower()
-    if kind not in IMAGES | DATA | DOCUMENTS | RECORDINGS:
-        raise invalid(f"{file.name} is not a document, an image or a data file. Save it as PDF, PNG or CSV.")
-    folder = "raw/data/" if kind in DATA else "raw/research/" if kind in DOCUMENTS else "raw/media/"
-    target = ctx.store.inside(path or folder)
-    if not path or path.endswith("/") or target in templates.FOLDERS or os.path.isdir(ctx.store.full(target)):
-        target += f"/{safe_name(file.stem)}{kind}"
-    elif not target.lower().endswith(kind):
-        target += kind
-    if not target.startswith(paths.RAW):
-        raise invalid(f"Sources go under raw/, so {target} will not do. Try {folder}.")
-    if ctx.store.read(ctx.store.inside(target)) == content:
-        return {"path": target, "committed": False, "commit": None}
-    return {"path": target, **ctx.commit(f"File {target}", {target: content}).reply()}
-
-
-def read_outside(source: str) -> tuple[Path, bytes]:
-    """A file that the user names. What is hidden is refused: that is where keys and passwords live."""
-    given = Path(os.path.abspath(os.path.expanduser(source.replace("\0", ""))))
-    if any(part.startswith(".") for part in (*given.parts, *Path(os.path.realpath(given)).parts)):
-        raise invalid(f"{source} is hidden, or in a hidden folder. Copy it to a visible folder first.")
-    if not given.is_file():
-        raise JournalError("not_found", f"There is no file {given}. Give its full path.")
-    if given.stat().st_size > LARGEST_FILE:
-        raise JournalError("too_large", f"{given.name} is over the limit of {LARGEST_FILE >> 20} MB. Split it.")
-    return given, given.read_bytes()
 
 
 @operation(writes=True)

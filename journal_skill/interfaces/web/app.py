@@ -2,7 +2,6 @@
 
 import mimetypes
 from collections.abc import Collection
-from functools import partial
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
@@ -22,11 +21,11 @@ from ... import operations
 from ...model.errors import JournalError, invalid
 from ...operations.registry import Operation
 from ...store import paths
-from .. import mcp
+from .. import faults, mcp
 from . import openapi
 from .guard import LARGEST_JSON, Guard, is_form
 from .replies import PRIVATE, as_json, refusal
-from .uploads import FILE_ARGUMENTS, ServedJournal, Upload
+from .uploads import DESCRIPTION, FILE_ARGUMENTS, ServedJournal, Upload
 
 STATIC = Path(__file__).with_name("static")
 PLOTLY = "plotly/package_data/plotly.min.js"
@@ -38,22 +37,25 @@ def create_app(journal: ServedJournal, token: str, names: Collection[str] = (), 
     """`Guard` explains `names` and `any_address`."""
     assets = {file.relative_to(STATIC).as_posix(): file for file in STATIC.rglob("*") if file.suffix in MEDIA}
     assets["plotly.js"] = Path(str(distribution("plotly").locate_file(PLOTLY)))
+    tools = {name: tool.model_copy(deep=True) for name, tool in mcp.tools().items()}
+    for name, argument in FILE_ARGUMENTS.items():
+        tools[name].input_schema["properties"][argument]["description"] = DESCRIPTION
     sessions = StreamableHTTPSessionManager(
-        mcp.server(journal), json_response=True, stateless=True, max_request_body_size=LARGEST_JSON
+        mcp.server(journal, tools), json_response=True, stateless=True, max_request_body_size=LARGEST_JSON
     )
 
     async def call(request: Request) -> Response:
         operation = operations.find(request.path_params["operation"])
 
         async def run(arguments: dict[str, Any]) -> Response:
-            return as_json(await anyio.to_thread.run_sync(partial(journal.call, operation.name, **arguments)))
+            return as_json(await anyio.to_thread.run_sync(faults.call, journal, operation.name, arguments))
 
         if request.scope["query_string"]:
             raise invalid("Arguments go in the body as JSON, not in the address.")
         if not is_form(request.headers):
             return await run(_from_json(await request.body() or b"{}", "The body"))
         async with request.form(max_files=1, max_fields=50) as form:
-            return await run(_from_form(operation, form))
+            return await run(await anyio.to_thread.run_sync(_from_form, operation, form))
 
     async def download(request: Request) -> Response:
         file = journal.root / paths.inside(str(journal.root), request.path_params["path"])
@@ -101,7 +103,7 @@ def _from_form(operation: Operation, form: FormData) -> dict[str, Any]:
     for name, value in form.multi_items():
         taken: Any = value
         if isinstance(value, UploadFile):
-            name, taken = file, Upload(value.filename or "upload", value.file)
+            name, taken = file, Upload.of(value.filename or "upload", value.file.read())
         elif schemas.get(name, {}).get("type") == "object":
             taken = _from_json(value, name)
         if name in arguments:

@@ -6,12 +6,12 @@ from typing import Any
 
 from ... import operations
 from ...operations.registry import Operation
-from .uploads import AS_TEXT, FILE_ARGUMENTS
+from .uploads import DESCRIPTION, FILE_ARGUMENTS
 
 REFUSAL = {
     "type": "object",
     "required": ["committed", "reason", "message"],
-    "properties": {"committed": {"const": False}, "reason": {"type": "string"}, "message": {"type": "string"}},
+    "properties": {"committed": {"enum": [False, None]}, "reason": {"type": "string"}, "message": {"type": "string"}},
 }
 
 
@@ -39,7 +39,7 @@ def _described(operation: Operation, schemas: dict[str, Any]) -> dict[str, Any]:
 
         content = {
             "multipart/form-data": {"schema": taking(format="binary", description="The file")},
-            **_json(taking(description=f"The file, as {AS_TEXT}")),
+            **_json(taking(description=DESCRIPTION)),
         }
     return {
         "operationId": operation.name,
@@ -48,7 +48,10 @@ def _described(operation: Operation, schemas: dict[str, Any]) -> dict[str, Any]:
         "requestBody": {"required": bool(schema.get("required")), "content": content},
         "responses": {
             "200": {"description": "The reply", "content": _json({"type": "object"})},
-            "4XX": {"description": "A refusal", "content": _json({"$ref": "#/components/schemas/Refusal"})},
+            "default": {
+                "description": "A refusal",
+                "content": _json({"$ref": "#/components/schemas/Refusal"}),
+            },
         },
     }
 

@@ -18,6 +18,7 @@ STATUS = {
     "raw_immutable": 409,
     "busy": 409,
     "too_large": 413,
+    "internal": 500,
 }
 """By reason. Any other refusal is 400."""
 PRIVATE = {"cache-control": "no-store"}
@@ -28,8 +29,7 @@ def as_json(reply: Mapping[str, object], status: int = 200) -> Response:
 
 
 def refusal(error: JournalError) -> Response:
-    message = error.message.encode(errors="replace").decode()  # it may name a file whose name is not Unicode
-    response = as_json(error.reply() | {"message": message}, STATUS.get(error.reason, 400))
+    response = as_json(error.reply(), STATUS.get(error.reason, 400))
     if response.status_code == 401:
         response.headers["www-authenticate"] = "Bearer"
     return response

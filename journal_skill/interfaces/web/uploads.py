@@ -1,14 +1,12 @@
 """Over HTTP a caller sends a file, and can never name one on the server."""
 
 import base64
-import io
 import re
-import shutil
-import tempfile
-from pathlib import Path, PureWindowsPath
-from typing import Any, BinaryIO, NamedTuple
+from pathlib import PureWindowsPath
+from typing import Any, NamedTuple
 from urllib.parse import unquote, unquote_to_bytes
 
+from ... import operations
 from ...journal import Journal
 from ...model.errors import invalid
 from ...model.names import safe_name
@@ -17,12 +15,17 @@ from ...operations.registry import Reply
 FILE_ARGUMENTS = {"attach_file": "source", "import_trades": "path"}
 """By operation, the argument that names a file on this machine."""
 AS_TEXT = "a data URL such as data:;name=trades.csv;base64,U3ltYm9s"
+DESCRIPTION = f"The file, as {AS_TEXT}"
 DATA_URL = re.compile(r"data:[^;,]*(?:;charset=[^;,]*)?;name=(?P<name>[^;,]+)(?P<base64>;base64)?,")
 
 
 class Upload(NamedTuple):
     name: str
-    content: BinaryIO
+    base64: str
+
+    @classmethod
+    def of(cls, name: str, content: bytes) -> "Upload":
+        return cls(name, base64.b64encode(content).decode())
 
 
 class ServedJournal(Journal):
@@ -32,25 +35,21 @@ class ServedJournal(Journal):
         if (argument := FILE_ARGUMENTS.get(name)) is None:
             return super().call(name, **arguments)
         given = arguments.get(argument)
-        upload = given if isinstance(given, Upload) else _decoded(argument, given)
-        sent = PureWindowsPath(upload.name)  # it takes either slash
-        with tempfile.TemporaryDirectory(prefix="journal-upload-") as folder:
-            file = Path(folder, safe_name(sent.stem) + (sent.suffix and f".{safe_name(sent.suffix)[:16]}"))
-            with file.open("wb") as copy:
-                shutil.copyfileobj(upload.content, copy)
-            return super().call(name, **arguments | {argument: file})
+        upload = given if isinstance(given, Upload) else _from_url(argument, given)
+        rest = operations.find(name).validate(arguments | {argument: "sent"})
+        del rest[argument]
+        file = PureWindowsPath(upload.name)  # it takes either slash
+        rest["name"] = safe_name(file.stem) + (file.suffix and f".{safe_name(file.suffix)[:16]}")
+        if name == "attach_file":
+            return super().call("attach_content", content=upload.base64, **rest)
+        return super().call("import_content", content=upload.base64, base64=True, **rest)
 
 
-def _decoded(argument: str, given: object) -> Upload:
+def _from_url(argument: str, given: object) -> Upload:
     if not isinstance(given, str) or not (url := DATA_URL.match(given)):
         raise invalid(
             f"Over HTTP, {argument} is the file itself, never a path on the server. "
             f"Upload it as multipart/form-data, or give {AS_TEXT}."
         )
-    try:
-        content = unquote_to_bytes(given[url.end() :])
-        if url["base64"]:
-            content = base64.b64decode(b"".join(content.split()), validate=True)
-    except ValueError:
-        raise invalid(f"{argument} is not valid base64. Encode the file again.") from None
-    return Upload(unquote(url["name"]), io.BytesIO(content))
+    name, data = unquote(url["name"]), given[url.end() :]
+    return Upload(name, "".join(unquote(data).split())) if url["base64"] else Upload.of(name, unquote_to_bytes(data))

@@ -18,10 +18,13 @@ async function request(address, options = {}) {
 
 // By path, why a page was left out of an answer in the view that is being drawn.
 export const unreadable = new Map();
+// The same, for trades that were counted although their figures disagree.
+export const doubtful = new Map();
 
 async function post(operation, body) {
   const reply = await (await request(`/api/${operation}`, { method: "POST", body })).json();
   for (const { path, why } of reply.unreadable ?? []) unreadable.set(path, why);
+  for (const { path, why } of reply.doubtful ?? []) doubtful.set(path, why);
   return reply;
 }
 

@@ -1,6 +1,6 @@
 // Draws the view that the address names.
 
-import { call, unreadable } from "./api.js";
+import { call, doubtful, unreadable } from "./api.js";
 import { release } from "./charts.js";
 import { empty, fill, h, heading, link, list, pageLink, problem } from "./dom.js";
 import { across, current, redraw, to } from "./route.js";
@@ -48,6 +48,7 @@ async function draw() {
   const turn = ++latest;
   main.ariaBusy = "true";
   unreadable.clear();
+  doubtful.clear();
   const shown = await content(view, query).catch((error) => [
     heading(VIEWS[view]?.name ?? "Journal"),
     problem(error.message),
@@ -57,7 +58,7 @@ async function draw() {
   const focused = document.activeElement.id;
   const place = [view, query.path, query.id].join();
   release(main);
-  fill(main, leftOut(), shown);
+  fill(main, warning("Left out, because they cannot be read", unreadable), warning("Their figures disagree", doubtful), shown);
   navigation(VIEWS[view]?.under ?? view);
   document.title = `${main.querySelector("h1")?.textContent ?? ""} · Trading journal`;
   if (place === drawn) document.getElementById(focused)?.focus();
@@ -70,9 +71,9 @@ async function draw() {
   main.ariaBusy = "false";
 }
 
-function leftOut() {
-  const named = [...unreadable].map(([path, why]) => [pageLink(path), `: ${why}`]);
-  return named.length > 0 && h("div.warning", h("strong", "Left out, because they cannot be read"), list(named));
+function warning(title, pages) {
+  const named = [...pages].map(([path, why]) => [pageLink(path), `: ${why}`]);
+  return named.length > 0 && h("div.warning", h("strong", title), list(named));
 }
 
 function icon(outline) {

@@ -26,7 +26,7 @@ export function fill(element, ...children) {
 export const tone = (value) => (value == null ? "none" : value > 0 ? "up" : "down");
 const toned = (value, text) => h(`span.${tone(value)}`, text);
 export const money = (value, currency) => toned(value, format.money(value, currency));
-export const r = (value, digits) => toned(value, format.r(value, digits));
+export const r = (value) => toned(value, format.r(value));
 export const badge = (text, kind = "plain") => h(`span.badge.${kind}`, text);
 export const note = (...text) => h("p.note", text);
 export const problem = (text) => h("p.problem", { role: "alert" }, text);

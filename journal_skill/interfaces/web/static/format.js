@@ -25,7 +25,8 @@ export const brief = (value) => written(value, { ...SIGNED, notation: "compact" 
 export const number = (value) => written(value, { maximumFractionDigits: 8 });
 export const price = (value) => written(value, { minimumFractionDigits: 2, maximumFractionDigits: 8 });
 export const ratio = (value) => written(value, places(2));
-export const r = (value, digits = 2) => written(value, { ...SIGNED, ...places(digits) }, "R");
+// R arrives with three decimals. Rounding it again could move the second.
+export const r = (value, digits = 3) => written(value, { ...SIGNED, ...places(digits) }, "R");
 export const range = ([low, high], digits) => `${r(low, digits)} to ${r(high, digits)}`;
 export const percent = (value, digits = 2) => written(value, places(digits), "%");
 export const share = (fraction, digits = 1) => written(fraction, { style: "percent", maximumFractionDigits: digits });

@@ -48,7 +48,7 @@ function advice({ verdict, reasons, size_multiplier, quantity, risk, edge, limit
     tiles(
       ["Size, at most", format.number(quantity)],
       ["Risk, at most", format.amount(risk?.amount, risk?.currency)],
-      ["Expected", r(edge.expectancy_r, 3), `90%: ${format.range(edge.interval, 3)}`],
+      ["Expected", r(edge.expectancy_r), `90%: ${format.range(edge.interval)}`],
     ),
     card("Why", list(reasons)),
     similar_trades.length > 0 && card("Similar trades", list(similar_trades.map(precedent)), worst_loss && [h("h3", "The worst loss"), h("div", precedent(worst_loss))]),

@@ -10,8 +10,8 @@ const FINDINGS = [
   ["Where", ({ where }) => h("b", Object.entries(where).map(([name, value]) => `${format.words(name)}: ${value}`).join(" · ")), "name"],
   ["Positions", (found) => format.number(found.trades), "num wide"],
   ["Win rate", (found) => format.percent(found.win_rate, 1), "num wide"],
-  ["Average", (found) => r(found.mean_r, 3), "num"],
-  ["The others", (found) => format.r(found.others_mean_r, 3), "num"],
+  ["Average", (found) => r(found.mean_r), "num"],
+  ["The others", (found) => format.r(found.others_mean_r), "num"],
   ["Net P&L", (found) => Object.entries(found.pnl).map(([currency, net]) => h("div", money(net, currency))), "num"],
 ];
 

@@ -63,7 +63,7 @@ function interval(mean, bounds, scale) {
 
 export function distribution({ bins, median, worst, best, estimated }) {
   const bar = ({ above, up_to, trades }) => {
-    const span = above == null ? `${format.r(up_to)} or worse` : up_to == null ? `over ${format.r(above)}` : format.range([above, up_to]);
+    const span = above == null ? `${format.r(up_to, 2)} or worse` : up_to == null ? `over ${format.r(above, 2)}` : format.range([above, up_to], 2);
     return { at: above ?? up_to - BIN, value: trades, good: above != null && above >= 0, hover: `${span}: ${format.count(trades, "trade")}` };
   };
   const gathered = bins.some((bin) => bin.above == null || bin.up_to == null);
