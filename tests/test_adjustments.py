@@ -32,12 +32,12 @@ def rule(kind, *where, **more):
     ],
 )
 def test_each_kind_applies_only_where_it_says(adjustment, factor):
-    effect = adjustment.effect({"strategy": "Breakout", "direction": "long"}, {"rsi": 70, "confidence": 0.6})
+    effect = adjustment.effect({"strategy": "Breakout", "direction": "long", "rsi": 70, "confidence": 0.6})
     assert (effect and effect.factor) == factor
 
 
 def test_a_missing_input_is_asked_for():
-    effect = rule("disable", "session = asia").effect({}, {})
+    effect = rule("disable", "session = asia").effect({})
     assert effect.factor == 1 and "Give session" in effect.reason
 
 

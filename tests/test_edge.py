@@ -16,7 +16,7 @@ def closed(trades, apart=7200):
     for nth, given in enumerate(trades):
         opened = given.get("opened", apart * nth)
         row = {"id": str(nth), "_path": str(nth), "status": "closed", "symbol": "NVDA", "currency": "USD"}
-        row |= {"opened": opened, "_began": opened, "_at": opened + 1800, "_hour": 10.0}
+        row |= {"opened": opened, "_began": opened, "_at": opened + 1800, "_hour": 10.0, "_day": opened // 86400}
         rows.append(row | given | {"_won": int(given.get("pnl_r", given.get("pnl")) > 0)})
     return Record.of(rows).closed
 
@@ -76,7 +76,7 @@ def test_what_is_written_after_the_close_takes_no_credit():
 def test_one_huge_loss_counts_in_full_wherever_it_fell(place):
     trades = [{"pnl": -10 if nth % 6 == 0 else 10, "session": "ab"[nth % 2]} for nth in range(60)]
     trades.insert(place, {"pnl": -2000, "session": "c"})
-    sized = sizing(closed(trades), Setup.of({"session": "a"}), 1)
+    sized = sizing(closed(trades), Setup.of({"session": "a"}), 1, 0)
     assert (sized.kelly, sized.share) == (0, 0)
     assert sized.edge.mean < -1.5
 
@@ -85,7 +85,7 @@ def test_a_high_win_rate_is_not_an_edge():
     seller = [{"strategy": "seller", "pnl_r": -6 if nth % 20 == 7 else 0.2} for nth in range(200)]
     trend = [{"strategy": "trend", "pnl_r": 4 if nth % 10 < 3 else -1} for nth in range(200)]
     trades = closed(trade for pair in zip(seller, trend, strict=True) for trade in pair)
-    assert [sizing(trades, Setup.of({"strategy": name}), 1).share for name in ("seller", "trend")] == [0, 1]
+    assert [sizing(trades, Setup.of({"strategy": name}), 1, 0).share for name in ("seller", "trend")] == [0, 1]
 
 
 @pytest.mark.parametrize("stops", [True, False])
@@ -109,14 +109,14 @@ def test_a_long_record_keeps_its_rarely_traded_strategy(monkeypatch):
     monkeypatch.setattr(model, "RECENT", 100)
     monkeypatch.setattr(model, "OLDER", 50)
     trades = closed([{"strategy": "old", "pnl_r": -1}] * 20 + [{"strategy": "busy", "pnl_r": r} for r in [2, -1] * 200])
-    sized = sizing(trades, Setup.of({"strategy": "old"}), 1)
+    sized = sizing(trades, Setup.of({"strategy": "old"}), 1, 0)
     assert (sized.own.sum(), len(sized.own), sized.evidence.unread, sized.share) == (20, 150, 270, 0)
 
 
 @pytest.mark.parametrize("results", [[1], [0], [0] * 12, [1, -1], [0.1] * 30, [1e9, -1e-9, 3], [-1e12, 1] * 20])
 def test_any_record_has_a_finite_edge(results):
     trades = closed({"pnl_r": r, "rsi": 50, "atr_d1": 1e17 * nth} for nth, r in enumerate(results))
-    sized = sizing(trades, Setup.of({"symbol": "AMD", "rsi": 20, "atr_d1": -5, "mood": "new"}), 1)
+    sized = sizing(trades, Setup.of({"symbol": "AMD", "rsi": 20, "atr_d1": -5, "mood": "new"}), 1, 0)
     assert np.isfinite(sized.edge.interval).all()
     assert 0 <= sized.share <= 1
 

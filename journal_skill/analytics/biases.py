@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from . import stats
-from .contrast import FEWEST, Contrast, Shuffle, outcomes, ranks, tail
+from .contrast import FEWEST, Contrast, Shuffle, ranks, tail
 from .habits import QUICK, Episode, episodes, size_ratio
 from .ledger import Floats, Ints, Mask
-from .positions import positions
+from .positions import outcomes, positions
 from .trades import Trades
 
 FALSE_ALARMS = 0.015

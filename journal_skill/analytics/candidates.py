@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..model.conditions import Condition, Where
+from ..model.conditions import COMPARE, Condition, Where
 from ..model.names import fold
 from ..model.row import OUTCOME
 from ..model.trade import PROPERTIES
 from . import hindsight
-from .contrast import FEWEST, Outcomes
+from .contrast import FEWEST
 from .ledger import SEPARATOR, Floats, Ints
+from .positions import Outcomes
 from .trades import Groups, Trades
 
 CHOSEN = ("strategy", "session", "symbol", "direction", "regime")
@@ -90,7 +91,7 @@ def search(first: Trades, of: Outcomes) -> Search:
 def selected(trades: Trades, where: Where) -> Ints:
     """The trades that meet the conditions."""
     mask = np.ones(len(trades), bool)
-    for field, test, value in where:
+    for field, test, value, _ in where:
         name = f"_{field}" if field in ("hour", "weekday") else field
         numbers = trades.number(name)
         if test == "=":
@@ -99,7 +100,7 @@ def selected(trades: Trades, where: Where) -> Ints:
             equal = [number for number in np.unique(numbers) if f"{number:g}" == value]
             mask &= np.isin(codes, held) | np.isin(numbers, equal)
         else:
-            mask &= numbers < float(value) if test == "<" else numbers >= float(value)
+            mask &= COMPARE[test](numbers, float(value))
     return np.flatnonzero(mask)
 
 

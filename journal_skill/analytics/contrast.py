@@ -8,8 +8,7 @@ import numpy as np
 
 from . import stats
 from .ledger import Floats, Ints, Mask
-from .positions import positions
-from .trades import Trades
+from .positions import Outcomes
 
 FEWEST = 5
 """On each side of a comparison."""
@@ -69,28 +68,6 @@ class Shuffle:
         counts, by_day, bunched = (np.bincount(self._days, weights) for weights in (None, rest, inside))
         shared = (by_day @ by_day - rest @ rest) / max(counts @ (counts - 1), 1)
         return 1 + float(np.clip(shared, 0, 1) * max(bunched @ bunched / (inside @ inside) - 1, 0))
-
-
-class Outcomes(NamedTuple):
-    """Of each position, in the order of entry."""
-
-    r: Floats
-    won: Mask
-    days: Ints
-
-
-def outcomes(closed: Trades) -> Outcomes:
-    """The tickets of a position average their R. Without stops their results add up, in usual losses."""
-    return closed.memo("outcomes", lambda: _outcomes(closed))
-
-
-def _outcomes(closed: Trades) -> Outcomes:
-    held, results = positions(closed), stats.results(closed)
-    r, total = held.mean(results.r), held.total(results.r)
-    if len(r) < len(closed) and (summed := held.mean(results.estimated.astype(float)) == 1).any():
-        r[summed] = total[summed] / stats.usual_loss(total[summed])
-    pnl, days = held.total(closed.number("pnl")), closed.number("_day")[held.first].astype(np.intp)
-    return Outcomes(r, np.where(np.isnan(pnl), r, pnl) > 0, days - days.min(initial=days.max(initial=0)))
 
 
 class Difference(NamedTuple):

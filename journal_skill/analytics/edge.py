@@ -13,7 +13,7 @@ from . import stats
 from .drift import drift
 from .factors import Category, Scale
 from .ledger import Floats, Ints
-from .positions import positions
+from .positions import outcomes, positions
 from .regression import DOUBT, TINY, Regression, shrink
 from .similarity import Setup
 from .trades import Trades
@@ -82,20 +82,8 @@ def _evidence(closed: Trades) -> Evidence:
     (r, estimated), held = stats.results(read), positions(read)
     if len(held.first) == len(read):
         return Evidence(read, r, int(estimated.sum()), len(read), len(closed) - len(read))
-    # Two strategies or agents that enter together have each made a decision.
-    key = held.codes
-    for name in ("strategy", "agent"):
-        key = key * (len(read) + 1) + read.groups(name).codes + 1
-    _, from_end, codes = np.unique(key[::-1], return_index=True, return_inverse=True)
-    codes, last = codes[::-1], len(read) - 1 - from_end
-    risk = np.nan_to_num(read.number("_risk"))
-    risk = np.where(np.bincount(codes, risk <= 0)[codes] > 0, 1, risk)
-    merged, unstopped = np.bincount(codes, r * risk) / np.bincount(codes, risk), np.bincount(codes, ~estimated) == 0
-    if unstopped.any():  # their money adds up, and is measured against what a whole position usually loses
-        totals = np.bincount(codes, r)[unstopped]
-        merged[unstopped] = totals * stats.usual_loss(r[estimated]) / stats.usual_loss(totals)
-    order = np.argsort(last)
-    return Evidence(read[last[order]], merged[order], int(unstopped.sum()), len(read), len(closed) - len(read))
+    order, unstopped = np.argsort(last := held.last), int((~held.any(~estimated)).sum())
+    return Evidence(read[last[order]], outcomes(read).r[order], unstopped, len(read), len(closed) - len(read))
 
 
 def _window(closed: Trades) -> Ints:

@@ -5,8 +5,9 @@ import re
 import numpy as np
 
 from . import stats
-from .contrast import Outcomes, ranks
+from .contrast import ranks
 from .ledger import Floats, Ints, Mask
+from .positions import Outcomes
 
 AFTERWARDS = re.compile(
     r"\b(outcomes?|results?|wins?|won|winner|loss(es)?|lost|loser|w l|p n? ?l|pn?l|profit(able)?|returns?|roi|gains?|"

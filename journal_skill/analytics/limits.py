@@ -11,7 +11,7 @@ from ..model.values import figure
 from . import stats
 from .equity import Equity
 from .ledger import Floats, Mask
-from .positions import positions
+from .positions import outcomes, positions
 from .record import Record
 from .trades import Trades
 
@@ -55,7 +55,7 @@ class Standing(NamedTuple):
         """A sentence for each limit that allows no further trade now."""
         rooms: dict[str, Room] = self._asdict()
         return [
-            f"{SAID[name].format(room.used)} ({name} is {room.limit:g})."
+            f"{SAID[name].format(room.used)} ({name} is {room.limit:g}).{WAY_OUT.get(name, '')}"
             for name, room in rooms.items()
             if room.reached
         ]
@@ -72,6 +72,11 @@ SAID = {
     "max_trades_per_day": "{:.0f} trades today: no more until tomorrow",
     "max_consecutive_losses": "{:.0f} losses in a row today: no more trades until tomorrow",
 }
+WAY_OUT = {
+    "max_open_risk_pct": " To free some, record an exit or a tighter stop.",
+    "max_drawdown_pct": " Time does not lift this. If the trader decides to go on, raise it in settings.md.",
+}
+"""Of the limits that midnight does not reset."""
 
 
 def standing(record: Record, equity: Equity | None, limits: Limits, now: datetime) -> Standing:
@@ -108,10 +113,7 @@ def _losing_run(closed: Trades) -> int:
     """In positions, so that closing one in four tickets is one loss."""
     if closed.won.all():
         return 0
-    held = positions(closed)
-    pnl = held.total(closed.number("pnl"))
-    won = np.where(np.isnan(pnl), held.total(stats.results(closed).r), pnl) > 0
-    return max(-stats.streak(won[np.argsort(held.largest(np.arange(len(closed), dtype=float)))]), 0)
+    return max(-stats.streak(outcomes(closed).won[np.argsort(positions(closed).last)]), 0)
 
 
 def open_risk(record: Record, currency: str) -> OpenRisk:

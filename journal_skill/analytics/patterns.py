@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..model.conditions import Where
-from .candidates import Candidate, Family, search, selected
-from .contrast import Contrast, Difference, outcomes, tail
+from .candidates import CHOSEN, Candidate, Family, search, selected
+from .contrast import Contrast, Difference, tail
 from .ledger import Floats, Mask
-from .positions import positions
+from .positions import outcomes, positions
 from .trades import Trades
 
 LEAST_TRADES = 10
@@ -66,9 +66,12 @@ def _patterns(closed: Trades) -> Patterns:
         others &= ~members
         # Values of one property are each stated. Anything else must add to what is stated already.
         known = [f.members[among] for n, f in stated if n != number or (f.members & members).any()]
+        bar = ON_ITS_OWN
         if families[number].tier == 2:  # and a pair must add to its two parts
+            if p and any(condition.field not in CHOSEN for condition in candidate.where):
+                bar = min(bar, FALSE_ALARMS * difference.p / p)  # by as much as a finding needs, for such are many
             known += [np.isin(among, selected(first, (condition,))) for condition in candidate.where]
-        if _adds(members[among], known, difference):
+        if _adds(members[among], known, difference, bar):
             stated.append((number, Finding(candidate.where, members, others, difference.effect, p)))
             if candidate.opposite:
                 stated.append((number, Finding(candidate.opposite, others, members, -difference.effect, p)))
@@ -92,7 +95,7 @@ def _leads(families: list[Family], closed: Trades) -> Iterator[_Lead]:
         yield from sorted(passed, key=lambda lead: lead.p)[:MOST_OF_ONE]
 
 
-def _adds(members: Mask, known: list[Mask], difference: Difference) -> bool:
+def _adds(members: Mask, known: list[Mask], difference: Difference, bar: float) -> bool:
     """Whether the difference stands once the known groups are regressed out."""
     if not known:
         return True
@@ -103,4 +106,4 @@ def _adds(members: Mask, known: list[Mask], difference: Difference) -> bool:
     if min(own @ own, scores @ scores) < 1e-6:
         return False
     z = own @ scores * np.sqrt((len(members) - len(basis)) / (own @ own) / (scores @ scores))
-    return tail(z * np.sign(difference.effect)) < ON_ITS_OWN
+    return tail(z * np.sign(difference.effect)) < bar

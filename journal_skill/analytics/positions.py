@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .ledger import Floats, Ints
+from . import stats
+from .ledger import Floats, Ints, Mask
 from .trades import Trades
 
 TOGETHER = 600.0
@@ -25,6 +26,16 @@ class Positions(NamedTuple):
     def mean(self, values: Floats) -> Floats:
         return self.total(values) / np.bincount(self.codes, minlength=len(self.first))
 
+    def any(self, mask: Mask) -> Mask:
+        return np.bincount(self.codes[mask], minlength=len(self.first)) > 0
+
+    @property
+    def last(self) -> Ints:
+        """For each position, the ticket that closed it."""
+        found = self.first.copy()
+        np.maximum.at(found, self.codes, np.arange(len(self.codes)))
+        return found
+
     def largest(self, values: Floats) -> Floats:
         found = values[self.first]
         np.fmax.at(found, self.codes, values)
@@ -34,6 +45,34 @@ class Positions(NamedTuple):
 def positions(trades: Trades, within: float = TOGETHER) -> Positions:
     """Where only the day of entry is known, tickets are together if they also share the entry price."""
     return trades.memo(("positions", within), lambda: _positions(trades, within))
+
+
+class Outcomes(NamedTuple):
+    """Of each position, in the order of entry."""
+
+    r: Floats
+    won: Mask
+    days: Ints
+
+
+def outcomes(closed: Trades) -> Outcomes:
+    """The tickets of a position average their R by what each risked. Without stops their results add up, and
+    are measured against what a whole position usually loses."""
+    return closed.memo("outcomes", lambda: _outcomes(closed))
+
+
+def _outcomes(closed: Trades) -> Outcomes:
+    held, (each, estimated) = positions(closed), stats.results(closed)
+    r = each[held.first]
+    if len(r) < len(closed):
+        risk = np.nan_to_num(closed.number("_risk"))
+        risk[held.any(risk <= 0)[held.codes]] = 1
+        r = held.total(each * risk) / held.total(risk)
+        if (unstopped := ~held.any(~estimated)).any():
+            totals = held.total(each)[unstopped]
+            r[unstopped] = totals * stats.usual_loss(each[estimated]) / stats.usual_loss(totals)
+    pnl, days = held.total(closed.number("pnl")), closed.number("_day")[held.first].astype(np.intp)
+    return Outcomes(r, np.where(np.isnan(pnl), r, pnl) > 0, days - days.min(initial=days.max(initial=0)))
 
 
 def _positions(trades: Trades, within: float) -> Positions:

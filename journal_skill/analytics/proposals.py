@@ -9,9 +9,9 @@ from ..model.adjustment import Adjustment
 from ..model.conditions import Where
 from .candidates import CHOSEN, selected
 from .charts import Z_90
-from .contrast import Shuffle, outcomes
+from .contrast import Shuffle
 from .patterns import LEAST_TRADES, Finding, patterns
-from .positions import positions
+from .positions import outcomes, positions
 from .trades import Trades
 
 UNCHECKABLE = {"mistake", "tags", "thesis"}

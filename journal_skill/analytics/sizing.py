@@ -19,6 +19,11 @@ CAUTION = 0.43
 SURENESS, SHARES = (-0.25, 0.25, CAUTION), (0.0, 0.9, 1.0)
 """The size for an edge so many deviations above zero: none at a 40% chance of being positive, most at 60%."""
 LEAST, TRIAL, UNPROVEN = 0.1, 0.25, 0.5
+THIN, REST_DAYS = 30, 7
+"""A skip brings no new evidence. So a setup that is not a clear loser keeps the `LEAST` size while it has fewer
+positions than the first, and has it again once none like it has closed for the second."""
+NOTABLE = 0.1
+"""In R: a part of the edge that is worth a word."""
 
 
 class Sizing(NamedTuple):
@@ -30,25 +35,46 @@ class Sizing(NamedTuple):
     kelly: float
     """A quarter Kelly on the cautious edge, as a fraction of equity at 1R. NaN on too few trades."""
     share: float
-    too_wild: bool
+    too_wild: bool = False
     """The size of wins and losses, not doubt about the edge, is what holds the share down."""
+    retry: float | None = None
+    """Where the edge leans to a loss that is not proven, the time from which it is tried at the least size."""
 
 
-def sizing(closed: Trades, setup: Setup, risk_pct: float) -> Sizing:
+def sizing(closed: Trades, setup: Setup, risk_pct: float, now: float) -> Sizing:
     """What the record alone allows."""
     found, known = edge(closed, setup), evidence(closed)
     about = next((n for n in ("strategy", "symbol") if n in setup.categories and known.trades.has(n).any()), None)
     own = known.trades.matches(about, setup.categories[about]) if about else np.ones(len(known.r), bool)
-    r = known.r[own]
+    r, losing = known.r[own], found.interval[1] < 0
     share = float(np.interp(found.mean / found.deviation, SURENESS, SHARES))
-    if len(r) < FEWEST:
-        condemned = 2 * len(r) >= FEWEST and found.interval[1] < 0
-        return Sizing(found, known, about, own, np.nan, 0 if condemned else min(max(share, TRIAL), UNPROVEN), False)
+    quarter = kelly(found.mean - CAUTION * found.deviation, r) / 4 if len(r) >= FEWEST else np.nan
+    sized = Sizing(found, known, about, own, quarter, 0.0)
+    if len(r) < FEWEST and not (losing and 2 * len(r) >= FEWEST):
+        return sized._replace(share=min(max(share, TRIAL), UNPROVEN))
+    if share < LEAST:
+        closes = known.trades.number("_at")[own & _alike(known.trades, setup, found)]
+        if losing and len(closes) >= FEWEST:
+            return sized
+        retry = 0.0 if len(r) < THIN and not losing else float(closes.max(initial=0)) + REST_DAYS * 86400
+        return sized._replace(share=LEAST if now >= retry else 0.0, retry=retry)
     if found.interval[0] <= 0:
         share = min(share, float(np.interp(len(r), (FEWEST, ENOUGH), (UNPROVEN, 1))))
     most = max(kelly(found.mean, r) / 2 / (risk_pct / 100), TRIAL)
-    quarter = kelly(found.mean - CAUTION * found.deviation, r) / 4
-    return Sizing(found, known, about, own, quarter, min(share, most) if share >= LEAST else 0, most < share)
+    return sized._replace(share=min(share, most), too_wild=most < share)
+
+
+def _alike(trades: Trades, setup: Setup, found: Edge) -> Mask:
+    """Those that share what counts most against the setup: its label, or its side of a number's median."""
+    alike = np.ones(len(trades), bool)
+    fields, part = min(found.parts.items(), key=lambda entry: entry[1], default=((), 0))
+    for name in fields if part <= -NOTABLE else ():
+        if name in setup.numbers:
+            values = trades.number(name)
+            alike &= (values - (middle := np.nanmedian(values))) * (setup.numbers[name] - middle) >= 0
+        else:
+            alike &= trades.matches(name, setup.categories[name])
+    return alike
 
 
 def kelly(mean: float, r: Floats) -> float:

@@ -1,11 +1,10 @@
 """A change to how trades are sized, which a review proposes and the trader decides on."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from .conditions import Condition, Where, describe
+from .conditions import Condition, Facts, Where, describe, missing, ruled_out
 from .names import fold
 
 Kind = Literal["disable", "prefer", "size", "direction", "min_confidence"]
@@ -70,19 +69,13 @@ class Adjustment:
         """When the latest spell in force began, where that is recorded."""
         return max((time for time, status in self.history if status == "applied" and time <= moment), default=None)
 
-    def effect(self, categories: Mapping[str, str], numbers: Mapping[str, float]) -> Effect | None:
+    def effect(self, facts: Facts) -> Effect | None:
         """What it does to a setup. None where it does not apply."""
-        tests = [(condition.field, condition.holds(categories, numbers)) for condition in self.where]
-        if self.kind == "direction":
-            asked = categories.get("direction")
-            tests.append(("direction", None if asked is None else asked != self.direction))
-        elif self.kind == "min_confidence":
-            stated = numbers.get("confidence")
-            tests.append(("confidence", None if stated is None else stated < self.min_confidence))
-        if any(held is False for _, held in tests):
+        if ruled_out(self.covers, facts):
             return None
-        if missing := " and ".join(dict.fromkeys(field for field, held in tests if held is None)):
-            note = f'Adjustment "{self.rule}" could not be checked. Give {missing}.'
+        if needed := " and ".join(missing(self.covers, facts)):
+            note = f'Adjustment "{self.rule}" could not be checked. Give {needed}.'
             return None if self.kind == "prefer" else Effect(1.0, note)
         factor = {"prefer": 1.0, "size": self.size_factor}.get(self.kind, 0.0)
-        return Effect(factor, f"Adjustment in force: {self.rule}.")
+        way_out = "" if factor else f" It lasts until {self.id} is retired with review_adjustments."
+        return Effect(factor, f"Adjustment in force: {self.rule}.{way_out}")

@@ -1,13 +1,20 @@
-"""Conditions on a trade's properties, as findings state them and adjustment pages spell them."""
+"""Conditions on a trade's properties, as findings, adjustments and plans state them."""
 
+import operator
 import re
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
 
 from .errors import invalid
 from .names import fold
+from .row import NUMERIC
 from .values import parse_number
 
+Facts = Mapping[str, str | float]
+
+COMPARE: dict[str, Callable[[Any, float], Any]] = {
+    "<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt,
+}  # fmt: skip
 SPELLING = re.compile(r"([^<>=]+)(=|>=|<)(.+)")
 
 
@@ -17,27 +24,39 @@ class Condition(NamedTuple):
     field: str
     test: str
     value: str
+    alternatives: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        return " ".join(self)
+        return f"{self.field} {self.test} {' | '.join(self.values)}"
 
-    def holds(self, categories: Mapping[str, str], numbers: Mapping[str, float]) -> bool | None:
-        """None where the property is not given."""
-        if self.field in numbers:
-            given = numbers[self.field]
-            if self.test == "=":
-                return f"{given:g}" == self.value
-            return (given < float(self.value)) == (self.test == "<")
-        if self.field in categories and self.test == "=":
-            return fold(categories[self.field]) == fold(self.value)
-        return None
+    @property
+    def values(self) -> tuple[str, ...]:
+        return self.value, *self.alternatives
+
+    def holds(self, fact: str | float) -> bool:
+        if self.test in COMPARE:
+            return not isinstance(fact, str) and COMPARE[self.test](fact, float(self.value))
+        if isinstance(fact, str):
+            return any(fold(fact) == fold(value) for value in self.values) == (self.test == "=")
+        if self.field == "hour":
+            fact = fact // 1
+        return any(NUMERIC.fullmatch(v) and float(v) == fact for v in self.values) == (self.test == "=")
 
 
 Where = tuple[Condition, ...]
 """All of them at once. With none, every trade."""
 
 
+def missing(where: Where, facts: Facts) -> list[str]:
+    return list(dict.fromkeys(condition.field for condition in where if condition.field not in facts))
+
+
+def ruled_out(where: Where, facts: Facts) -> bool:
+    return any(condition.field in facts and not condition.holds(facts[condition.field]) for condition in where)
+
+
 def parse_condition(text: str) -> Condition:
+    """Of the kinds that a finding can state."""
     if not (found := SPELLING.fullmatch(text.strip())):
         raise invalid(f"{text[:60]!r} is not a condition. Write it like session = asia, rsi >= 70 or hour < 9.")
     condition = Condition(found[1].strip().lower(), found[2], found[3].strip())
@@ -49,7 +68,7 @@ def parse_condition(text: str) -> Condition:
 def by_field(where: Iterable[Condition]) -> dict[str, str]:
     """Each field's value or range, in words."""
     tests: dict[str, dict[str, str]] = {}
-    for field, test, value in where:
+    for field, test, value, _ in where:
         tests.setdefault(field, {})[test] = _clock(float(value)) if field == "hour" and test != "=" else value
     return {field: _range(asked, field == "hour") for field, asked in tests.items()}
 

@@ -1,22 +1,16 @@
 """A plan: if these things hold, do that."""
 
-import operator
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
+from .conditions import COMPARE, Condition, Facts, Where, missing, ruled_out
 from .errors import invalid
-from .names import fold
 from .row import NUMERIC, WEEKDAYS
 from .trade import DIRECTIONS
 
-Facts = Mapping[str, str | float]
-
-COMPARE: dict[str, Callable[[float, float], bool]] = {
-    "<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt,
-}  # fmt: skip
 SPELLINGS = {
     "<": ("lt", "below", "under", "less_than"),
     "<=": ("lte", "le", "max", "at_most"),
@@ -40,31 +34,12 @@ REDUCES = {"reduce", "halve", "half", "decrease"}
 FACTORS = ("size_multiplier", "factor", "multiplier", "lot_multiplier", "size_factor")
 
 
-class Test(NamedTuple):
-    field: str
-    sign: str
-    values: tuple[str, ...]
-    """Several are alternatives."""
-
-    def __str__(self) -> str:
-        return f"{self.field} {self.sign} {' | '.join(self.values)}"
-
-    def holds(self, fact: str | float) -> bool:
-        if self.sign in COMPARE:
-            return not isinstance(fact, str) and COMPARE[self.sign](fact, float(self.values[0]))
-        if isinstance(fact, str):
-            return any(fold(fact) == fold(value) for value in self.values) == (self.sign == "=")
-        if self.field == "hour":
-            fact = fact // 1
-        return any(NUMERIC.fullmatch(v) and float(v) == fact for v in self.values) == (self.sign == "=")
-
-
 @dataclass(frozen=True)
 class Plan:
     id: str
     path: str
     trigger_type: str
-    tests: tuple[Test, ...]
+    tests: Where
     action: Mapping[str, str]
     reasoning: str
     priority: float
@@ -77,20 +52,11 @@ class Plan:
         details = ", ".join(f"{name} {value}" for name, value in self.action.items() if name != "type")
         return f"{condition}: {self.action['type'].replace('_', ' ')}{f' ({details})' if details else ''}"
 
-    def missing(self, facts: Facts) -> list[str]:
-        return list(dict.fromkeys(test.field for test in self.tests if test.field not in facts))
-
-    def ruled_out(self, facts: Facts) -> bool:
-        return any(test.field in facts and not test.holds(facts[test.field]) for test in self.tests)
-
     def triggered(self, facts: Facts) -> bool:
-        return not self.missing(facts) and not self.ruled_out(facts)
-
-    def concerns(self, facts: Facts) -> bool:
-        return all(test.field not in facts or test.holds(facts[test.field]) for test in scope(self.action))
+        return not missing(self.tests, facts) and not ruled_out(self.tests, facts)
 
 
-def scope(action: Mapping[str, str]) -> tuple[Test, ...]:
+def scope(action: Mapping[str, str]) -> Where:
     """An action may name the trades that it is about: skip_trade, with a strategy or a list of them."""
     named = {name: value for name, value in action.items() if _field(name) in LABELS}
     return read_tests({name: [item.strip() for item in value.split(",")] for name, value in named.items()})
@@ -108,7 +74,7 @@ def size_factor(action: Mapping[str, str]) -> float:
     return min(float(stated), 1.0)
 
 
-def read_tests(condition: Mapping[str, Any] | Sequence[str]) -> tuple[Test, ...]:
+def read_tests(condition: Mapping[str, Any] | Sequence[str]) -> Where:
     """From {"rsi_max": 30}, {"rsi": {"lt": 30}}, {"rsi": "< 30"} or ["rsi < 30"]."""
     if not isinstance(condition, Mapping):
         return tuple(_written(line) for line in condition)
@@ -134,7 +100,7 @@ def _field(name: str) -> str:
     return ALIASES.get(name, name)
 
 
-def _written(line: str) -> Test:
+def _written(line: str) -> Condition:
     if len(line) > 500 or not (found := WRITTEN.fullmatch(line)):
         raise invalid(
             f"the condition {line[:60]!r} cannot be tested. Write it like `price < 95` or `regime = ranging`."
@@ -142,7 +108,7 @@ def _written(line: str) -> Test:
     return _test(found[1], found[2].strip(), [value.strip() for value in found[3].split("|")])
 
 
-def _test(name: str, word: str, value: Any) -> Test:
+def _test(name: str, word: str, value: Any) -> Condition:
     field, sign = _field(name), SIGNS.get(word.lower())
     items = value if isinstance(value, list) else [value]
     if sign is None or not items or not all(isinstance(item, str | int | float) and item != "" for item in items):
@@ -153,7 +119,8 @@ def _test(name: str, word: str, value: Any) -> Test:
         raise invalid(f"{field} {sign} {', '.join(values)[:40]} cannot be tested. Compare a number with one bound.")
     if (sign in COMPARE or field in (*NUMBERS, *FROM_RECORD)) and not numeric:
         raise invalid(f"{field} is a number, so {', '.join(values)[:40]!r} cannot be tested. Give a number.")
-    return Test(field, sign, tuple(_usual(field, item) for item in values))
+    first, *others = (_usual(field, item) for item in values)
+    return Condition(field, sign, first, tuple(others))
 
 
 def _usual(field: str, value: str) -> str:

@@ -25,8 +25,9 @@ class InForce(NamedTuple):
 
     def effect(self, setup: Setup) -> Effect | None:
         """None where the adjustment does not apply."""
-        categories, numbers = {**self.given.categories, **setup.categories}, {**self.given.numbers, **setup.numbers}
-        return self.adjustment.effect(categories, numbers)
+        return self.adjustment.effect(
+            {**self.given.categories, **self.given.numbers, **setup.categories, **setup.numbers}
+        )
 
 
 @operation(writes=True)

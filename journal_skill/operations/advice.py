@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Iterator
+from datetime import tzinfo
 from typing import Literal, NamedTuple
 
 from ..analytics import habits, limits
 from ..analytics.equity import Equity
 from ..analytics.similarity import Setup
-from ..analytics.sizing import Sizing, sizing
+from ..analytics.sizing import LEAST, Sizing, sizing
 from ..analytics.trades import Trades
 from ..model.adjustment import Effect
-from ..model.plans import size_factor
+from ..model.conditions import missing, ruled_out
+from ..model.plans import scope, size_factor
 from ..model.row import WEEKDAYS
 from . import plans
 from .adjustments import in_force
@@ -43,7 +45,8 @@ def advise(
     hour = {} if as_of and len(as_of.strip()) <= 10 else {"_hour": now.hour + now.minute / 60}
     timed = Setup({**setup.categories, "_weekday": WEEKDAYS[now.weekday()]}, {**setup.numbers, **hour})
     risk_pct = ctx.settings.limits.risk_per_trade_pct
-    sized, standing = sizing(memory, timed, risk_pct), limits.standing(record, equity, ctx.settings.limits, now)
+    sized = sizing(memory, timed, risk_pct, now.timestamp())
+    standing = limits.standing(record, equity, ctx.settings.limits, now)
     factors = [effect for rule in in_force(ctx, as_of, account) if (effect := rule.effect(setup))]
     factors += _plans(ctx, setup, price, account, as_of)
     if episode := habits.revenge_on(record.closed, now):
@@ -55,11 +58,11 @@ def advise(
     return Advice(timed, sized, size, sorted([*caps, *factors], key=lambda effect: effect.factor), standing)
 
 
-def reasons(advice: Advice) -> list[str]:
+def reasons(advice: Advice, zone: tzinfo) -> list[str]:
     """What stops the trade comes first."""
     stops = [rule.reason for rule in advice.rules if not rule.factor]
     others = [rule.reason for rule in advice.rules if rule.factor]
-    return [*stops[:6], *explain(advice.sized, advice.setup), *others[:6]]
+    return [*stops[:6], *explain(advice.sized, advice.setup, zone), *others[:6]]
 
 
 def _limits(standing: limits.Standing, risk_pct: float, equity: Equity | None) -> Iterator[Effect]:
@@ -69,16 +72,19 @@ def _limits(standing: limits.Standing, risk_pct: float, equity: Equity | None) -
     for name, what in ROOMS.items():
         room: limits.Room = getattr(standing, name)
         if 0 < room.left < risk_pct and not room.reached:
-            yield Effect(room.left / risk_pct, f"Only {room.left:.2g}% of equity is left under the limit on {what}.")
+            said = f"Only {room.left:.2g}% of equity is left under the limit on {what} ({name} is {room.limit:g})."
+            yield Effect(room.left / risk_pct, said + limits.WAY_OUT.get(name, "") * (room.left < LEAST * risk_pct))
 
 
 def _plans(ctx: Context, setup: Setup, price: float | None, account: str | None, as_of: str | None) -> Iterator[Effect]:
     active = plans.active_plans(ctx, as_of)
     facts = plans.facts(ctx, active, setup, price, account, as_of)
     for plan in active:
-        if plan.ruled_out(facts) or not plan.concerns(facts):
+        if ruled_out((*plan.tests, *scope(plan.action)), facts):
             continue
-        if not (missing := plan.missing(facts)):
-            yield Effect(size_factor(plan.action), f'Your plan "{plan.text}" applies. {plan.reasoning}'.strip())
+        if not (needed := missing(plan.tests, facts)):
+            factor = size_factor(plan.action)
+            way_out = "" if factor else f" (to end it, set status: cancelled in {plan.path})"
+            yield Effect(factor, f'Your plan "{plan.text}" applies{way_out}. {plan.reasoning}'.strip())
         elif size_factor(plan.action) < 1:
-            yield Effect(1.0, f'Your plan "{plan.text}" could not be checked. Give {" and ".join(missing)}.')
+            yield Effect(1.0, f'Your plan "{plan.text}" could not be checked. Give {" and ".join(needed)}.')

@@ -41,7 +41,8 @@ def get_behavioral_analysis(
 def _behavior(ctx: Context, everything: Trades, scope: dict[str, str | None], equity: Equity | None) -> Reply:
     closed = everything.where(**scope)
     winners, losers = (stats.mean(closed.number("_hold")[side]) for side in (closed.won, ~closed.won))
-    kelly = sizing(everything, Setup.of(scope), ctx.settings.limits.risk_per_trade_pct).kelly if len(closed) else np.nan
+    sized = sizing(everything, Setup.of(scope), ctx.settings.limits.risk_per_trade_pct, ctx.now.timestamp())
+    kelly = sized.kelly if len(closed) else np.nan
     staked = np.nan
     if equity and equity.current > 0:
         own = closed.where(currency=equity.currency)

@@ -1,17 +1,16 @@
 """What the record says of a setup, in sentences that a trader can read."""
 
 from collections.abc import Iterator
+from datetime import datetime, tzinfo
 
 from ..analytics import stats
 from ..analytics.similarity import Setup
-from ..analytics.sizing import ENOUGH, FEWEST, Sizing
+from ..analytics.sizing import ENOUGH, FEWEST, NOTABLE, Sizing
 
-NOTABLE = 0.1
-"""In R: a part of the edge that is worth a word."""
 LOW_WIN_RATE = 40
 
 
-def explain(sized: Sizing, setup: Setup) -> Iterator[str]:
+def explain(sized: Sizing, setup: Setup, zone: tzinfo) -> Iterator[str]:
     r, known, found = sized.evidence.r[sized.own], sized.evidence, sized.edge
     name = f"{setup.categories[sized.about]} " if sized.about else ""
     if len(r) == 1:
@@ -20,7 +19,7 @@ def explain(sized: Sizing, setup: Setup) -> Iterator[str]:
         rate = stats.win_rate(r > 0)
         low = "low " if rate < LOW_WIN_RATE and r.mean() < 0 and len(r) >= FEWEST else ""
         yield f"{len(r):,} {name}trades averaged {r.mean():+.2f}R, with a {low}win rate of {rate:.0f}%."
-    if len(r) < FEWEST and sized.share:
+    if len(r) < FEWEST and sized.share and sized.retry is None:
         few = "Too few" if len(r) else f"No {'recent' if known.unread else 'closed'} {name}trades"
         yield f"{few} to judge by, so trade small."
     else:
@@ -29,6 +28,14 @@ def explain(sized: Sizing, setup: Setup) -> Iterator[str]:
         expected = f"{found.mean:+.2f}R here (90% interval {least:+.2f} to {most:+.2f})"
         yield f"Allowing for luck{others}, expect {expected}: {_sureness(sized)}."
         yield from _causes(sized, setup)
+    if sized.retry is None:
+        if not sized.share:
+            yield "To test it again, record paper trades, with a stop and no lot_size. They are evidence, not money."
+    elif sized.share:
+        yield "The record does not rule it out. This size is only a trial, to learn more."
+    else:
+        retry = datetime.fromtimestamp(sized.retry, zone)
+        yield f"The skip lasts until {retry:%Y-%m-%d %H:%M}. Then a small trial is allowed, to learn more."
     if FEWEST <= len(r) < ENOUGH and sized.kelly > 0 and sized.share < 1 and not sized.too_wild:
         yield f"Full size needs {ENOUGH} {name}trades, or a clear edge."
     if sized.too_wild:
@@ -48,8 +55,8 @@ def _sureness(sized: Sizing) -> str:
     low, high = sized.edge.interval
     if low > 0 or high < 0:
         return "a clear edge" if low > 0 else "a losing setup"
-    if sized.kelly > 0 or not sized.share:
-        return "probably an edge" if sized.share else "more likely a loser than not"
+    if sized.kelly > 0 or sized.retry is not None:
+        return "probably an edge" if sized.retry is None else "more likely a loser than not"
     return "it leans your way, but is not proven" if sized.edge.mean > 0 else "no edge shows"
 
 

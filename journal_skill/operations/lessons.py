@@ -6,10 +6,10 @@ import numpy as np
 
 from ..analytics import stats
 from ..analytics.biases import biases
-from ..analytics.contrast import FEWEST, outcomes
+from ..analytics.contrast import FEWEST
 from ..analytics.ledger import Mask
 from ..analytics.patterns import LEAST_TRADES, Finding, patterns
-from ..analytics.positions import positions
+from ..analytics.positions import outcomes, positions
 from ..analytics.record import Record
 from ..analytics.similarity import top
 from ..analytics.thumb import hints

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..analytics import stats
-from ..analytics.contrast import outcomes
 from ..analytics.patterns import LEAST_TRADES, Finding, patterns
+from ..analytics.positions import outcomes
 from ..analytics.record import Record
 from ..analytics.thumb import hints, indicator_correlation
 from ..analytics.trades import Trades

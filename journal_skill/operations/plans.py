@@ -8,9 +8,10 @@ import orjson
 from pydantic import Field
 
 from ..model import plans
+from ..model.conditions import Facts, missing, ruled_out
 from ..model.errors import JournalError, invalid
 from ..model.names import digest
-from ..model.plans import Facts, Plan, read_tests, size_factor, spelled
+from ..model.plans import Plan, read_tests, size_factor, spelled
 from ..model.row import NUMERIC, WEEKDAYS
 from ..model.values import parse_end, parse_number, time_text
 from ..store import markdown
@@ -90,7 +91,7 @@ def check_active_plans(
     known = facts(ctx, active, setup_of(symbol, strategy_name, direction, market), price, account, as_of)
     triggered = [describe(plan) for plan in active if plan.triggered(known)]
     pending = [
-        describe(plan) | ({} if plan.ruled_out(known) else {"needs": plan.missing(known)})
+        describe(plan) | ({} if ruled_out(plan.tests, known) else {"needs": missing(plan.tests, known)})
         for plan in active
         if not plan.triggered(known)
     ]
@@ -143,8 +144,9 @@ def facts(
 def describe(plan: Plan) -> Reply:
     """A plan as replies show it."""
     condition: dict[str, Any] = {}
-    for field, sign, texts in plan.tests:
-        values = [_typed(text) if field not in plans.LABELS else text for text in texts]
+    for test in plan.tests:
+        field, sign = test.field, test.test
+        values = [_typed(text) if field not in plans.LABELS else text for text in test.values]
         value = values[0] if len(values) == 1 else values
         condition[field if sign == "=" else f"{field}_{plans.SPELLINGS[sign][0]}"] = value
     return {

@@ -67,7 +67,7 @@ def check_trade(
         numbers={**asked.numbers, **({} if confidence is None else {"confidence": confidence})},
     )
     advice = advise(ctx, setup, entry_price, account, as_of, record.closed)
-    found, said, verdict = advice.sized.edge, reasons(advice), advice.verdict
+    found, said, verdict = advice.sized.edge, reasons(advice, ctx.zone), advice.verdict
     order: Reply = {"quantity": None}
     if equity is None:
         said.append(NO_EQUITY)

@@ -11,6 +11,7 @@ from ..analytics.biases import biases
 from ..analytics.ledger import Ints
 from ..analytics.similarity import UNLIKE, Setup, nearest
 from ..analytics.trades import Trades
+from ..model.conditions import ruled_out
 from ..model.row import NUMERIC
 from ..model.trade import PROPERTIES
 from ..model.values import figure
@@ -195,7 +196,7 @@ def _prospective(ctx: Context, question: Question) -> Iterable[Memory]:
     facts = plans.facts(ctx, active, question.setup, None, question.account, question.as_of)
     for plan in active:
         reply = {"memory_id": plan.id, "path": plan.path, "text": f"{plan.text}. {plan.reasoning}".strip()}
-        alike = 1.0 if plan.triggered(facts) else UNLIKE if plan.ruled_out(facts) else (1 + UNLIKE) / 2
+        alike = 1.0 if plan.triggered(facts) else UNLIKE if ruled_out(plan.tests, facts) else (1 + UNLIKE) / 2
         made = (plan.created or now).timestamp()
         yield Memory(reply | {"triggered": plan.triggered(facts)}, 0.0, alike, made, min(max(plan.priority, 0), 1))
 
