@@ -62,12 +62,17 @@ class Shuffle:
 
     def _crowding(self, members: Ints) -> float:
         """By how much the variance grows because the members bunch on days that go well or badly as a whole."""
-        inside = np.full(len(self.scores), -len(members) / len(self.scores))
-        inside[members] += 1
-        rest = self.scores - inside * (inside @ self.scores) / (inside @ inside)
-        counts, by_day, bunched = (np.bincount(self._days, weights) for weights in (None, rest, inside))
-        shared = (by_day @ by_day - rest @ rest) / max(counts @ (counts - 1), 1)
-        return 1 + float(np.clip(shared, 0, 1) * max(bunched @ bunched / (inside @ inside) - 1, 0))
+        (counts, sums), part = self._by_day, len(members) / len(self.scores)
+        weight, own = len(members) * (1 - part), self.scores[members].sum()
+        bunched = np.bincount(self._days[members], minlength=len(counts)) - part * counts
+        # What is left of each day's sum, and of the squares, once the members' own difference is taken out.
+        by_day, squares = sums - bunched * own / weight, len(self.scores) - own**2 / weight
+        shared = (by_day @ by_day - squares) / max(counts @ (counts - 1), 1)
+        return 1 + float(np.clip(shared, 0, 1) * max(bunched @ bunched / weight - 1, 0))
+
+    @cached_property
+    def _by_day(self) -> tuple[Ints, Floats]:
+        return np.bincount(self._days), np.bincount(self._days, self.scores).astype(float)
 
 
 class Difference(NamedTuple):

@@ -14,7 +14,7 @@ from .drift import drift
 from .factors import Category, Scale
 from .ledger import Floats, Ints
 from .positions import outcomes, positions
-from .regression import DOUBT, TINY, Regression, shrink
+from .regression import DOUBT, TINY, Regression, prior_variance, shrink
 from .similarity import Setup
 from .trades import Trades
 
@@ -134,11 +134,14 @@ class Model:
         rest, self._rare = fit.rest, []
         for field in self._categories:
             effects, variances = np.zeros((2, len(field.counts)))
-            score = np.bincount(field.codes, rest, len(field.counts))[field.rare] / fit.noise
-            precision = field.counts[field.rare] / fit.noise + TINY
-            kept, variances[field.rare] = shrink(score, precision, np.zeros(1, np.intp), np.array([field.alone]))
-            effects[field.rare] = kept * score / precision
-            rest = rest - effects[field.codes]
+            if field.counts[field.rare].any():
+                score = np.bincount(field.codes, rest, len(field.counts))[field.rare] / fit.noise
+                precision = field.counts[field.rare] / fit.noise + TINY
+                kept, variances[field.rare] = shrink(score, precision, np.zeros(1, np.intp), np.array([field.alone]))
+                effects[field.rare] = kept * score / precision
+                rest = rest - effects[field.codes]
+            else:
+                variances[field.rare] = prior_variance(field.alone)
             self._rare.append((effects, variances))
 
         shares = [np.ones(1)]

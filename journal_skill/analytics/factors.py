@@ -67,6 +67,8 @@ class Scale:
 def _components(counts: Ints, kernel: Floats, most: int) -> Floats:
     """Effects of levels whose prior covariance is `kernel`, as a few parts that are centred and
     uncorrelated over the trades, and whose coefficients are independent with variance 1."""
+    if len(counts) == 1:
+        return np.zeros((0, 1))
     share = counts / counts.sum()
     row, root = kernel @ share, np.sqrt(share)
     centred = kernel - row - row[:, None] + share @ row

@@ -76,10 +76,12 @@ def _outcomes(closed: Trades) -> Outcomes:
 
 
 def _positions(trades: Trades, within: float) -> Positions:
+    began = trades.number("_began")
+    if (began[1:] - began[:-1] > within).all():  # one at a time
+        return Positions(alone := np.arange(len(trades)), alone)
     side = 2 * trades.groups("symbol").codes + trades.matches("direction", "short")
     for name in ("strategy", "agent"):  # two that enter together have each made a decision
         side = side * (len(trades) + 1) + trades.groups(name).codes + 1
-    began = trades.number("_began")
     order = np.lexsort((began, side))
     opened, ended, price = (trades.number(name)[order] for name in ("opened", "_at", "entry_price"))
     gap, timed = np.diff(opened), ~np.isnan(trades.number("_hour"))[order]

@@ -60,6 +60,11 @@ def shrink(score: Floats, precision: Floats, starts: Ints, chance: Floats) -> Sh
     return Shrunk(usual * precision, usual + score**2 * (weights * (left - usual) ** 2).sum(axis=(0, 1)))
 
 
+def prior_variance(chance: float) -> float:
+    """Of an effect that no result bears on."""
+    return float(chance * (SIZE_CHANCES @ SIZES**2) * (SPREAD_CHANCES @ SPREADS))
+
+
 class Regression:
     """Factors, and the pairs with most evidence, are fitted together, so that one is not credited with
     another's effect. The other pairs are fitted to what is left over.
