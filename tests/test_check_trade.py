@@ -108,6 +108,51 @@ def test_ten_losses_are_warned_of(j):
     assert "low win rate of 0%" in said(reply)
 
 
+def test_a_thin_record_is_tried_small_and_not_locked_out(j):
+    record(j, [-1, -1, 2, -1] * 3, start=12)
+    reply = check(j)
+    assert (reply["verdict"], reply["size_multiplier"]) == ("reduce", 0.1)
+    assert "only a trial" in said(reply)
+
+
+def test_a_skip_that_is_not_proven_lapses_though_the_strategy_trades_elsewhere(j, clock):
+    record(j, [-1, -1, 2, -1] * 8, start=32, regime="ranging")
+    record(j, WINNING * 2, start=200, regime="trending")
+    record(j, [-1, 2, -1, -1] * 8, start=300, regime="ranging")
+    assert "The skip lasts until 2026-06-07 16:00" in said(check(j, context_regime="ranging"))
+    clock.advance(days=7)
+    trade(j, 200, days_ago=-6, stop_price=99, context_regime="trending")
+    assert check(j, context_regime="ranging")["size_multiplier"] == 0.1
+    trade(j, -10, days_ago=-6.5, stop_price=99.9, context_regime="ranging")
+    assert check(j, context_regime="ranging")["verdict"] == "skip"
+
+
+def test_paper_trades_reopen_a_clear_loser_and_move_no_money(j):
+    j.call("journal_init", starting_equity=100_000)
+    record(j, [-1] * 10)
+    assert "record paper trades" in said(check(j))
+    for day in range(1, 9):
+        paper = {"direction": "long", "entry_price": 100, "stop_price": 99, "exit_price": 102}
+        j.call("remember_trade", symbol="NVDA", strategy_name="Breakout", timestamp=f"2026-05-0{day}", **paper)
+    assert check(j)["quantity"] > 0
+    assert j.call("get_agent_state")["current_equity"] == 99_000
+
+
+def test_a_backtest_is_not_taken_for_real_money(j):
+    j.call("journal_init", starting_equity=100_000)
+    record(j, WINNING, account="Backtest Cross")
+    alone = j.call("get_strategy_performance")
+    assert alone["totals"] == {"USD": 3200} and "simulated" in alone["backtests"]
+    assert check(j)["edge"]["pooled_trades"] == 0
+    trade(j, -100)
+    state = j.call("get_agent_state")
+    assert state["current_equity"] == 99_900 and "Backtest Cross" in state["backtests"]
+    assert j.call("get_strategy_performance")["totals"] == {"USD": -100}
+    asked = check(j, account="backtest cross")
+    assert (asked["edge"]["trades"], asked["quantity"]) == (40, None) and "simulated" in asked["backtests"]
+    assert j.call("get_filters")["accounts"] == ["Backtest Cross"]
+
+
 def test_without_equity_there_is_no_quantity(j):
     record(j, WINNING)
     reply = check(j)
@@ -199,7 +244,7 @@ def test_trades_a_day_and_drawdown_follow_the_settings(winner, root):
     hold_open(winner, "MU", timestamp=NOW.isoformat())
     assert "2 trades today" in check(winner)["reasons"][0]
     trade(winner, -21_000, days_ago=3, lot_size=1000, exit_price=79, strategy_name="Gap")
-    assert "21.1% below its peak" in said(check(winner))
+    assert "21.1% below its peak" in said(check(winner)) and "raise it in settings.md" in said(check(winner))
 
 
 def test_revenge_is_a_skip_for_the_rest_of_the_day(winner, clock):

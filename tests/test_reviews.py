@@ -108,7 +108,9 @@ def test_an_applied_one_binds_from_then_on_and_later_reviews_say_how_it_went(j, 
     skip = j.call("reflect", **MAY)["adjustments"][0]
     clock.advance(hours=1)
     j.call("review_adjustments", id=skip["id"], status="applied")
-    assert size(j, session="asia")["reasons"][0] == "Adjustment in force: Skip session asia."
+    assert size(j, session="asia")["reasons"][0] == (
+        f"Adjustment in force: Skip session asia. It lasts until {skip['id']} is retired with review_adjustments."
+    )
     assert "Adjustment" not in " ".join(size(j, session="asia", as_of=NOW.isoformat())["reasons"])
     assert j.call("get_agent_state")["adjustments"] == [{"id": skip["id"], "rule": "Skip session asia"}]
     later = [ticket(f"x{n}", 2, NOW + timedelta(days=n + 1), session="london") for n in range(9)]

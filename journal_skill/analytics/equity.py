@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..model.account import Account
+from ..model.account import Account, is_backtest
 from ..model.names import fold
 from ..model.settings import Settings
 from .ledger import Floats
@@ -44,7 +44,7 @@ def funding(everything: Record, accounts: Sequence[Account], settings: Settings,
     """What one account, or the whole journal, started with. None where nobody has said."""
     trades = everything.trades
     mine = [account for account in accounts if name is None or fold(account.name) == fold(name)]
-    alone = name is None or bool(trades.matches("account", name).all())
+    alone = name is None or (bool(trades.matches("account", name).all()) and not is_backtest(name))
     stated = [account for account in mine if account.starting_equity is not None]
     if settings.starting_equity is not None and alone and not (name and stated):
         return Funding(settings.base_currency, float(settings.starting_equity), mine, True)

@@ -5,6 +5,11 @@ from datetime import datetime
 from decimal import Decimal
 
 
+def is_backtest(account: str) -> bool:
+    """Its trades are simulated, and count only in answers about that account."""
+    return account.lower().startswith("backtest")
+
+
 @dataclass(frozen=True, slots=True)
 class Transfer:
     time: datetime

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import orjson
 
+from ..model.account import is_backtest
 from ..store.index import Index
 
 if TYPE_CHECKING:
@@ -61,5 +62,11 @@ class Book:
             else:
                 self.copies.setdefault(id, []).append(path)
         self._ledger.update(rows, removed)
-        whole = Record(Trades(self._ledger, self._ledger.order))
-        self._view = lru_cache(4)(lambda account, until: whole.where(account=account).as_of(until))
+        self.everything = real = Record(trades := Trades(self._ledger, self._ledger.order))
+        """With the backtests, as of the last call of `record`."""
+        self.backtests = [name for name in trades.groups("account").labels if is_backtest(name)]
+        for name in self.backtests:
+            real = Record(real.trades[~real.trades.matches("account", name)])
+        self._view = lru_cache(4)(
+            lambda account, until: (self.everything.where(account=account) if account else real).as_of(until)
+        )

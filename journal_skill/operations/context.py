@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..model.account import Account
+from ..model.account import Account, is_backtest
 from ..model.errors import JournalError
 from ..model.settings import Settings
 from ..model.values import parse_end, parse_time
@@ -45,6 +45,8 @@ class Context:
     """By path, why a page that would have counted in this answer was left out."""
     doubtful: dict[str, str] | None = None
     """By path, why the figures of a trade that did count cannot all be true. Of the first record asked for."""
+    backtests: str = ""
+    """What this answer did with simulated trades."""
 
     @property
     def settings(self) -> Settings:
@@ -66,7 +68,7 @@ class Context:
         return None if seconds is None else datetime.fromtimestamp(seconds, self.zone).isoformat(timespec="seconds")
 
     def record(self, account: str | None = None, as_of: str | None = None) -> "Record":
-        """The trades. Pages that could not be counted are then named in the reply."""
+        """The trades, without backtests unless one is named. The reply then names pages that could not be counted."""
         until = self.moment(as_of).timestamp()
         index = self.store.index
         record = self.book.record(index, account, until if as_of else math.inf)
@@ -77,7 +79,16 @@ class Context:
         if self.doubtful is None:
             doubted = record.trades.memo("doubted", lambda: _doubted(record.trades))
             self.doubtful = {row["_path"]: row["_doubt"] for row in doubted if row["_at"] <= record.until}
+        if account and is_backtest(account):
+            self.backtests = f"The trades of {account} are simulated."
+        elif not account and (names := self.book.backtests):
+            self.backtests = f"Backtests are left out. To see one, give account: {', '.join(names[-5:])}."
         return record
+
+    def everything(self) -> "Trades":
+        """Backtests too: for the names in use, and never for figures."""
+        self.book.record(self.store.index, None, math.inf)
+        return self.book.everything.trades
 
     def accounts(self) -> list[Account]:
         found = []
@@ -96,7 +107,8 @@ class Context:
         """None where no starting equity is known."""
         from ..analytics.equity import equity, funding
 
-        accounts, record, everything = tuple(self.accounts()), self.record(account, as_of), self.record()
+        accounts = tuple(found for found in self.accounts() if account or not is_backtest(found.name))
+        record, everything = self.record(account, as_of), self.book.record(self.store.index, None, math.inf)
 
         def compute() -> "Equity | None":
             funds = funding(everything, accounts, self.settings, account)
@@ -128,7 +140,7 @@ class Context:
         return self.store.commit(message, changes, self.now)
 
     def left_out(self) -> Reply:
-        reply: Reply = {}
+        reply: Reply = {"backtests": self.backtests} if self.backtests else {}
         for name, pages in (("unreadable", self.unreadable), ("doubtful", self.doubtful or {})):
             if pages:
                 reply[name] = [{"path": path, "why": why} for path, why in sorted(pages.items())[:MOST_NAMED]]

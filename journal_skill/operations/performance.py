@@ -39,6 +39,8 @@ def get_strategy_performance(
     """Realised results for each strategy, net of costs, and how they move together. Currencies are never added."""
     start, end = period(ctx, since, until)
     record = ctx.record(account, as_of)
+    if not account and not len(record.trades) and len(ctx.book.backtests) == 1:  # there is nothing to mistake it for
+        record = ctx.record(ctx.book.backtests[0], as_of)
     answers = record.closed.memo("performance", lambda: lru_cache(MOST_KEPT)(partial(_performance, record)))
     return answers(strategy_name, symbol, start, end, group_by)
 

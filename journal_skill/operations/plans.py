@@ -46,7 +46,7 @@ def create_trading_plan(
     action = _action(_object(planned_action, "planned_action"))
     testable = [*plans.LABELS, *plans.NUMBERS, *plans.FROM_RECORD]
     if unknown := [test.field for test in tests if test.field not in testable]:
-        trades = ctx.record().trades
+        trades = ctx.everything()
         if unknown := [name for name in unknown if name not in (*trades.text_fields(), *trades.number_fields())]:
             raise invalid(
                 f"A plan cannot test {unknown[0][:40]!r}. It can test {', '.join(testable)}, "

@@ -75,6 +75,9 @@ def reflect(
     text = ctx.store.text(path) or _blank(period, span, account)
     reply: Reply = {"path": path, "trades": len(closed)}
     reply["totals"] = {name: money(total) for name, total in stats.totals(closed, closed.number("pnl")).items()}
+    if not len(closed) and len(record.closed):
+        latest = dt.date.fromordinal(int(record.closed.number("_close_day").max()))
+        reply["note"] = f"No trade closed in this {period}. For the latest with any, give date {latest}."
     prose = ""
     if narrative:
         model = model or str(ctx.settings.other.get("narrative_model") or MODEL)

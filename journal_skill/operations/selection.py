@@ -70,7 +70,7 @@ def one_currency(ctx: Context, closed: Trades, asked: str | None) -> tuple[Trade
 def get_filters(ctx: Context) -> Reply:
     """What the trades can be filtered by: the most used accounts, strategies, symbols and currencies, and
     the first day of some usual periods. Also the settings that figures are read by."""
-    trades, today = ctx.record().trades, ctx.moment(None).date()
+    trades, today = ctx.everything(), ctx.moment(None).date()
     fields = {"accounts": "account", "strategies": "strategy", "symbols": "symbol", "currencies": "currency"}
     return {
         "trades": len(trades),
