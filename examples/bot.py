@@ -18,7 +18,7 @@ with Journal(tempfile.mkdtemp(prefix="journal-bot-"), clock=lambda: now) as jour
         setup = {"symbol": "ACMEX", "strategy_name": "Breakout", "direction": "long", "context_regime": regime}
         setup |= {"entry_price": 100, "stop_price": 98}
 
-        # A skip is followed on paper, with no size. A bot that records nothing could never learn that it was wrong.
+        # A skip is followed on paper, with no size. That shows soonest whether the skip was right.
         shares = journal.call("check_trade", **setup)["quantity"]
         size = {"lot_size": shares, "multiplier": 1} if shares else {"tags": ["paper"]}
         trade = journal.call("store_trade_memory", **setup, **size, agent="bot")

@@ -63,3 +63,8 @@ def workbook(*sheets):
             sheet.append(row)
     book.save(saved := io.BytesIO())
     return saved.getvalue()
+
+
+def web_page(rows, hidden=""):
+    cells = ("".join(f"<td>{cell}</td>{hidden * (at == 3)}" for at, cell in enumerate(row)) for row in rows)
+    return f"<html><table>{''.join(f'<tr>{row}</tr>' for row in cells)}</table></html>"

@@ -4,7 +4,7 @@ import io
 import zipfile
 
 import pytest
-from import_support import column, equity, load, pages, texts, totals, workbook
+from import_support import column, equity, load, pages, texts, totals, web_page, workbook
 
 POSITIONS = "Time|Position|Symbol|Type|Volume|Price|S / L|T / P|Time|Price|Commission|Swap|Profit"
 ORDERS = "Open Time|Order|Symbol|Type|Volume|Price|S / L|T / P|Time|State|Comment"
@@ -36,11 +36,6 @@ def report(tables=MARCH, mode="Hedge", net="269.5"):
         lines += ["Section", header, *rows]
     lines += ["Results", f"Beneficio Neto:|||{net}|Bruto:|||{float(net) + 30}|Pérdidas:|||-30"]
     return [line.split("|") for line in lines]
-
-
-def web_page(rows, hidden=""):
-    cells = ("".join(f"<td>{cell}</td>{hidden * (at == 3)}" for at, cell in enumerate(row)) for row in rows)
-    return f"<html><table>{''.join(f'<tr>{row}</tr>' for row in cells)}</table></html>"
 
 
 def in_utf16(data):

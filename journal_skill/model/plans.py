@@ -10,6 +10,7 @@ from .conditions import COMPARE, Condition, Facts, Where, missing, ruled_out
 from .errors import invalid
 from .row import NUMERIC, WEEKDAYS
 from .trade import DIRECTIONS
+from .words import shortened
 
 SPELLINGS = {
     "<": ("lt", "below", "under", "less_than"),
@@ -50,7 +51,8 @@ class Plan:
     def text(self) -> str:
         condition = f"If {' and '.join(map(str, self.tests))}" if self.tests else "Always"
         details = ", ".join(f"{name} {value}" for name, value in self.action.items() if name != "type")
-        return f"{condition}: {self.action['type'].replace('_', ' ')}{f' ({details})' if details else ''}"
+        action = f"{self.action['type'].replace('_', ' ')}{f' ({details})' if details else ''}"
+        return f"{shortened(condition)}: {shortened(action)}"
 
     def triggered(self, facts: Facts) -> bool:
         return not missing(self.tests, facts) and not ruled_out(self.tests, facts)

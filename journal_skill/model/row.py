@@ -31,7 +31,7 @@ from .fills import settle
 from .settings import Settings
 from .trade import PROPERTIES, Trade
 from .values import is_bare_date
-from .words import stems
+from .words import shortened, stems
 
 Row = dict[str, Any]
 
@@ -119,5 +119,4 @@ def _steps(trade: Trade) -> list[list[float]]:
 
 
 def _excerpt(text: str) -> str:
-    line = " ".join(text[: 2 * EXCERPT].split())
-    return line if len(line) <= EXCERPT else line[: EXCERPT - 1] + "…"
+    return shortened(" ".join(text[: 2 * EXCERPT].split()), EXCERPT)

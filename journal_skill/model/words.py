@@ -28,3 +28,7 @@ def _stem(word: str) -> str:
 
 def stems(text: str) -> list[str]:
     return [_stem(word) for word in WORD.findall(spaced(text).casefold()) if word not in FILLER]
+
+
+def shortened(text: str, most: int = 200) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"

@@ -9,12 +9,14 @@ from ..model.conditions import by_field
 from ..model.errors import JournalError, invalid
 from ..model.names import fold
 from ..model.row import WEEKDAYS
+from ..model.words import shortened
 from ..store import adjustment_page
 from .arguments import Name
 from .context import Context
 from .registry import Reply, operation
+from .summaries import fitting
 
-MOST_LISTED = 30
+ROOM = 12_000
 LISTED_FIRST = ("proposed", "approved", "applied", "retired", "rejected")
 
 
@@ -41,10 +43,9 @@ def review_adjustments(
     found = adjustments(ctx)
     if id is None:
         listed = sorted((a for a in found if status in (None, a.status)), key=lambda a: LISTED_FIRST.index(a.status))
-        note = f"These are {MOST_LISTED} of {len(listed)}. Filter by status, or use list_pages."
-        return {"adjustments": [shown(a) for a in listed[:MOST_LISTED]]} | (
-            {"note": note} if len(listed) > MOST_LISTED else {}
-        )
+        first = fitting(map(shown, listed), ROOM)
+        note = f"These are {len(first)} of {len(listed)}. Filter by status, or use list_pages."
+        return {"adjustments": first} | ({"note": note} if len(first) < len(listed) else {})
     chosen = _named(ctx, found, id)
     if status in (None, chosen.status):
         return {"adjustments": [shown(chosen)]}
@@ -82,7 +83,7 @@ def shown(adjustment: Adjustment) -> Reply:
         "kind": adjustment.kind,
         "rule": adjustment.rule,
         "where": by_field(adjustment.where),
-        "evidence": adjustment.evidence,
+        "evidence": shortened(adjustment.evidence, 400),
     }
 
 

@@ -18,8 +18,11 @@ from .arguments import Account, AsOf, Name, Since, Until
 from .context import Context
 from .portfolio import exposure, shares
 from .registry import Reply, operation
+from .summaries import fitting
 
 MOST_GROUPS = 20
+ROOM = 12_000
+"""Characters, for the groups of one property. Each currency of a group takes as many as a group."""
 MOST_KEPT = 64
 UNSET = "(none)"
 EXACT = {"total_pnl", "best_trade", "worst_trade", "max_drawdown", "fees"}
@@ -154,9 +157,11 @@ def _largest_groups(closed: Trades, name: str) -> tuple[list[tuple[str, Ints]], 
 
 def _grouped(closed: Trades, name: str, key: str) -> Reply:
     shown, count = largest_groups(closed, name)
-    reply: Reply = {key: {label: summary(closed, part) for label, part in shown}}
-    if count > MOST_GROUPS:
-        reply[f"{key}_note"] = f"These are the {MOST_GROUPS} largest of {count}. Filter to see the others."
+    groups = dict(fitting(((label, summary(closed, part)) for label, part in shown), ROOM))
+    reply: Reply = {key: groups}
+    if count > MOST_GROUPS or len(groups) < len(shown):
+        named = len(groups.keys() - {UNSET})
+        reply[f"{key}_note"] = f"These are the {named} largest of {count}. Filter to see the others."
     return reply
 
 

@@ -14,18 +14,21 @@ from ..model.names import digest
 from ..model.plans import Plan, read_tests, size_factor, spelled
 from ..model.row import NUMERIC, WEEKDAYS
 from ..model.values import parse_end, parse_number, time_text
+from ..model.words import shortened
 from ..store import markdown
 from ..store.page import Page, compose, parse
 from .arguments import Account, AsOf, Direction, Market, Name, Number, Share
 from .context import Context
 from .registry import Reply, operation
+from .summaries import fitting
 
 if TYPE_CHECKING:
     from ..analytics.similarity import Setup
 
 FOLDER = "journal/plans/"
 ENDED = ("cancelled", "canceled", "expired", "done", "completed", "retired")
-MOST_SHOWN = 20
+ROOM = 7000
+"""Characters, for the triggered plans and for the pending ones."""
 LONGEST = 2000
 Json = dict[str, Any] | str
 
@@ -95,9 +98,10 @@ def check_active_plans(
         for plan in active
         if not plan.triggered(known)
     ]
-    reply = {"active_count": len(active), "triggered": triggered[:MOST_SHOWN], "pending": pending[:MOST_SHOWN]}
-    if max(len(triggered), len(pending)) > MOST_SHOWN:
-        reply["note"] = f"The first {MOST_SHOWN} of each by priority. list_pages with type plan has them all."
+    lists = {"triggered": fitting(triggered, ROOM), "pending": fitting(pending, ROOM)}
+    reply: Reply = {"active_count": len(active), **lists}
+    if sum(map(len, lists.values())) < len(active):
+        reply["note"] = f"The first by priority, of {len(triggered)} triggered. list_pages with type plan has them all."
     return reply
 
 
@@ -207,7 +211,7 @@ def _read(ctx: Context, page: Page, path: str) -> Plan:
         trigger_type=page.get("trigger_type") or "market_condition",
         tests=read_tests([when] if isinstance(when, str) else when),
         action=_action({"type": page.get("action"), **details}),
-        reasoning=words if len(words) <= 200 else f"{words[:199]}…",
+        reasoning=shortened(words),
         priority=float(parse_number(page.get("priority") or "0.5", "priority")),
         created=ctx.time(page.get("created"), "created") if page.get("created") else None,
         expires=parse_end(page.get("expires"), ctx.zone, "expires") if page.get("expires") else None,

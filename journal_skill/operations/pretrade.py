@@ -13,6 +13,7 @@ from ..model.consistency import contradiction
 from ..model.instruments import contract
 from ..model.trade import DIRECTIONS
 from ..model.values import figure, money
+from ..model.words import shortened
 from ..store import history, markdown
 from ..store.page import parse
 from .advice import Advice, advise, reasons
@@ -171,4 +172,4 @@ def _thesis(ctx: Context, symbol: str, as_of: str | None) -> Reply | None:
     for title in ("Claim", "Wrong if"):
         for section in markdown.named(page.body, title)[:1]:
             thesis[title.lower().replace(" ", "_")] = " ".join(page.body[section.start : section.end].split())
-    return {name: text if len(text) <= 240 else f"{text[:239]}…" for name, text in thesis.items() if text}
+    return {name: shortened(text, 240) for name, text in thesis.items() if text}
