@@ -1,5 +1,6 @@
 from dataclasses import replace
 from datetime import timedelta
+from decimal import Decimal
 
 import numpy as np
 import pytest
@@ -165,6 +166,6 @@ def test_noise_with_wild_results_and_lucky_days_rarely_has_a_finding():
     for _ in range(60):
         results = rng.standard_t(2, 100) + np.repeat(rng.normal(0, 1, 20), 5)
         named = rng.integers(3, size=(100, 2)).astype(str).tolist()
-        trades = zip(blank, results, named, strict=True)
+        trades = zip(blank, map(Decimal, results), named, strict=True)
         alarms += bool(found([replace(t, pnl=r, pnl_r=r, strategy=a, regime=b) for t, r, (a, b) in trades]))
     assert alarms <= 5
