@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from support import git, refused, trade
 
@@ -384,3 +386,35 @@ def test_calls_written_for_tradememory(j):
     j.call("remember_trade", **told, timestamp="2026-05-02T00:00:00+00:00", exit_timestamp="2026-05-01T12:00:00Z")
     asked = {"symbol": "XAUUSD", "market_context": "London", "use_hybrid": True, "hybrid_alpha": 0.3}
     assert j.call("recall_memories", **asked, order="outcome")["memories"][0]["pnl_r"] == 1.5
+
+
+def test_a_page_from_the_template_gets_its_result(j):
+    page = "---\ntype: trade\nsymbol: NVDA\ndirection: long\nopened: 2026-05-01\nentry_price: 100\nstop_price: 95\n"
+    j.call("write_page", path="journal/trades/t.md", content=f"{page}exit_price: 110\nquantity: 10\npnl:\n---\n")
+    assert (facts(j)["pnl"], facts(j)["pnl_r"], totals(j)) == (100, 2, {"USD": 100})
+    assert "status is open" in j.call("edit_page", path="t", properties={"status": "open"})["doubtful"][0]["why"]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_run_of_adds_exits_slips_and_retries_ends_at_the_cash_that_moved(j, seed):
+    pick = random.Random(seed).choice
+    symbol, point = pick([("NVDA", 1), ("/ES", 50)])
+    side, sign = pick([("buy", 1), ("sell", -1)])
+    fees = pick([None, 1.25])
+    opened(j, symbol=symbol, direction=side, stop_price=100 - 10 * sign, fees=fees)
+    held, cash, risk = 100, -sign * 100 * 100 * point - (fees or 0), 1000 * point
+    for day in range(2, 8):
+        adding, price, fees = day < 7 and pick([True, False]), pick([97.31, 100, 104.07]), pick([None, 0.7])
+        size = 13 if day < 7 else held
+        for typed, flag in pick([[(price, False)], [(price + 1, False), (price, True)]]):
+            if adding:
+                change = {"fills": [fill(day, side, size, typed, **{"fees": fees} if fees else {})]}
+            else:
+                change = {"exit_price": typed, "lot_size": size, "fees": fees, "timestamp": f"2026-05-{day:02}"}
+            reply = amend(j, **change, stop_price=None if flag else pick([None, 100 + day]), correction=flag)
+            assert not amend(j, **change, correction=flag)["committed"]
+        moved = size if adding else -size
+        held, cash = held + moved, cash - sign * moved * price * point - (fees or 0)
+        risk += adding * size * point * (10 + sign * (price - 100))
+    assert (reply["pnl"], reply["pnl_r"]) == (round(cash, 2), round(cash / risk, 3))
+    assert j.call("check_journal", kind="contradiction")["problems"] == []

@@ -13,8 +13,8 @@ def internal(error: Exception) -> JournalError:
     frame = traceback.extract_tb(error.__traceback__)[-1]
     return JournalError(
         "internal",
-        f"This failed on a fault in journal-skill: {type(error).__name__} at {PurePath(frame.filename).name}:"
-        f"{frame.lineno} ({error!s:.300}). Please report it. page_history shows whether anything was saved.",
+        f"This failed on a fault in journal-skill. {PurePath(frame.filename).name}:{frame.lineno} raised "
+        f"{type(error).__name__}: {error!s:.300}. Please report it. page_history shows whether anything was saved.",
     )
 
 

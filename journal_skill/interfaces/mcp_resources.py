@@ -1,7 +1,6 @@
 """Pages and sources as MCP resources, at journal:///<path>."""
 
 import re
-from functools import partial
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -12,6 +11,7 @@ from mcp.shared.exceptions import MCPError
 from ..journal import Journal
 from ..model.errors import JournalError
 from ..operations.registry import Reply
+from . import faults
 
 PREFIX = "journal:///"
 LISTED = 500
@@ -59,7 +59,7 @@ class Resources:
 
     async def _call(self, name: str, **arguments: Any) -> Reply:
         try:
-            return await anyio.to_thread.run_sync(partial(self._journal.call, name, **arguments))
+            return await anyio.to_thread.run_sync(faults.call, self._journal, name, arguments)
         except JournalError as error:
-            code = types.INTERNAL_ERROR if error.reason in ("io", "busy") else types.INVALID_PARAMS
-            raise MCPError(code, error.message.encode(errors="replace").decode()) from None
+            code = types.INTERNAL_ERROR if error.reason in ("io", "busy", "internal") else types.INVALID_PARAMS
+            raise MCPError(code, str(error.reply()["message"])) from None

@@ -44,10 +44,14 @@ def completed(trade: Trade, *, multiplier_stated: bool) -> Trade:
     return trade
 
 
-def worked_out(trade: Trade) -> Trade:
-    """With the results that a page written by hand leaves to the reader. An R does not outlive its pnl."""
+def worked_out(trade: Trade, home: str) -> Trade:
+    """With the results that a page written by hand leaves to the reader. An R does not outlive its pnl.
+    The symbol gives the multiplier only where its prices are in the page's currency, or else in `home`."""
     if trade.status != "closed":
         return trade
+    if trade.pnl is None and trade.multiplier is None and trade.quantity and (known := contract(trade.symbol)):
+        same = (known.currency or trade.currency or "USD") == (trade.currency or home)
+        trade = replace(trade, multiplier=known.multiplier) if same else trade
     if trade.pnl is None and (pnl := trade.priced_pnl) is not None:
         trade = replace(trade, pnl=pnl, pnl_r=trade.pnl_r if trade.stop_distance is None else None)
     return replace(trade, pnl_r=trade.priced_r) if trade.pnl_r is None and trade.stop_price is not None else trade

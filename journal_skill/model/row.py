@@ -48,7 +48,7 @@ EXCERPT = 200
 
 def to_row(trade: Trade, path: str, settings: Settings) -> Row:
     zone = settings.zone
-    trade = worked_out(trade)
+    trade = worked_out(trade, settings.base_currency)
     row: Row = {
         name.lower(): float(value) if isinstance(value, str) and NUMERIC.fullmatch(value) else value
         for name, value in trade.extra.items()

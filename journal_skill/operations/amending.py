@@ -51,12 +51,15 @@ def _merged(old: Trade, given: dict[str, Any]) -> dict[str, Any]:
     return merged
 
 
+def is_retry(ctx: Context, old: Trade, call: str, *, timed: bool) -> bool:
+    """Whether this very call made one of the trade's exits, which may have been corrected since."""
+    made = (fill for fill in old.fills if fill.id == f"call-{call}")
+    return any(timed or old.status == "closed" or ctx.now - fill.time <= RETRY for fill in made)
+
+
 def amended(ctx: Context, old: Trade, given: dict[str, Any], call: str, closed: datetime | None) -> Trade:
     """A correction, a close or a partial exit. An exit carries the `call` that made it, to know its retry."""
     given, exit_id = _with_symbol(old, _merged(old, given)), f"call-{call}"
-    for fill in old.fills:
-        if fill.id == exit_id and (closed or old.status == "closed" or ctx.now - fill.time <= RETRY):
-            return old
     if not (old.status == "open" and given.keys() & ENDING):
         if old.status == "hold" and (closed or given.keys() & ENDING):
             raise invalid(f"{old.id} is a hold, so it has no exit. Record a trade with no trade_id.")
@@ -82,6 +85,14 @@ def amended(ctx: Context, old: Trade, given: dict[str, Any], call: str, closed: 
     return replace(trade, pnl_r=pnl_r) if trade.status == "closed" else trade
 
 
+def names_an_exit(old: Trade, given: dict[str, Any], correction: bool) -> bool:
+    """Whether a call is about one of the exits of a trade that is closed in parts: it corrects it, or repeats it."""
+    if "exit_price" not in given or (old.status != "open" and len(old.fills) <= 2):
+        return False
+    exits = [(fill.time, fill.quantity, fill.price) for fill in old.fills if fill.side != old.fills[0].side]
+    return correction or (given.get("closed"), given.get("quantity"), given["exit_price"]) in exits
+
+
 def mended_exit(old: Trade, given: dict[str, Any], closed: datetime | None) -> Trade:
     """One exit of a trade with fills, at another price. What is not given of that exit stays."""
     rest, was = recording.without_exit(old, closed)
@@ -89,6 +100,8 @@ def mended_exit(old: Trade, given: dict[str, Any], closed: datetime | None) -> T
     exit = Fill(
         closed or was.time, was.side, size or was.quantity, price, was.fees if fees is None else fees, id=was.id
     )
+    if exit == replace(was, profit=None) and pnl is None:
+        return recording.corrected(old, _merged(old, given))
     if pnl is None and was.profit is not None:
         raise invalid("The result of that exit was given, and does not follow from its price. Give its pnl too.")
     return recording.with_exit(recording.corrected(rest, _merged(old, given)), exit, pnl)

@@ -11,11 +11,7 @@ from .registry import Reply, operation
 @operation()
 def page_history(ctx: Context, path: str | None = None, limit: Limit = 20, offset: Offset = 0) -> Reply:
     """The commits that changed a page, through renames, newest first. Without a path, the whole journal's."""
-    if path is not None:
-        try:
-            path = ctx.find(path)
-        except JournalError:  # a deleted page has a history too
-            path = ctx.store.inside(path)
+    path = None if path is None else past_or_present(ctx, path)
     found = history.commits(ctx.store.git, path, offset + limit + 1)
     if path and not found and not ctx.store.is_file(path):
         raise JournalError("not_found", f"There has never been a page {path}. Find it with search.")
@@ -24,6 +20,14 @@ def page_history(ctx: Context, path: str | None = None, limit: Limit = 20, offse
         for c in found[offset : offset + limit]
     ]
     return {"commits": listed} | ({"next_offset": offset + limit} if len(found) > offset + limit else {})
+
+
+def past_or_present(ctx: Context, name: str) -> str:
+    """The path of a page that may have been deleted."""
+    try:
+        return ctx.find(name)
+    except JournalError:
+        return ctx.store.inside(name)
 
 
 @operation(writes=True, destructive=True)

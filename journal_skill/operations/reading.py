@@ -17,6 +17,7 @@ from ..store.query import readings
 from ..store.store import version_of
 from .arguments import Limit, Offset
 from .context import Context
+from .history import past_or_present
 from .registry import Reply, operation
 
 PAGE_LENGTH = 14_000
@@ -63,11 +64,7 @@ def is_binary(path: str, content: bytes) -> bool:
 
 
 def _as_it_was(ctx: Context, name: str, at: str) -> tuple[str, bytes]:
-    git = ctx.store.git
-    try:
-        path = ctx.find(name)
-    except JournalError:  # it may have been deleted since
-        path = ctx.store.inside(name)
+    git, path = ctx.store.git, past_or_present(ctx, name)
     if re.match(r"\d{4}-", at):
         until = parse_end(at, ctx.zone, "at")
         places = [(c.id, c.path) for c in history.commits(git, path) if c.time <= until][:1]

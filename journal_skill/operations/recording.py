@@ -80,8 +80,8 @@ def store_trade_memory(
     if timestamp:
         given["opened"] = _past(ctx, timestamp, "timestamp")
     id, stored = _identify(ctx, trade_id, given, call, timed=bool(timestamp))
-    if stored and not trade_id:  # a retry must not take back what has been corrected since
-        return _save(ctx, stored.trade, stored, given)
+    if stored and (not trade_id or amending.is_retry(ctx, stored.trade, call, timed=False)):
+        return _save(ctx, stored.trade, stored, given)  # a retry must not take back a correction
     if stored is None:
         status: Status = "hold" if side == "hold" else "closed" if ended else "open"
         if "opened" not in given:
@@ -176,13 +176,14 @@ def _amend(
     adding = old.status == "open" and not (fills or given.keys() & amending.ENDING)
     if adding and differing >= {"entry_price", "quantity"} and not correction:
         raise invalid("To add to the position, give fills. To replace its entry_price and lot_size, give correction.")
+    if not correction and amending.is_retry(ctx, old, call, timed="closed" in given):
+        return _save(ctx, old, stored, given)
     stop = given.get("stop_price")
-    call = digest(call) if correction else call  # no retry of the call that it mends
     given = given if correction else amending.stop_moved(old, given)
     if fills:
         merge = recording.with_mended_fills if correction else recording.with_more_fills
         trade = amending.filled(ctx, old, old.id, given, fills, recording.refilled if replace_fills else merge)
-    elif correction and "exit_price" in given and (old.status == "open" or len(old.fills) > 2):
+    elif amending.names_an_exit(old, given, correction):
         trade = amending.mended_exit(old, given, given.pop("closed", None))
     else:
         trade = amending.amended(ctx, old, given, call, given.pop("closed", None))
@@ -270,7 +271,7 @@ def _save(ctx: Context, trade: Trade, stored: Stored | None, given: dict[str, An
     reply: Reply = {"memory_id": trade.id, "path": path, "status": trade.status}
     currency = trade.currency or ctx.settings.base_currency
     if trade.status == "closed":
-        result = consistency.worked_out(trade)
+        result = consistency.worked_out(trade, currency)
         reply |= {"pnl": money(result.pnl), "pnl_r": figure(result.pnl_r), "currency": currency}
     elif trade.fills:
         held = settle(trade.fills, None).steps[-1].held

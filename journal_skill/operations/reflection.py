@@ -33,7 +33,7 @@ def get_trade_reflection(
     """One trade with its reasoning and corrections, its thesis as it stood at entry, and what has changed
     or been filed since."""
     trade, path, text = _meant(ctx, trade_id, account, as_of)
-    trade = worked_out(trade)
+    trade = worked_out(trade, ctx.settings.base_currency)
     until = ctx.moment(as_of) if as_of else None
     if until and trade.began > until:
         raise JournalError("not_found", f"{trade_id} had not been opened by {as_of}. Give a later as_of.")

@@ -3,6 +3,8 @@
 import os
 from typing import Annotated, Any
 
+import orjson
+
 from ..model.errors import JournalError, invalid
 from ..store import links, markdown, paths, templates
 from ..store.index import LARGEST_PAGE, describe
@@ -106,6 +108,8 @@ def _save(ctx: Context, path: str, text: str, message: str) -> Reply:
             raise invalid(f"{path} would not be readable as a trade: {entry.problem}")
         if entry.trade_id and (other := store.index.trade_path(entry.trade_id)) not in (None, path):
             raise invalid(f"{other} already has the id {entry.trade_id}. Give this trade another.")
+        if entry.row and (why := orjson.loads(entry.row).get("_doubt")):
+            ctx.doubtful = {path: why}
     targets = dict.fromkeys(link.target for link in links.links(page))
     dead = [t for t in targets if not links.resolve(t, path, [*store.index.namesakes(t), path])]
     if paths.is_raw(path) and store.read(path) == text.encode():

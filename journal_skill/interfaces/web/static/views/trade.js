@@ -22,7 +22,7 @@ export async function trade({ id }, choices) {
     heading([trade.symbol, " ", trade.direction && badge(trade.direction), " ", badge(trade.status)], h("a.button", { href: to("page", { path: found.path }) }, "Page and history")),
     tiles(
       ["Net P&L", money(trade.pnl, currency), trade.realised_pnl != null && `${format.money(trade.realised_pnl, currency)} realised so far`],
-      ["Result", r(trade.pnl_r), trade.stop_price == null ? "no stop recorded" : `stop at ${format.price(trade.stop_price)}`],
+      ["Result", r(trade.pnl_r), trade.stop_price == null ? "no stop recorded" : `first stop at ${format.price(trade.stop_price)}`],
       ["Entry", format.price(trade.entry_price), trade.opened && format.clock(trade.opened)],
       ["Exit", format.price(trade.exit_price), trade.closed && format.clock(trade.closed)],
       ["Size", format.number(trade.quantity)],
