@@ -325,6 +325,13 @@ def test_an_exit_known_by_its_day_follows_that_days_entry(j):
     assert subject(j) == "Correct NVDA long: buy time 2026-05-01 10:00 to 2026-05-01 09:45"
 
 
+def test_a_close_that_was_only_of_a_part_is_corrected(j):
+    opened(j)
+    amend(j, exit_price=110)
+    reply = amend(j, exit_price=110, lot_size=40, correction=True)
+    assert (reply["status"], reply["still_held"], totals(j)) == ("open", 60, {"USD": 400})
+
+
 def test_a_close_by_pnl_alone(j):
     opened(j)
     assert amend(j, pnl=-250)["pnl_r"] == -0.5

@@ -87,11 +87,12 @@ def with_mended_fills(trade: Trade, fills: Sequence[Fill]) -> Trade:
 
 def without_exit(trade: Trade, at: datetime | None) -> tuple[Trade, Fill]:
     """The trade less its exit at that time or, if it has none then, its last exit; and that exit."""
-    exits = [n for n, fill in enumerate(trade.fills) if fill.side != trade.fills[0].side]
+    fills = own_fills(trade)
+    exits = [n for n, fill in enumerate(fills) if fill.side != fills[0].side]
     if not exits:
         raise invalid(f"{trade.id} has no exit to correct. Leave correction out to record one.")
-    n = max(exits, key=lambda n: (at is not None and trade.fills[n].time.timestamp() == at.timestamp(), n))
-    return refilled(trade, trade.fills[:n] + trade.fills[n + 1 :]), trade.fills[n]
+    n = max(exits, key=lambda n: (at is not None and fills[n].time.timestamp() == at.timestamp(), n))
+    return refilled(trade, fills[:n] + fills[n + 1 :]), fills[n]
 
 
 def refilled(trade: Trade, fills: Sequence[Fill]) -> Trade:

@@ -87,7 +87,8 @@ def amended(ctx: Context, old: Trade, given: dict[str, Any], call: str, closed: 
 
 def names_an_exit(old: Trade, given: dict[str, Any], correction: bool) -> bool:
     """Whether a call is about one of the exits of a trade that is closed in parts: it corrects it, or repeats it."""
-    if "exit_price" not in given or (old.status != "open" and len(old.fills) <= 2):
+    partial = correction and old.quantity is not None and given.get("quantity", old.quantity) < old.quantity
+    if "exit_price" not in given or (old.status != "open" and len(old.fills) <= 2 and not partial):
         return False
     exits = [(fill.time, fill.quantity, fill.price) for fill in old.fills if fill.side != old.fills[0].side]
     return correction or (given.get("closed"), given.get("quantity"), given["exit_price"]) in exits
