@@ -34,6 +34,7 @@ def test_a_real_client_keeps_a_journal_across_a_restart(root, tmp_path):
         assert len(listed) <= 30_000
         hints = {tool.name: tool.annotations for tool in tools}
         assert hints["search"].read_only_hint
+        assert [name for name, hint in hints.items() if hint.open_world_hint is not False] == ["reflect"]
         assert hints["delete_page"].destructive_hint
         await call("write_page", path="raw/filings/8k.md", content="Guidance raised.")
         thesis = await call("write_page", path="journal/theses/nvda.md", content="Quokka demand: [[8k]]")

@@ -10,9 +10,10 @@ MU = "---\ntype: thesis\nsymbol: MU\nstatus: watching\n---\n# MU cycle\n\nDRAM p
 
 
 def as_obsidian_saves(page, **changes):
-    """Its keys in another order, its lists expanded and its quotes changed."""
+    """Its keys in another order, its lists expanded and its quotes dropped."""
     _, head, body = page.read_text().split("---\n", 2)
-    page.write_text(f"---\n{yaml.safe_dump(yaml.safe_load(head) | changes)}---\n{body}")
+    head = yaml.safe_dump(yaml.safe_load(head) | changes).replace("'", "")
+    page.write_text(f"---\n{head}---\n{body}")
 
 
 def test_a_month(root):

@@ -26,9 +26,11 @@ def tools() -> dict[str, types.Tool]:
             name=operation.name,
             description=operation.description,
             input_schema=operation.schema(),
-            annotations=types.ToolAnnotations(read_only_hint=False, destructive_hint=operation.destructive)
-            if operation.writes
-            else types.ToolAnnotations(read_only_hint=True),
+            annotations=types.ToolAnnotations(
+                read_only_hint=not operation.writes,
+                destructive_hint=operation.destructive if operation.writes else None,
+                open_world_hint="narrative" in operation.parameters,  # left out, it means true
+            ),
         )
         for operation in operations.every()
         if operation.mcp

@@ -114,8 +114,8 @@ def remember_trade(
     entry_timestamp: str | None = None,
     exit_timestamp: str | None = None,
     fills: Annotated[list[GivenFill] | None, "Added to the trade's; also to scale in"] = None,
-    replace_fills: bool = False,
-    correction: Annotated[bool, "Mend a mistyped first stop, exit or fill"] = False,
+    replace_fills: Annotated[bool, "fills is the whole list"] = False,
+    correction: Annotated[bool, "This mends the first stop, the last exit, or the fill or exit at its time"] = False,
     **details: Unpack[Details],
 ) -> Reply:
     """Record a finished trade. With a known trade_id, give only what changed: exit_price closes it, with a
