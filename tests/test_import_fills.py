@@ -121,7 +121,7 @@ def test_a_corrected_fill_stays_corrected(j):
 
 
 def test_words_survive_when_an_earlier_file_makes_two_trades_one(j):
-    load(j, FILLS, "2026-03-03,AAPL,sell,10,11", "2026-03-04,AAPL,buy,10,12", "2026-03-05,AAPL,sell,10,13")
+    load(j, FILLS, "2026-03-03 10:00,AAPL,sell,10,11", "2026-03-03 11:00,AAPL,buy,10,12", "2026-03-05,AAPL,sell,10,13")
     for number, page in enumerate(pages(j)):
         j.call("remember_trade", trade_id=page["id"], reflection=f"thought{number}")
     load(j, FILLS, BUY, name="earlier.csv")
@@ -222,12 +222,14 @@ def test_the_file_is_kept_and_a_namesake_does_not_replace_it(j):
     assert j.call("import_trades", path=second)["unchanged"] == 1
 
 
-def test_a_deleted_page_comes_back_with_its_file(j):
+def test_a_deleted_page_stays_deleted(j):
     load(j, FILLS, BUY, SELL)
     j.call("delete_page", path=pages(j)[0]["path"])
     load(j, FILLS, "2026-03-09,AAPL,buy,1,12", name="later.csv")
     assert column(j, "status") == ["open"]
-    assert load(j, FILLS, BUY, SELL)["imported"] == 1
+    reply = load(j, FILLS, BUY, SELL)
+    assert (reply["imported"], reply["committed"], column(j, "status")) == (0, False, ["open"])
+    assert any("pages were deleted" in note for note in reply["notes"])
 
 
 def test_sent_content_cannot_choose_where_it_is_kept(j):

@@ -181,7 +181,7 @@ def _moment(text: str, order: Order | None) -> datetime:
             return datetime.fromisoformat(text)
         except ValueError:
             pass
-    text = line(text)
+    text = line(text).rpartition(" as of ")[2]
     if found := COMPACT_DATE.fullmatch(text):
         year, month, day, hour, minute, second = (int(part or 0) for part in found.groups())
         return datetime(year, month, day, hour, minute, second)

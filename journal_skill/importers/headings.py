@@ -29,13 +29,14 @@ HEADINGS = {
     "priceopen pricein entrylevel open entrada einstieg",
     "exit_price": "exitprice exit avgexit avgexitprice averageexit averageexitprice closeprice closingprice priceclose "
     "priceout exitlevel close salida ausstieg",
-    "price": "price fillprice filledprice executionprice execprice tradeprice avgprice averageprice avgfillprice "
+    "price": "fillprice filledprice avgfillprice executionprice execprice tradeprice price avgprice averageprice "
     "pricepershare unitprice rate precio preis kurs prix preço",
     "buy_price": "buyprice purchaseprice boughtat avgbuyprice",
     "sell_price": "sellprice saleprice soldat avgsellprice sellingprice",
     "buy_time": "buydate buytime datebought purchasedate dateacquired",
     "sell_time": "selldate selltime datesold saledate",
-    "quantity": "quantity qty filledqty shares lots lotsize lot contracts units size positionsize volume vol "
+    "quantity": "filledqty filledquantity fillqty quantity qty shares lots lotsize lot contracts units size "
+    "positionsize volume vol "
     "closedtotalvol noofshares numberofshares tradesize cantidad menge anzahl stück quantité quantidade amount",
     "stop_price": "stopprice initialstop stop stoploss sl stoplossprice slprice",
     "target_price": "targetprice target takeprofit tp profittarget tpprice",
@@ -75,6 +76,8 @@ RANKED = sorted(
     for order, (role, headings) in enumerate(HEADINGS.items())
     for rank, heading in enumerate(headings.split())
 )
+OF_ORDERS = {"filled": "quantity", "executed": "quantity", "avgprice": "price", "averageprice": "price"}
+"""In a list of orders, these say what happened, and Price and Quantity only what was asked for."""
 KNOWN = {heading for _, _, heading, _ in RANKED}
 TIMES = {"opened", "closed", "time", "buy_time", "sell_time"}
 OPTIONAL_NUMBERS = {"confidence", "atr_d1", "rsi", "bollinger_position", "volatility", "mae", "mfe", "pnl_r"}
@@ -89,6 +92,9 @@ SIDES: dict[Side, re.Pattern[str]] = {
     "sell": re.compile(r"\b(sell|sold|sld|short|s|ss|sto|stc|venta|venda|verkauf|vente)\b|^-1$"),
 }
 UNFILLED = re.compile(r"cancel|reject|expired$|pending|planned|missed|working", re.IGNORECASE)
+REMOVAL = re.compile(r"expir|assign|exercise", re.IGNORECASE)
+SERIAL_DAY = re.compile(r"4\d{4}([.,]\d+)?")
+"""A date from 2009 to 2036 that has lost its format in a spreadsheet program."""
 STATUS = re.compile(r"open|close|hold|active|filled|executed|complete|done", re.IGNORECASE)
 FEE = re.compile(r"fees?$|^fees|commission")
 NO_FEE = re.compile(r"rate|pct|per|cum|running|after|before|net|incl|excl|pnl|profit|coffee|^pl")
@@ -134,7 +140,8 @@ def roles(table: Table, given: Mapping[str, str]) -> tuple[Roles, dict[int, str]
     for at, heading in enumerate(table.header.cells):
         if at not in chosen:
             free.setdefault(bare(heading), []).append(at)
-    for _, _, heading, role in RANKED:
+    orders = OF_ORDERS if any(text.lower() == "filled" for text in table.texts("status")) else {}
+    for heading, role in (*orders.items(), *(ranked[2:] for ranked in RANKED)):
         for at in list(free.get(heading, ())):
             open_to = role not in found or (role in SEVERAL and role not in fixed)
             if open_to and _holds(role, heading, table.texts(at)):
@@ -201,12 +208,14 @@ def _holds(role: str, heading: str, texts: list[str]) -> bool:
     filled = [text for text in texts[:200] if not cells.is_blank(text)]
     if not filled:
         return heading in (role, "exit", "close") and (role not in TIMES or heading == role)
+    if heading in ("opened", "closed") and all(SERIAL_DAY.fullmatch(text) for text in filled):
+        return True
     return 2 * sum(_fits(role, text) for text in filled) > len(filled) or heading in ("direction", "side")
 
 
 def _fits(role: str, text: str) -> bool:
     if role == "direction":
-        return side(text) is not None
+        return bool(side(text) or REMOVAL.search(text))
     if role == "status":
         return bool(STATUS.match(text) or UNFILLED.match(text))
     try:

@@ -94,8 +94,9 @@ def _set_aside(columns: Columns) -> list[Row]:
     table, roles = columns.table, columns.roles
     dates = [at for role in headings.TIMES for at in roles.get(role, ())]
     kept, footers = [], []
-    for row, symbol, status, action in zip(
-        table.rows, *map(columns.texts, ("symbol", "status", "direction")), strict=True
+    counts_filled = re.search("(?i)fill|executed", columns.heading("quantity"))
+    for row, symbol, status, action, size in zip(
+        table.rows, *map(columns.texts, ("symbol", "status", "direction", "quantity")), strict=True
     ):
         dated = any(re.search(r"\d", row.cell(at)) for at in dates)
         if not (symbol and dated) and TOTAL.match(next(cell for cell in row.cells if cell)):
@@ -105,7 +106,7 @@ def _set_aside(columns: Columns) -> list[Row]:
             why = f"it has no {'symbol' if not symbol else 'date' if not dated else 'figures'}"
         elif headings.NO_TRADE.search(action) and not headings.side(action):
             why = f"{action[:30]} is no trade"
-        elif headings.UNFILLED.match(status):
+        elif headings.UNFILLED.match(status) and not (counts_filled and re.match("[-0.,]*[1-9]", size)):
             why = f"its status is {status[:30]}"
         elif columns.table.source.kind == "csv" and any(row.cells[len(table.header.cells) :]):
             raise table.source.error(

@@ -9,16 +9,16 @@ from decimal import Decimal
 from ..model.consistency import CENT, USUAL_COSTS, disagreement
 from ..model.errors import invalid
 from ..model.fills import ZERO, Direction
-from ..model.instruments import contract
+from ..model.instruments import contract, is_option
 from ..model.matching import described
 from ..model.statement import Skipped
 from ..model.trade import Status, Trade
 from ..model.values import is_bare_date
-from .sheet_columns import Columns
+from . import sheet_details, sheet_instruments
+from .sheet_columns import RESULTS, Columns
 
 LOSS = re.compile(r"(?i)\b(loss|lost|lose|loser|l|sl|stop|stopped)\b")
 ENDED = re.compile(r"\b(closed|win|won|be|break.?even|scratch)\b")
-RESULTS = ("net", "pnl", "gross")
 Rows = list[tuple[int, Trade]]
 
 
@@ -52,14 +52,18 @@ def _rows(columns: Columns) -> Rows:
     columns.rename("price", "exit_price" if "entry_price" in columns.roles else "entry_price")
     for role in ("price", "outcome", "effect", "fee_currency"):
         columns.demote(role)
-    symbols, sides = columns.symbols_and_sides()
-    quantities, multipliers, fees = columns.quantities(), columns.multipliers(symbols), columns.fees()
+    symbols, sides = sheet_instruments.symbols_and_sides(columns)
+    quantities, multipliers, fees = (
+        columns.quantities(),
+        sheet_instruments.multipliers(columns, symbols),
+        columns.fees(),
+    )
     entries, exits, bought, sold = (columns.numbers(f"{n}_price") for n in ("entry", "exit", "buy", "sell"))
     opens, closes = _times(columns)
     buys, sales = columns.times("buy_time"), columns.times("sell_time")
     result = next((role for role in RESULTS if role in columns.roles), "pnl")
     results, currencies = columns.numbers(result), columns.currencies(result)
-    ids, accounts, details = columns.names("id"), columns.names("account"), columns.details()
+    ids, accounts, details = columns.names("id"), columns.names("account"), sheet_details.details(columns)
     words = columns.texts("direction")
     signed = "direction" not in columns.roles and any(size and size < 0 for size in quantities)
     rows = []
@@ -85,9 +89,9 @@ def _rows(columns: Columns) -> Rows:
         ):
             raise columns.table.source.error(row, "it closes before it opens. Correct the date, or give date_order.")
         about = described({**details[n], "symbol": symbols[n], "opened": "2000-01-01"}, zone)
-        status = _status(
-            statuses[n] or words[n], bool(exit or pnl or about.pnl_r or closed) or (pnl == 0 and entry is None)
-        )
+        worthless = exit == 0 and pnl is None and (multipliers[n] == 100 or is_option(symbols[n]))
+        has_ended = bool(exit or pnl or about.pnl_r or closed or worthless) or (pnl == 0 and entry is None)
+        status = _status(statuses[n] or words[n], has_ended)
         over = status == "closed"
         trade = replace(
             about,

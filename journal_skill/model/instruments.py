@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -25,14 +26,27 @@ SIZED_BY_BROKER = {
     "ZC", "ZS", "ZW", "ZL", "ZM", "HE", "LE", "RB", "HO", "KC", "SB", "CC", "CT", "PA", "QM", "NKD", "UB",
 }  # fmt: skip
 
-FUTURE = re.compile(r"(?P<slash>/)?(?P<root>[A-Z0-9]{2,3}?)(?P<month> ?[FGHJKMNQUVXZ]\d{1,4}|\d!|=F| \d\d-\d\d)?")
-OPTION = re.compile(r"[A-Z.]{1,6} *\d{6}[CP]\d+(\.\d+)?")
+MONTH = "(?:JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC)"
+FUTURE = re.compile(
+    r"(?:\w+:)?(?P<slash>/)?(?P<root>[A-Z0-9]{2,3}?)"
+    rf"(?P<month> ?[FGHJKMNQUVXZ]\d{{1,4}}|\d!|=F| \d\d-\d\d| {MONTH} ?\d\d)?"
+)
+OPTION = re.compile(r"-?[A-Z.]{1,6} *\d{6}[CP]\d+(\.\d+)?")
+OPTION_IN_WORDS = re.compile(r"(?P<root>[A-Z]{1,5}) (.* )?\$?\d[\d.]* ?(C|P|CALLS?|PUTS?)( .*)?")
+NOT_BY_THE_HUNDRED = {*FUTURES, *SIZED_BY_BROKER, "BTC", "ETH"} - {"SPX", "NDX", "RUT", "VIX"}
 COIN_PAIR = re.compile(r"[A-Z0-9]{2,12}?[/-]?(?P<quote>USDT|USDC|BUSD|FDUSD)")
 COIN_IN_CASH = re.compile(r"(BTC|ETH|SOL|XRP|ADA|DOGE|LTC|BNB|BCH|DOT|LINK|AVAX)[/-](?P<quote>USD|EUR|GBP)")
 """As exchanges write it. BTCUSD may be a lot of a broker's own size."""
 SHARE = re.compile(r"[A-Z]{1,5}([.-][AB])?")
 
 
+def is_option(symbol: str) -> bool:
+    """On a hundred shares, or a hundred times an index."""
+    words = OPTION_IN_WORDS.fullmatch(symbol)
+    return bool(OPTION.fullmatch(symbol) or (words and words["root"] not in NOT_BY_THE_HUNDRED))
+
+
+@lru_cache(maxsize=4096)
 def contract(symbol: str) -> Contract | None:
     """None for lots of forex, metals and CFDs, whose size is the broker's, and for roots like CL,
     which name both a share and a future."""
@@ -40,7 +54,7 @@ def contract(symbol: str) -> Contract | None:
     if (future := FUTURE.fullmatch(symbol)) and future["root"] in FUTURES:
         certain = future["slash"] or future["month"] or future["root"] in NEVER_SHARES
         return Contract(Decimal(FUTURES[future["root"]]), "USD") if certain else None
-    if OPTION.fullmatch(symbol):
+    if is_option(symbol):
         return Contract(Decimal(100), "USD")
     if pair := COIN_PAIR.fullmatch(symbol) or COIN_IN_CASH.fullmatch(symbol):
         return Contract(Decimal(1), pair["quote"])

@@ -34,6 +34,8 @@ class Execution:
     """The broker's name for the position, or for the side of a hedged account."""
     spot: bool = False
     """It cannot be sold short, so a sale with nothing held began before the file."""
+    maybe_held: bool = False
+    """The source does not say whether this sale is short, or of something bought before the file."""
     base_fee: Decimal | None = None
     """A fee paid in the asset that is traded, which shrinks the holding."""
     other_fee: tuple[Decimal, str] | None = None

@@ -35,16 +35,19 @@ class Outcome:
     unchanged: int = 0
     joined: list[str] = field(default_factory=list)
     """The ids of trades that had been recorded some other way."""
+    deleted: list[str] = field(default_factory=list)
+    """The ids of the file's trades whose pages someone has deleted."""
 
 
 def reconcile(
     ctx: Context, before: list[Matched], after: list[Matched], pages: dict[str, str], keys: set[str]
 ) -> Outcome:
     """`pages` gives the page ids of `before`, and `keys` are the entries that the file speaks of. A page
-    that has been deleted comes back only with a file that speaks of it."""
+    that has been deleted stays so."""
     with_results = [old for old in before if old.has_result]
-    deleted = {old.anchor for old in with_results if not ctx.store.index.trade_path(pages.get(old.anchor, ""))}
-    before = [old for old in with_results if old.anchor not in deleted]
+    ids = {id for (id,) in ctx.store.index.rows("SELECT trade_id FROM files WHERE trade_id IS NOT NULL")}
+    before = [old for old in with_results if pages.get(old.anchor) in ids]
+    deleted = {old.anchor for old in with_results if old.anchor in pages and pages[old.anchor] not in ids}
     after = [new for new in after if new.has_result]
     bases, plan = _bases(before, after), _Plan(ctx, pages)
     for new in after:
@@ -55,7 +58,7 @@ def reconcile(
             plan.outcome.unchanged += spoken_of
         else:
             plan.revise(old, new)
-    plan.place({pages[old.anchor]: old for old in before})
+    plan.place({pages[old.anchor]: old for old in before}, deleted)
     continued = {old.anchor for old in bases.values()}
     if ended := [old for old in before if old.anchor not in continued]:
         holders = {key: new.anchor for new in after for key in new.keys}
@@ -90,7 +93,7 @@ class _Plan:
         else:
             self._write(new, reconciling.revised(old.trade, new.trade, stored.trade), stored)
 
-    def place(self, imported: dict[str, Matched]) -> None:
+    def place(self, imported: dict[str, Matched], deleted: set[str]) -> None:
         """Give each fresh trade the page on which it was recorded some other way, or a new one."""
         twins = _twins(self.ctx, self.fresh, imported) if self.fresh else {}
         taken: set[str] = set()
@@ -100,6 +103,8 @@ class _Plan:
                 from_broker = bool(new.trade.fills) or new.origin.format != SHEET
                 self._write(new, reconciling.joined(stored.trade, new.trade, from_broker=from_broker), stored)
                 self.outcome.joined.append(twin)
+            elif new.anchor in deleted:
+                self.outcome.deleted.append(self.pages[new.anchor])
             else:
                 self._write(new, replace(new.trade, id=_free_id(self.ctx, new.trade.id, taken)), None)
                 self.outcome.updated += new.anchor in self._renamed
@@ -172,7 +177,8 @@ def _twins(ctx: Context, fresh: list[Matched], imported: dict[str, Matched]) -> 
     wanted = {reconciling.family(symbol) for symbol in {new.trade.symbol for new in fresh}}
     kinds = {_kind(new) for new in fresh}
     timelines: dict[str, list[tuple[float, Row]]] = defaultdict(list)
-    for id, encoded in ctx.store.index.db.execute("SELECT trade_id, row FROM files WHERE trade_id IS NOT NULL"):
+    sql = "SELECT trade_id, row FROM files WHERE trade_id IS NOT NULL AND (imported_at IS NULL OR imported_at >= ?)"
+    for id, encoded in ctx.store.index.rows(sql, min(new.trade.began.timestamp() for new in fresh) - DAY):
         if id not in imported or _kind(imported[id]) not in kinds:
             row = orjson.loads(encoded)
             if (name := reconciling.family(row["symbol"])) in wanted:

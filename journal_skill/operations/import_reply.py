@@ -11,7 +11,7 @@ from ..model.statement import Charge, Statement
 from ..model.trade import Trade
 from ..model.values import figure, money, time_text
 from .context import Context
-from .import_pages import Outcome
+from .import_pages import SHEET, Outcome
 from .registry import Reply
 
 MOST_SKIPPED = 30
@@ -29,8 +29,8 @@ def describe(
         if (result := _realised(trade)) is not None:
             net[trade.currency or ctx.settings.base_currency] += result
     skipped: list[Reply] = [{"row": row, "why": why[:LONGEST]} for row, why in sorted(statement.skipped)]
-    skipped[:0] = [{"row": None, "why": _unopened(found.trade)} for found in matched if not found.has_result]
-    notes = [*statement.notes[:MOST_NOTES], *_notes(ctx, statement, file, outcome, trades, loose)]
+    skipped[:0] = [{"row": None, "why": _unopened(found)} for found in matched if not found.has_result]
+    notes = [*statement.notes[:MOST_NOTES], *_notes(ctx, statement, file, outcome, matched, loose)]
     reply: Reply = {
         "format": statement.format,
         "account": ", ".join(sorted({trade.account for trade in trades if trade.account})[:10]) or None,
@@ -87,10 +87,12 @@ def _booked(trade: Trade) -> Decimal:
     return sum(((fill.profit or ZERO) - (fill.fees or ZERO) for fill in trade.fills), ZERO)
 
 
-def _unopened(trade: Trade) -> str:
+def _unopened(found: Matched) -> str:
+    trade, sheet = found.trade, found.origin.format == SHEET
     return (
         f"{trade.quantity:f} {trade.symbol[:60]} closed by {trade.began.date()} was opened before the file, which "
         "gives no result for it. Import the earlier period, and it will be completed."
+        + (" If it opened a short, write short as its side." if trade.direction == "long" and sheet else "")
     )
 
 
@@ -101,8 +103,9 @@ def _by_reason(skipped: list[Reply]) -> dict[str, int]:
 
 
 def _notes(
-    ctx: Context, statement: Statement, file: Origin, outcome: Outcome, trades: list[Trade], loose: list[Entry]
+    ctx: Context, statement: Statement, file: Origin, outcome: Outcome, matched: list[Matched], loose: list[Entry]
 ) -> Iterator[str]:
+    trades = [found.trade for found in matched if found.has_result]
     if file.zone_assumed:
         yield (
             f"The file states no time zone, so it was read in the journal's, {ctx.zone}. If its clock is another, "
@@ -131,6 +134,13 @@ def _notes(
         yield f"{_some(splits)} split. A position held then is restated in the new shares; its stop is not."
     if outcome.joined:
         yield f"{len(outcome.joined)} had been recorded already, and were matched: {_some(outcome.joined)}."
+    if outcome.deleted:
+        yield f"{len(outcome.deleted)} stay out, as their pages were deleted: {_some(outcome.deleted)}."
+    if shorts := sorted({found.trade.symbol for found in matched if found.assumed_short}):
+        yield (
+            f"Sales of {_some(shorts)} beyond what was held were read as short. If they were of shares bought before "
+            "the file, import the earlier fills, or mark them in an Open/Close column."
+        )
     if charges := [entry.item for entry in loose if isinstance(entry.item, Charge)]:
         total = sum(charge.amount for charge in charges)
         symbols = _some(sorted({charge.symbol or "" for charge in charges}))

@@ -24,10 +24,14 @@ NOT_TRADES = (
 
 def identify(source: Source) -> bool:
     starts = (["statement", "header"], ["trades", "header"])
-    return any([cell.lower() for cell in sheet[at].cells[:2]] in starts for sheet, at in source.tops())
+    return any(",".join(sheet[at].cells[:2]).lower().split(",")[:2] in starts for sheet, at in source.tops())
 
 
 def extract(source: Source) -> Statement:
+    if wrapped := next((row for row in source.rows if row.cell(0).startswith("Trades,")), None):
+        raise source.error(
+            wrapped, "a spreadsheet program has saved it as one cell. Import the file as it was downloaded."
+        )
     sections = _sections(source)
     about = {row.cell(2): row.cell(3) for table in sections["account information"] for row in table.rows}
     if not (about or sections["trades"]):

@@ -12,6 +12,7 @@ from ..table import Table
 from ._metatrader import SIDES, TIME, amount, labelled, levels, looks_like, tables
 
 TICKET, OPENED, TYPE, SIZE, ITEM, ENTRY, STOP, TARGET, CLOSED, EXIT, COMMISSION, TAXES, SWAP, PROFIT = range(14)
+SAVED = re.compile(r"\d{4} \w+ \d\d?, \d\d:\d\d")
 
 
 def identify(source: Source) -> bool:
@@ -33,15 +34,32 @@ def extract(source: Source) -> Statement:
         statement.trades += _trades(trades)
         statement.transfers += _transfers(transfers)
         statement.skipped += [Skipped(row.number, _why(row.cell(TYPE))) for row in rest.rows]
-    results = [trade.pnl or ZERO for trade in statement.trades]
-    if amount(labelled(source, "Balance")) == sum(results) + sum(transfer.amount for transfer in statement.transfers):
-        statement.opening_balance = ZERO  # otherwise there may be history after the period, as well as before it
+    statement.opening_balance = _opening_balance(source, statement)
+    if statement.opening_balance is None:
+        statement.notes.append(
+            "The statement's Balance is that of the day it was saved, and its rows do not add up to it, so it gives no "
+            "starting equity. Save it with All History, or set starting_equity on the account's page."
+        )
     if any("last_stop" in trade.extra for trade in statement.trades):
         statement.notes.append(
             "S/L is where the stop stood at the end, so it is kept as last_stop and gives no R. "
             "Set stop_price on a trade whose first stop is known."
         )
     return statement
+
+
+def _opening_balance(source: Source, statement: Statement) -> Decimal | None:
+    """Balance is that of the day on which the statement was saved. Unless the rows add up to it, or reach that
+    day, there may be history after the period as well as before it."""
+    if (balance := amount(labelled(source, "Balance"))) is None:
+        return None
+    changes = [(t.closed, t.pnl or ZERO) for t in statement.trades if t.closed] + [
+        (t.time, t.amount) for t in statement.transfers
+    ]
+    opening = balance - sum(change for _, change in changes)
+    saved = next((cell for row in source.rows[:5] for cell in row.cells if SAVED.fullmatch(cell)), "")
+    reaches = any(saved.startswith(f"{time.year} {time:%B} {time.day},") for time, _ in changes)
+    return opening if opening == 0 or (reaches and opening > 0) else None
 
 
 def _holds_trades(table: Table) -> bool:

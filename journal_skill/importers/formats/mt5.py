@@ -4,52 +4,57 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
-from itertools import islice, pairwise
+from itertools import islice
 from typing import Literal
 
 from ...model.account import Transfer
 from ...model.consistency import CENT
-from ...model.errors import JournalError
-from ...model.fills import ZERO, Fill, Side
+from ...model.fills import ZERO
 from ...model.names import digest
 from ...model.statement import Charge, Execution, Skipped, Statement
 from ...model.trade import DIRECTIONS, Trade
-from ..cells import Row
 from ..source import Source
 from ..table import Table
-from ._metatrader import SIDES, TIME, amount, labelled, levels, looks_like, tables
+from ._metatrader import SIDES, amount, labelled, levels, looks_like
 from ._mt5_positions import Deal, Position, positions_of
+from ._mt5_tables import (
+    COMMISSION,
+    ENTRIES,
+    ENTRY,
+    STOP,
+    SWAP,
+    SYMBOL,
+    TARGET,
+    TICKET,
+    TYPE,
+    WHEN,
+    money,
+    read_deals,
+    read_positions,
+    report_tables,
+)
 
-WHEN, TICKET, SYMBOL, TYPE = range(4)
-"""In every table."""
-VOLUME, PRICE, STOP, TARGET, CLOSED, EXIT, COMMISSION, SWAP, PROFIT = range(4, 13)
-"""Of positions and orders."""
-ENTRY, DEAL_VOLUME, DEAL_PRICE, ORDER = range(4, 8)
-DEAL_WIDTHS = (13, 14, 15)
-"""The tester has no Fee column, and an exchange account may show Cost."""
-ENTRIES = ("in", "out", "in/out", "inout", "out by")
 ACCOUNT = re.compile(r"(\d+) \(([A-Z]{3,5})\b")
-THOUSANDS = {"K": 1000, "M": 1_000_000}
 
 
 def identify(source: Source) -> bool:
-    return looks_like(source, WHEN, TYPE) and bool(_tables(source).keys() & {"deals", "positions"})
+    return looks_like(source, WHEN, TYPE) and bool(report_tables(source).keys() & {"deals", "positions"})
 
 
 def extract(source: Source) -> Statement:
-    found = _tables(source)
+    found = report_tables(source)
     statement = Statement(format="mt5-history", stated_net=_stated_net(source))
     top = [cell for row in source.rows[:10] for cell in row.cells]
     if account := next(filter(None, map(ACCOUNT.match, top)), None):
         statement.account, statement.currency = f"MT5 {account[1]}", account[2]
-    closed = list(_positions(found["positions"])) if "positions" in found else []
+    closed = list(read_positions(found["positions"])) if "positions" in found else []
     if "deals" not in found:
         statement.trades = list(_whole(found["positions"], closed))
         return statement
     trades, others = found["deals"].split(ENTRY, lambda entry: entry.lower() in ENTRIES)
     trades, cancelled = trades.split(TYPE, lambda kind: kind.lower() in SIDES)
     statement.skipped += [Skipped(row.number, f"a {row.cell(TYPE)[:20]} deal") for row in cancelled.rows]
-    deals = list(_deals(trades))
+    deals = list(read_deals(trades))
     netting = any("netting" in cell.lower() for cell in top) or any(deal.entry in ("in/out", "inout") for deal in deals)
     statement.executions = list(_executions(deals, positions_of(deals, closed, netting=netting), closed, found))
     _book(statement, others)
@@ -57,74 +62,6 @@ def extract(source: Source) -> Statement:
     if account is None and "positions" not in found and _is_test(source, found["deals"]):
         _as_backtest(statement, source)
     return statement
-
-
-def _tables(source: Source) -> dict[str, Table]:
-    found: dict[str, Table] = {}
-    for table in tables(source, WHEN):
-        width, rows = len(table.header.cells), table.rows
-        if width >= DEAL_WIDTHS[0] and any(row.cell(ENTRY).lower() in ENTRIES for row in rows):
-            kind, table = "deals", _up_to_comment(table)
-        elif any(TIME.match(row.cell(CLOSED)) for row in rows):
-            orders = any("/" in row.cell(VOLUME) for row in rows)
-            kind = "orders" if orders else "positions" if width == PROFIT + 1 and _has_tickets(table) else ""
-        else:
-            continue
-        found[kind] = found[kind].only([*found[kind].rows, *rows]) if kind in found else table
-    return found
-
-
-def _up_to_comment(deals: Table) -> Table:
-    """Without columns that someone has added on the right. The true width is the one at which each deal's
-    profit and costs are the change in its balance."""
-
-    def cut(width: int, rows: list[Row]) -> Table:
-        header, *rest = (Row(row.number, row.cells[:width]) for row in (deals.header, *rows))
-        return Table(deals.source, header, rest)
-
-    def agreement(width: int) -> int:
-        sample = cut(width, deals.rows[:50])
-        try:
-            balances, changes = sample.amounts(width - 2), [profit - fees for profit, fees in _money(sample)]
-        except JournalError:
-            return 0
-        steps = zip(pairwise(balances), changes[1:], strict=True)
-        return sum(bool(change) and abs(after - before - change) < CENT for (before, after), change in steps)
-
-    widths = [width for width in DEAL_WIDTHS if width <= len(deals.header.cells)]
-    return cut(max(reversed(widths), key=agreement), deals.rows)
-
-
-def _has_tickets(table: Table) -> bool:
-    return any(row.cell(TICKET).isdecimal() for row in table.rows)
-
-
-def _volumes(table: Table, at: int) -> list[Decimal]:
-    """Large ones are written as 1.5K."""
-    texts = table.texts(at)
-    values = table.amounts(at, [text.rstrip("KM") if text[-1:] in THOUSANDS else text for text in texts])
-    for row, text, value in zip(table.rows, texts, values, strict=True):
-        if value <= 0:
-            raise table.error(row, at, text, "and must be above zero. Save the report again")
-    return [value * THOUSANDS.get(text[-1], 1) for value, text in zip(values, texts, strict=True)]
-
-
-def _side(text: str) -> Side:
-    return "buy" if text.lower() == "buy" else "sell"
-
-
-def _positions(table: Table) -> Iterator[Position]:
-    table, _ = table.split(TYPE, lambda kind: kind.lower() in SIDES)
-    columns = (table.times(WHEN), table.times(CLOSED), _volumes(table, VOLUME))
-    prices = (
-        table.amounts(PRICE),
-        table.amounts(EXIT),
-        table.amounts(PROFIT),
-        table.numbers(STOP),
-        table.numbers(TARGET),
-    )
-    for row, *values in zip(table.rows, *columns, *prices, strict=True):
-        yield Position(row.cell(TICKET)[:40], table.named(row, SYMBOL), _side(row.cell(TYPE)), *values)
 
 
 def _whole(table: Table, closed: list[Position]) -> Iterator[Trade]:
@@ -147,24 +84,6 @@ def _whole(table: Table, closed: list[Position]) -> Iterator[Trade]:
             pnl=position.profit - fees,
             extra=levels(last_stop=position.last_stop),
         )
-
-
-def _money(table: Table) -> list[tuple[Decimal, Decimal]]:
-    """Of each deal: its profit and its costs. The table ends with swap, profit, balance and comment, after a
-    commission and, but for the tester's, a fee."""
-    profit_at = len(table.header.cells) - 3
-    costs = zip(*(table.numbers(at) for at in range(max(ORDER + 1, profit_at - 3), profit_at)), strict=True)
-    rows = zip(table.numbers(profit_at), costs, strict=True)
-    return [(profit or ZERO, ZERO - sum(part or ZERO for part in parts)) for profit, parts in rows]
-
-
-def _deals(table: Table) -> Iterator[Deal]:
-    columns = table.times(WHEN), _volumes(table, DEAL_VOLUME), table.amounts(DEAL_PRICE), _money(table)
-    deals = []
-    for row, time, volume, price, (profit, fees) in zip(table.rows, *columns, strict=True):
-        fill = Fill(time, _side(row.cell(TYPE)), volume, price, fees, profit, row.cell(TICKET)[:40])
-        deals.append(Deal(table.named(row, SYMBOL), fill, row.cell(ENTRY).lower(), row.cell(ORDER)[:40]))
-    yield from sorted(deals, key=lambda deal: (deal.fill.time, (deal.fill.id or "").zfill(20)))
 
 
 def _executions(
@@ -198,7 +117,7 @@ def _executions(
 
 def _book(statement: Statement, table: Table) -> None:
     """Deals that are no trades."""
-    for row, time, (profit, fees) in zip(table.rows, table.times(WHEN), _money(table), strict=True):
+    for row, time, (profit, fees) in zip(table.rows, table.times(WHEN), money(table), strict=True):
         kind, id = row.cell(TYPE).lower(), row.cell(TICKET)[:40]
         if kind == "credit" or profit == fees:
             statement.skipped.append(Skipped(row.number, f"{kind[:20]}, which does not change the balance"))
@@ -211,7 +130,7 @@ def _book(statement: Statement, table: Table) -> None:
 def _opening_balance(deals: Table) -> Decimal | None:
     """Each deal shows the balance after it."""
     first = deals.only([min(zip(deals.times(WHEN), deals.rows, strict=True), key=lambda pair: pair[0])[1]])
-    (profit, fees), balance = _money(first)[0], amount(first.rows[0].cells[-2])
+    (profit, fees), balance = money(first)[0], amount(first.rows[0].cells[-2])
     return None if balance is None or first.rows[0].cell(TYPE).lower() == "credit" else balance - profit + fees
 
 

@@ -21,7 +21,8 @@ from .. import broker, cells, symbols
 from ..source import Source
 from ..table import Table
 
-TITLE = re.compile(r"Account Statement for \**(\S+)", re.IGNORECASE)
+TITLE = re.compile(r"(?:Account Statement|Today.s Trade Activity) for \**(\S+)", re.IGNORECASE)
+FILLS = ("Exec Time", "Pos Effect", "Symbol", "Type")
 OPTION = re.compile(
     r"(?P<root>[A-Z][\w./]*) (?:100 )?(?:\(.*?\) )?(?P<day>\d\d?[ -][A-Z]{3}[ -]\d+) (?:[(\[].*?[)\]] )*"
     r"(?P<strike>[\d.]+) (?P<right>CALL|PUT)",
@@ -49,13 +50,13 @@ class Entry(NamedTuple):
 
 
 def identify(source: Source) -> bool:
-    return any(TITLE.match(sheet[at].cell(0)) for sheet, at in source.tops())
+    return any(TITLE.match(sheet[at].cell(0)) for sheet, at in source.tops()) or bool(source.table(*FILLS, "Spread"))
 
 
 def extract(source: Source) -> Statement:
-    title = next(found for row in source.rows if (found := TITLE.match(row.cell(0))))
-    statement = Statement(format="thinkorswim-statement-csv", account=f"thinkorswim {title[1][:40]}", currency="USD")
-    history = next(_sections(source, "Exec Time", "Pos Effect", "Symbol"), None)
+    account = next((f"thinkorswim {found[1][:40]}" for row in source.rows if (found := TITLE.match(row.cell(0)))), None)
+    statement = Statement(format="thinkorswim-statement-csv", account=account, currency="USD")
+    history = next(_sections(source, *FILLS), None)
     if history is None:
         raise invalid(f"{source.name} has no Account Trade History. Open that section in thinkorswim and export again.")
     cash = list(_sections(source, "Type", "Ref #", "Description", "Amount"))

@@ -11,6 +11,7 @@ from ..source import Source
 
 HEADINGS = ("Symbol", "Side", "Fill Price", "Placing Time", "Closing Time")
 FUTURE = re.compile(r".+(\d!|[FGHJKMNQUVXZ]20\d\d)")
+EXITS = ("take profit", "stop loss")
 CURRENCIES = {
     "NSE": "INR", "BSE": "INR", "LSE": "GBX", "TSX": "CAD", "TSXV": "CAD", "ASX": "AUD", "TSE": "JPY", "HKEX": "HKD",
     "XETR": "EUR", "FWB": "EUR", "EURONEXT": "EUR", "MIL": "EUR", "BME": "EUR", "EUREX": "EUR", "SIX": "CHF",
@@ -40,9 +41,10 @@ def extract(source: Source) -> Statement:
         table.amounts("Fill Price"),
         table.numbers("Commission"),
         broker.ids(table, "Order ID"),
+        table.texts("Type"),
     )
     executions = []
-    for name, time, side, quantity, price, fee, id in zip(*columns, strict=True):
+    for name, time, side, quantity, price, fee, id, kind in zip(*columns, strict=True):
         exchange, _, symbol = name.rpartition(":")
         pair = None if exchange in SHARE_EXCHANGES else symbols.pair(symbol.removesuffix(".P"), symbols.QUOTES)
         currency = pair[1] if pair else CURRENCIES.get(exchange, "USD")
@@ -53,6 +55,7 @@ def extract(source: Source) -> Statement:
                 symbol=symbol,
                 fill=Fill(time, side, quantity, price, fee if in_dollars else None, id=id),
                 currency=currency,
+                effect="close" if kind.lower() in EXITS else None,
                 multiplier=future.multiplier if future else None if FUTURE.fullmatch(symbol) else Decimal(1),
                 other_fee=(fee, "USD") if fee and not in_dollars else None,
             )

@@ -1,4 +1,4 @@
-"""Tradovate's reports: Performance, which pairs each buy with a sale, and Fills and Orders, which list them."""
+"""Tradovate's reports: Performance and Position History pair each buy with a sale; Fills and Orders list them."""
 
 from dataclasses import replace
 from decimal import Decimal
@@ -10,7 +10,8 @@ from .. import broker
 from ..source import Source
 from ..table import Table
 
-PAIRS = ("symbol", "buyFillId", "sellFillId", "qty", "buyPrice", "sellPrice", "pnl")
+PAIRS = ("buyFillId", "sellFillId", "buyPrice", "sellPrice")
+RESULT = ("pnl", "P/L")
 LIST = ("B/S", "Contract", "Product")
 LEGS: dict[Side, str] = {"buy": "boughtTimestamp", "sell": "soldTimestamp"}
 
@@ -23,7 +24,7 @@ def extract(source: Source) -> Statement:
     statement = Statement(format="tradovate-performance-csv", account="Tradovate", currency="USD")
     if table := source.table(*PAIRS):
         table = broker.keep(table, "buyPrice", lambda price: price[-1:].isdigit(), "it has no price", statement.skipped)
-        statement.stated_net = sum(table.amounts("pnl"), Decimal(0))
+        statement.stated_net = sum(table.amounts(RESULT), Decimal(0))
         executions = _paired(table)
     else:
         table = source.table(*LIST)
@@ -41,28 +42,34 @@ def extract(source: Source) -> Statement:
 
 def _paired(table: Table) -> list[Execution]:
     """A fill may be spread over several rows. The result of a row reveals the value of a point."""
-    names, sizes = broker.names(table, "symbol"), broker.sizes(table, "qty")
+    names, sizes = broker.names(table, ("symbol", "Contract")), broker.sizes(table, ("qty", "Paired Qty"))
     prices = {side: table.amounts(f"{side}Price") for side in LEGS}
     moves = [(sold - bought) * size for bought, sold, size in zip(*prices.values(), sizes, strict=True)]
-    largest_last = sorted(zip(names, table.amounts("pnl"), moves, strict=True), key=lambda row: abs(row[1]))
+    largest_last = sorted(zip(names, table.amounts(RESULT), moves, strict=True), key=lambda row: abs(row[1]))
     points = {name: tidy(Decimal(f"{pnl / move:.4g}")) for name, pnl, move in largest_last if pnl * move > 0}
     times = {side: table.times(column, order="mdy") for side, column in LEGS.items()}
     closed = [max(pair).date() for pair in zip(*times.values(), strict=True)]
     fills: dict[object, Execution] = {}
     for side in LEGS:
-        columns = names, times[side], sizes, prices[side], broker.ids(table, f"{side}FillId"), closed
-        for name, time, size, price, id, day in zip(*columns, strict=True):
+        columns = names, times[side], sizes, prices[side], broker.ids(table, f"{side}FillId"), closed, _accounts(table)
+        for name, time, size, price, id, day, account in zip(*columns, strict=True):
             # The part of a fill that is closed on a later day may come in another report.
             fill = Fill(time, side, size, price, id=id and (id if day == time.date() else f"{id}/{day:%m%d}"))
-            if known := fills.get(key := (name, time, side, price, fill.id)):
+            if known := fills.get(key := (account, name, time, side, price, fill.id)):
                 fill = replace(fill, quantity=size + known.fill.quantity)
-            fills[key] = Execution(symbol=name, fill=fill, multiplier=points.get(name))
+            fills[key] = Execution(symbol=name, fill=fill, multiplier=points.get(name), account=account)
     return list(fills.values())
 
 
+def _accounts(table: Table) -> list[str | None]:
+    """Named only where there are several, as Performance names none."""
+    names = table.texts("Account")
+    several = len(set(names)) > 1
+    return [f"Tradovate {name[:40]}" if several else None for name in names]
+
+
 def _listed(table: Table) -> list[Execution]:
-    accounts = table.texts("Account")
-    several = len(set(accounts)) > 1
+    """An order's notional value reveals the value of a point."""
     columns = (
         broker.names(table, "Contract"),
         table.times(("Fill Time", "Timestamp"), order="mdy"),
@@ -71,13 +78,17 @@ def _listed(table: Table) -> list[Execution]:
         table.amounts(("avgPrice", "Avg Fill Price", "Price")),
         table.numbers("commission"),
         broker.ids(table, "Fill ID"),
-        accounts,
+        _accounts(table),
+        table.numbers("Notional Value"),
+        table.texts("Currency"),
     )
     return [
         Execution(
             symbol=name,
             fill=Fill(time, side, size, tidy(price), fee, id=id),
-            account=f"Tradovate {account[:40]}" if several else None,
+            account=account,
+            multiplier=tidy(Decimal(f"{abs(value / size / price):.4g}")) if value and price else None,
+            currency=currency.upper()[:5] or None,
         )
-        for name, time, side, size, price, fee, id, account in zip(*columns, strict=True)
+        for name, time, side, size, price, fee, id, account, value, currency in zip(*columns, strict=True)
     ]
