@@ -62,6 +62,12 @@ SHEETS = {
         "7,MESM6,MES,1,2,1,6000,6002,10,03/20/2026 09:00:05,03/20/2026 09:10:05",
         "7,MESM6,MES,3,4,1,6000,6002,10,03/20/2026 10:00:05,03/20/2026 10:10:05",
     ),
+    "a bond, whose yield changes": (
+        20,
+        "Trades,Header,DataDiscriminator,Asset Category,Currency,Symbol,Date/Time,Quantity,T. Price,Proceeds,Code",
+        'Trades,Data,Order,Bonds,USD,T 4 02/15/34 4.1%,"2026-03-02, 10:00:00",2000,99,-1980,O',
+        'Trades,Data,Order,Bonds,USD,T 4 02/15/34 4.0%,"2026-03-09, 10:00:00",-2000,100,2000,C',
+    ),
     "TradingView, begun in a position": (
         20,
         "Symbol,Side,Type,Qty,Fill Price,Placing Time,Closing Time",

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from .consistency import disagreement
 from .fills import ZERO, Fill, average_price
-from .imported import Entry, Origin
+from .imported import Entry, Log, Origin
 from .instruments import contract
 from .names import digest, fold, safe_name, wikilink
 from .runs import Run, runs_of
@@ -22,16 +22,13 @@ PROSE = ("context", "reasoning", "reflection")
 
 class Matched(NamedTuple):
     trade: Trade
+    anchor: str
+    """What the log of imports knows it by."""
     keys: tuple[str, ...]
     """Of the entries that it is made of."""
     origin: Origin
     assumed_short: bool = False
     """It is held overnight, and its source does not say that it is a short."""
-
-    @property
-    def anchor(self) -> str:
-        """A fill that reverses a position is in two trades, one of each direction."""
-        return f"{self.keys[0]}{'-' if self.trade.fills and self.trade.direction == 'short' else ''}"
 
     @property
     def has_result(self) -> bool:
@@ -46,23 +43,49 @@ class Matching(NamedTuple):
     """Charges that fall in no trade."""
 
 
+class Change(NamedTuple):
+    before: Matching
+    after: Matching
+    settled: list[str]
+    """The anchors of the trades that are in neither, as nothing about their fills has changed."""
+
+
 def match(entries: Iterable[Entry], zone: tzinfo) -> Matching:
     """The result depends on the entries, and not on their order."""
-    found = Matching([], [])
+    return _built(*_sorted_out(entries), zone)
+
+
+def rematch(log: Log, added: Log, keys: set[str], zone: tzinfo) -> Change:
+    """The trades without and with what is added. `keys` are entries whose trades are wanted even if unchanged."""
+    whole, runs, loose = old_whole, old_runs, _ = _sorted_out(log.entries.values())
+    if changed := added.entries or added.dropped:
+        entries = log.entries | added.entries
+        whole, runs, loose = _sorted_out(entry for key, entry in entries.items() if key not in added.dropped)
+    earlier = {run.anchor: run for run in old_runs}
+    settled = {run.anchor for run in runs if run == earlier.get(run.anchor) and keys.isdisjoint(run.keys)}
+    after = _built(whole, [run for run in runs if run.anchor not in settled], loose, zone)
+    before = _built(old_whole, [run for run in old_runs if run.anchor not in settled], [], zone) if changed else after
+    return Change(before, after, list(settled))
+
+
+def _sorted_out(entries: Iterable[Entry]) -> tuple[list[tuple[Entry, Trade]], list[Run], list[Entry]]:
+    """The trades that came whole, the runs of fills, and the charges that fall in none."""
+    whole = []
     streams: dict[tuple[str, str], list[Entry]] = defaultdict(list)
     for entry in entries:
         item = entry.item
         if isinstance(item, Trade):
-            found.trades.append(_finished(item, (entry.key,), entry))
+            whole.append((entry, item))
         elif isinstance(item, Execution | Charge) and item.symbol:
             streams[fold(entry.origin.account or ""), item.symbol].append(entry)
-    for name in sorted(streams):
-        runs, loose = runs_of(streams[name])
-        found.loose.extend(loose)
-        for run in runs:
-            keys = (*(leg.entry.key for leg in run.legs), *run.charged)
-            found.trades.append(_finished(_trade(run, zone), keys, run.legs[0].entry))
-    return found
+    found = [runs_of(streams[name]) for name in sorted(streams)]
+    return whole, [run for runs, _ in found for run in runs], [entry for _, loose in found for entry in loose]
+
+
+def _built(whole: list[tuple[Entry, Trade]], runs: list[Run], loose: list[Entry], zone: tzinfo) -> Matching:
+    trades = [_finished(trade, entry.key, (entry.key,), entry) for entry, trade in whole]
+    trades += [_finished(_trade(run, zone), run.anchor, run.keys, run.legs[0].entry) for run in runs]
+    return Matching(trades, loose)
 
 
 def described(properties: Mapping[str, Value], zone: tzinfo) -> Trade:
@@ -118,7 +141,7 @@ def _other_fees(run: Run) -> Iterator[tuple[str, str]]:
     return ((f"fees_{asset}", f"{tidy(total, 16):f}") for asset, total in sorted(totals.items()))
 
 
-def _finished(trade: Trade, keys: tuple[str, ...], first: Entry) -> Matched:
+def _finished(trade: Trade, anchor: str, keys: tuple[str, ...], first: Entry) -> Matched:
     origin = first.origin
     if trade.multiplier and disagreement(trade):
         trade = replace(trade, multiplier=None)  # the broker's result stands, and reveals the true one
@@ -130,7 +153,9 @@ def _finished(trade: Trade, keys: tuple[str, ...], first: Entry) -> Matched:
         pnl_r=trade.priced_r if trade.pnl_r is None and trade.status == "closed" else trade.pnl_r,
     )
     unsure = isinstance(first.item, Execution) and first.item.maybe_held and trade.direction == "short"
-    return Matched(trade, keys, origin, unsure and not (trade.closed and trade.closed.date() == trade.began.date()))
+    return Matched(
+        trade, anchor, keys, origin, unsure and not (trade.closed and trade.closed.date() == trade.began.date())
+    )
 
 
 def _name(trade: Trade, first: Entry) -> str:

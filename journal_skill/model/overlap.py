@@ -21,6 +21,8 @@ from .trade import Trade
 from .values import DAY
 
 ZONES_APART = 26 * 3600
+FARTHEST = 2 * DAY
+"""Between two accounts of one fill, charge or transfer."""
 NEAREST = 50
 MOST_PARTS = 200
 
@@ -43,6 +45,9 @@ class _Round(NamedTuple):
 
 def overlap(known: Sequence[Entry], new: Sequence[Entry]) -> Overlap:
     same: dict[str, Entry] = {}
+    times = [_seconds(entry) for entry in new] if known else []
+    first, last = min(times, default=0) - FARTHEST, max(times, default=0) + FARTHEST
+    known = [entry for entry in known if isinstance(entry.item, Trade) or first <= _seconds(entry) <= last]
 
     def edited(old: Entry, entry: Entry) -> bool:
         """A row is taken for a correction only in another version of the same sheet."""
@@ -209,7 +214,7 @@ _ROUNDS = (
     _Round(_by_id, ZONES_APART, lambda a, b: _seconds(a) == _seconds(b) or min(a.origin.grain, b.origin.grain) < DAY),
     _Round(_trade_id, 366 * DAY, _same_trade_id),
     _Round(_content, 0, _not_told_apart),
-    _Round(_content, 2 * DAY, _rounded),
+    _Round(_content, FARTHEST, _rounded),
     _Round(_content, 14 * 3600, _other_zone),
     _Round(_entry_of_trade, 0, lambda a, b: _now_closed(a, b) and _not_told_apart(a, b)),
 )

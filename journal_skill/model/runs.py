@@ -28,7 +28,7 @@ class _Leg(NamedTuple):
     """All of the execution's, or the part that is in this trade."""
 
 
-@dataclass(eq=False)
+@dataclass
 class Run:
     """A position, from its first fill."""
 
@@ -39,6 +39,15 @@ class Run:
     charged: list[str] = field(default_factory=list)
     entered: Decimal = ZERO
     dust: Decimal = ZERO
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return (*(leg.entry.key for leg in self.legs), *self.charged)
+
+    @property
+    def anchor(self) -> str:
+        """A fill that reverses a position is in two runs, one of each direction."""
+        return self.legs[0].entry.key + ("-" if self.opening == "sell" else "")
 
     @property
     def exits(self) -> list[_Leg]:

@@ -9,7 +9,7 @@ import orjson
 
 from ..model import reconciling
 from ..model.errors import invalid
-from ..model.matching import Matched
+from ..model.matching import Change, Matched
 from ..model.names import digest, safe_name, wikilink
 from ..model.row import Row
 from ..model.trade import Trade
@@ -21,7 +21,7 @@ from . import trade_pages
 from .context import Context
 from .trade_pages import Stored
 
-SHEET = "spreadsheet"
+SHEET, FILLS = "spreadsheet", "fills"
 NEAREST = 200
 
 
@@ -39,16 +39,14 @@ class Outcome:
     """The ids of the file's trades whose pages someone has deleted."""
 
 
-def reconcile(
-    ctx: Context, before: list[Matched], after: list[Matched], pages: dict[str, str], keys: set[str]
-) -> Outcome:
-    """`pages` gives the page ids of `before`, and `keys` are the entries that the file speaks of. A page
+def reconcile(ctx: Context, change: Change, pages: dict[str, str], keys: set[str]) -> Outcome:
+    """`pages` gives the page ids by anchor, and `keys` are the entries that the file speaks of. A page
     that has been deleted stays so."""
-    with_results = [old for old in before if old.has_result]
+    with_results = [old for old in change.before.trades if old.has_result]
     ids = {id for (id,) in ctx.store.index.rows("SELECT trade_id FROM files WHERE trade_id IS NOT NULL")}
     before = [old for old in with_results if pages.get(old.anchor) in ids]
     deleted = {old.anchor for old in with_results if old.anchor in pages and pages[old.anchor] not in ids}
-    after = [new for new in after if new.has_result]
+    after = [new for new in change.after.trades if new.has_result]
     bases, plan = _bases(before, after), _Plan(ctx, pages)
     for new in after:
         old, spoken_of = bases.get(new.anchor), not keys.isdisjoint(new.keys)
@@ -58,7 +56,8 @@ def reconcile(
             plan.outcome.unchanged += spoken_of
         else:
             plan.revise(old, new)
-    plan.place({pages[old.anchor]: old for old in before}, deleted)
+    settled = {pages[anchor]: FILLS for anchor in change.settled if anchor in pages}
+    plan.place(settled | {pages[old.anchor]: _kind(old) for old in before}, deleted)
     continued = {old.anchor for old in bases.values()}
     if ended := [old for old in before if old.anchor not in continued]:
         holders = {key: new.anchor for new in after for key in new.keys}
@@ -93,7 +92,7 @@ class _Plan:
         else:
             self._write(new, reconciling.revised(old.trade, new.trade, stored.trade), stored)
 
-    def place(self, imported: dict[str, Matched], deleted: set[str]) -> None:
+    def place(self, imported: dict[str, str], deleted: set[str]) -> None:
         """Give each fresh trade the page on which it was recorded some other way, or a new one."""
         twins = _twins(self.ctx, self.fresh, imported) if self.fresh else {}
         taken: set[str] = set()
@@ -172,14 +171,15 @@ def _is_linked(ctx: Context, stored: Stored) -> bool:
     return not set(text_index.backlinks(ctx.store.index, stored.path)[0]) <= {paths.INDEX}
 
 
-def _twins(ctx: Context, fresh: list[Matched], imported: dict[str, Matched]) -> dict[str, str]:
-    """By anchor, the id of the page on which a trade was recorded some other way. The closest pair first."""
+def _twins(ctx: Context, fresh: list[Matched], imported: dict[str, str]) -> dict[str, str]:
+    """By anchor, the id of the page on which a trade was recorded some other way. The closest pair first.
+    `imported` gives the kind of each page that an import has made."""
     wanted = {reconciling.family(symbol) for symbol in {new.trade.symbol for new in fresh}}
     kinds = {_kind(new) for new in fresh}
     timelines: dict[str, list[tuple[float, Row]]] = defaultdict(list)
     sql = "SELECT trade_id, row FROM files WHERE trade_id IS NOT NULL AND (imported_at IS NULL OR imported_at >= ?)"
     for id, encoded in ctx.store.index.rows(sql, min(new.trade.began.timestamp() for new in fresh) - DAY):
-        if id not in imported or _kind(imported[id]) not in kinds:
+        if imported.get(id) not in kinds:
             row = orjson.loads(encoded)
             if (name := reconciling.family(row["symbol"])) in wanted:
                 timelines[name] += [(at, row) for at in {row["_began"], row["_at"]}]
@@ -201,7 +201,7 @@ def _twins(ctx: Context, fresh: list[Matched], imported: dict[str, Matched]) -> 
 
 def _kind(matched: Matched) -> str:
     """Within one kind, what a file repeats has been found already, entry by entry."""
-    return "fills" if matched.trade.fills else matched.origin.format
+    return FILLS if matched.trade.fills else matched.origin.format
 
 
 def _around(timeline: list[tuple[float, Row]], trade: Trade) -> Iterator[Row]:

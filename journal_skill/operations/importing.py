@@ -11,7 +11,7 @@ from ..importers.source import Source
 from ..model.errors import invalid
 from ..model.imported import Log, Origin, symbol_of
 from ..model.intake import intake
-from ..model.matching import match
+from ..model.matching import match, rematch
 from ..model.names import fold, safe_name
 from ..model.reconciling import family
 from ..model.statement import Statement
@@ -68,13 +68,10 @@ def import_bytes(ctx: Context, name: str, data: bytes, **options: Unpack[Options
     )
     added, keys, alone = intake(log, statement, file)
     ctx.progress("Matching fills", 0, 1)
-    before = after = match(log.entries.values(), ctx.zone)
-    if added.entries or added.dropped:
-        entries = log.entries | added.entries
-        after = match((entry for key, entry in entries.items() if key not in added.dropped), ctx.zone)
-    outcome = import_pages.reconcile(ctx, before.trades, after.trades, log.pages, keys)
-    trades = [matched for matched in after.trades if not keys.isdisjoint(matched.keys)]
-    loose = [entry for entry in after.loose if entry.key in keys]
+    change = rematch(log, added, keys, ctx.zone)
+    outcome = import_pages.reconcile(ctx, change, log.pages, keys)
+    trades = [matched for matched in change.after.trades if not keys.isdisjoint(matched.keys)]
+    loose = [entry for entry in change.after.loose if entry.key in keys]
     reply = import_reply.describe(ctx, statement, file, outcome, trades, loose)
     if statement.stated_net is not None:
         by_itself = match(alone, ctx.zone).trades if log.entries else trades

@@ -43,7 +43,7 @@ def account_name(number: str) -> str:
 
 def symbol(name: str, description: str = "") -> str:
     option = symbols.from_occ(name) or symbols.from_words(OPTION, name) or symbols.from_words(OPTION, description)
-    return option or symbols.share(name)
+    return option or symbols.share(re.sub(r" -?[\d.]+%$", "", name))  # a bond is followed by the fill's yield
 
 
 def currencies(table: Table, column: tuple[str, ...] = CURRENCY) -> list[str]:
