@@ -127,3 +127,8 @@ def test_a_part_of_an_mt4_history_gives_equity_only_if_it_reaches_its_balance(j,
     page = "".join(file.read_text("utf-8") for file in (j.root / "journal/accounts").glob("*.md"))
     assert ("starting_equity: 2500" in page) == opening
     assert any("no starting equity" in note for note in reply["notes"]) != opening
+
+
+def test_a_file_in_a_hidden_folder_must_be_copied_out(j):
+    with pytest.raises(JournalError, match="First copy it out to a visible folder"):
+        j.call("import_trades", path=str(j.root.parent / ".tradememory/tradememory.db"))

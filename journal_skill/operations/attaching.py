@@ -60,7 +60,10 @@ def read_outside(source: str) -> tuple[Path, bytes]:
     """A file that the user names. What is hidden is refused: that is where keys and passwords live."""
     given = Path(os.path.abspath(os.path.expanduser(source.replace("\0", ""))))
     if any(part.startswith(".") for part in (*given.parts, *Path(os.path.realpath(given)).parts)):
-        raise invalid(f"{source} is hidden, or in a hidden folder. Copy it to a visible folder first.")
+        raise invalid(
+            f"{source} is hidden, or in a hidden folder, and those are never read. First copy it out to a visible "
+            "folder, such as ~/Downloads, then give the path of the copy."
+        )
     if not given.is_file():
         raise JournalError("not_found", f"There is no file {given}. Give its full path.")
     _limit(given.name, given.stat().st_size)

@@ -66,9 +66,8 @@ def _others(table: Table, statement: Statement) -> list[Execution]:
             executions.append(replace(moved, removal=kind in REMOVALS, split=kind in SPLITS))
         elif size and price and kind == "OPTRD":
             executions.append(replace(moved, fill=replace(moved.fill, price=price)))
-        elif size and kind == "CFEE" and not amount:  # coins are taken: a sale whose proceeds are the fee
-            fee = tidy(abs(size) * (price or ZERO))
-            executions.append(replace(moved, fill=replace(moved.fill, price=price or ZERO, fees=fee)))
+        elif size and kind == "CFEE" and not amount:  # taken in coins, which leave their trade as its dust
+            statement.charges.append(Charge(at, moved.symbol, tidy(abs(size) * (price or ZERO)), id=id))
         elif amount and kind in CHARGES:
             statement.charges.append(Charge(at, moved.symbol or None, -amount, id=id))
         elif amount and kind in TRANSFERS:
