@@ -236,7 +236,7 @@ def test_sent_content_cannot_choose_where_it_is_kept(j):
     content = base64.b64encode(f"{FILLS}\n{BUY}".encode()).decode()
     reply = j.call("import_content", name="../../.git/config", content=content, base64=True)
     assert reply["source"] == "raw/statements/config.txt"
-    with pytest.raises(JournalError, match="not base64"):
+    with pytest.raises(JournalError, match="not valid base64"):
         j.call("import_content", name="a.csv", content="???", base64=True)
 
 

@@ -129,6 +129,17 @@ def test_a_part_of_an_mt4_history_gives_equity_only_if_it_reaches_its_balance(j,
     assert any("no starting equity" in note for note in reply["notes"]) != opening
 
 
+def test_shares_and_options_of_one_ticker_are_not_one_position(j):
+    with pytest.raises(JournalError, match="row 3: KO names both shares and options"):
+        load(j, f"{FILLS},type", "2026-03-02,KO,buy,1,60,Stock", "2026-03-03,KO,sell,1,2,Call")
+
+
+def test_bybits_report_of_closed_positions_names_the_right_export(j):
+    header = "Contracts,Closing Direction,Qty,Entry Price,Exit Price,Closed P&L,Exit Type,Trade Time(UTC+0)"
+    with pytest.raises(JournalError, match="Export Trade History"):
+        load(j, header, "SOLUSDT,SELL,1,100,110,9.9,Trade,2026-03-02 10:00:00")
+
+
 def test_a_file_in_a_hidden_folder_must_be_copied_out(j):
     with pytest.raises(JournalError, match="First copy it out to a visible folder"):
         j.call("import_trades", path=str(j.root.parent / ".tradememory/tradememory.db"))

@@ -8,7 +8,7 @@ from ..model.fills import Fill, Side
 from ..model.runs import OTHER
 from ..model.statement import Execution, Skipped
 from . import cells, headings, sheet_details, sheet_instruments
-from .sheet_columns import RESULTS, Columns
+from .sheet_columns import RESULTS, Columns, Numbers
 
 OPENS = re.compile(r"(?i)\b(open|opening|bto|sto|o|in|ss|entry)\b|sell.?short|short.?sell|^short$")
 CLOSES = re.compile(r"(?i)\b(close|closing|btc|stc|c|out|bc|cover|exit)\b")
@@ -55,6 +55,7 @@ def executions(columns: Columns) -> list[Execution]:
         _effects(columns),
     )
     sides = _sides_of_fills(columns, symbols, sides, effects)
+    _check_one_size(columns, symbols, multipliers)
     has_results = any(profits) or any(nets)
     currencies = columns.currencies("pnl", "net", "price")
     fee_texts = zip(columns.names("fee_currency"), columns.texts("fees"), strict=True)
@@ -95,6 +96,16 @@ def executions(columns: Columns) -> list[Execution]:
         )
         found.append(execution)
     return found[::-1] if found and found[0].fill.time > found[-1].fill.time else found
+
+
+def _check_one_size(columns: Columns, symbols: list[str], multipliers: Numbers) -> None:
+    """Shares and options under one ticker would be matched as one position."""
+    options: dict[str, bool] = {}
+    for row, symbol, multiplier in zip(columns.table.rows, symbols, multipliers, strict=True):
+        if sheet_instruments.is_share(symbol) and options.setdefault(symbol, multiplier == 100) != (multiplier == 100):
+            raise columns.table.source.error(
+                row, f"{symbol} names both shares and options. Add Strike and Expiry columns, or each option's symbol."
+            )
 
 
 def _sides_of_fills(

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Literal
 
+from ...model.errors import invalid
 from ...model.fills import Fill, Side
 from ...model.statement import Charge, Execution, Statement
 from .. import broker, records, symbols
@@ -13,6 +14,7 @@ from ..table import Table
 from . import _coins as coins
 
 CONTRACTS, SPOT = ("Filled Type", "Filled Price", "Direction"), ("Spot Pairs", "Filled Price", "Direction")
+CLOSED_PNL = ("Contracts", "Entry Price", "Exit Type", "Qty")
 SYMBOL, KIND = ("Contracts", "Market", "Spot Pairs", "symbol"), ("Filled Type", "execType")
 QUANTITY, PRICE = ("Filled Qty", "Filled Quantity", "execQty"), ("Filled Price", "execPrice")
 FEE, FEE_ASSET = ("Fees Paid", "Trading Fee", "Fees", "execFee"), ("feeCoin", "Fee Currency")
@@ -25,10 +27,13 @@ DIRECTIONS: dict[str, tuple[Side, Literal["open", "close"]]] = {
 
 
 def identify(source: Source) -> bool:
-    return any(records.is_synced(source, f"bybit-{market}") for market in ("spot", "futures")) or bool(_table(source))
+    synced = any(records.is_synced(source, f"bybit-{market}") for market in ("spot", "futures"))
+    return synced or bool(_table(source) or source.table(*CLOSED_PNL))
 
 
 def extract(source: Source) -> Statement:
+    if source.table(*CLOSED_PNL):
+        raise invalid(f"{source.name} is Bybit's Closed P&L, which has no fills. Export Trade History.")
     table = _table(source) or records.table(source, sorted(records.synced(source)[1], key=_sequence, reverse=True))
     kind = "json" if source.kind == "json" else "csv"
     if table.has("Spot Pairs") or records.is_synced(source, "bybit-spot"):
