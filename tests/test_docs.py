@@ -1,6 +1,5 @@
 import re
-import subprocess
-import sys
+import runpy
 from pathlib import Path
 
 import pytest
@@ -20,9 +19,9 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     exec(compile(examples(page), page.name, "exec"), {"__name__": "__main__"})
 
 
-def test_the_reference_is_current():
-    written = subprocess.run([sys.executable, PROJECT / ".ci/reference.py"], capture_output=True, check=True).stdout
-    assert (PROJECT / "docs/reference.md").read_text(encoding="utf-8").splitlines() == written.decode().splitlines()
+def test_the_generated_files_are_current():
+    for path, text in runpy.run_path(str(PROJECT / ".ci/generate.py"))["generated"]().items():
+        assert (PROJECT / path).read_text(encoding="utf-8") == text, "run `python .ci/generate.py`"
 
 
 def test_links_lead_somewhere_and_the_readme_lists_every_page():

@@ -11,7 +11,7 @@ from mcp.shared.exceptions import MCPError
 
 from journal_skill import Journal, operations
 from journal_skill.interfaces import mcp_progress, mcp_resources
-from journal_skill.interfaces.mcp import server, tools
+from journal_skill.interfaces.mcp import server
 from journal_skill.operations.registry import REGISTERED
 
 pytestmark = pytest.mark.anyio
@@ -29,7 +29,6 @@ async def client(j):
 
 
 def instead_of_the_rules(monkeypatch, function):
-    tools()  # the list is cached, and must not be made from the stand-in
     monkeypatch.setitem(REGISTERED, "journal_rules", replace(operations.find("journal_rules"), function=function))
 
 

@@ -21,8 +21,13 @@ from .mcp_resources import Resources
 
 @cache
 def tools() -> dict[str, types.Tool]:
-    return {
-        operation.name: types.Tool(
+    """`from_registry`, as `.ci/generate.py` wrote it out, so that starting imports no operation."""
+    return {tool["name"]: types.Tool.model_validate(tool) for tool in orjson.loads(shipped("tools.json"))}
+
+
+def from_registry() -> list[types.Tool]:
+    return [
+        types.Tool(
             name=operation.name,
             description=operation.description,
             input_schema=operation.schema(),
@@ -34,7 +39,7 @@ def tools() -> dict[str, types.Tool]:
         )
         for operation in operations.every()
         if operation.mcp
-    }
+    ]
 
 
 def server(journal: Journal, listed: dict[str, types.Tool] | None = None) -> Server[Any]:

@@ -13,9 +13,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace, journal: Journal) -> None:
     gc.disable()  # the imports make many objects and no garbage
     from .. import mcp_progress
-    from ..mcp import serve_stdio, tools
+    from ..mcp import serve_stdio
 
-    tools()
     gc.freeze()
     gc.enable()
     with Journal(journal.root, progress=mcp_progress.report) as served:

@@ -1,16 +1,18 @@
-"""Writes docs/reference.md from the registry of operations.
+"""Writes docs/reference.md and schema/tools.json from the registry of operations.
 
-python .ci/reference.py > docs/reference.md
+python .ci/generate.py
 """
 
 import json
+from pathlib import Path
 
 from journal_skill import operations
 from journal_skill.interfaces.cli import COMMANDS
+from journal_skill.interfaces.mcp import from_registry
 
 INTRO = """# Reference
 
-Generated from the operations by `python .ci/reference.py > docs/reference.md`.
+Generated from the operations by `python .ci/generate.py`.
 
 | Way | Form | A refusal |
 | --- | --- | --- |
@@ -47,6 +49,17 @@ def entry(operation):
     return "\n".join(lines)
 
 
-commands = "\n".join(f"| `journal {name}` | {text} |" for name, text in COMMANDS.items())
-shell = f"## Shell-only commands\n\nEach takes `--help`.\n\n| Command | Does |\n| --- | --- |\n{commands}"
-print(INTRO, shell, "\n## Operations\n", "\n\n".join(map(entry, operations.every())), sep="\n")
+def generated():
+    commands = "\n".join(f"| `journal {name}` | {text} |" for name, text in COMMANDS.items())
+    shell = f"## Shell-only commands\n\nEach takes `--help`.\n\n| Command | Does |\n| --- | --- |\n{commands}"
+    entries = "\n\n".join(map(entry, operations.every()))
+    tools = ",\n".join(tool.model_dump_json(by_alias=True, exclude_none=True) for tool in from_registry())
+    return {
+        "docs/reference.md": f"{INTRO}\n{shell}\n\n## Operations\n\n{entries}\n",
+        "schema/tools.json": f"[\n{tools}\n]\n",
+    }
+
+
+if __name__ == "__main__":
+    for path, text in generated().items():
+        (Path(__file__).parents[1] / path).write_text(text, encoding="utf-8")
