@@ -18,6 +18,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from base64 import b64encode
 from pathlib import Path
 
 import anyio
@@ -57,6 +58,7 @@ def questions(journal, rng, folder):
         "write_page": lambda: {"path": f"journal/notes/w{next(serial)}.md", "content": data.note(rng, 1)},
         "edit_page": lambda: {"path": f"t{rng.randrange(100)}", "properties": {"grade": next(serial)}},
         "attach_file": lambda: {"source": str(sheet())},
+        "attach_content": lambda: {"name": f"a{next(serial)}.txt", "content": b64encode(rng.randbytes(9000)).decode()},
         "log": lambda: {"kind": "upkeep", "message": data.words(rng, 10)},
         "delete_page": lambda: {"path": page()["path"]},
         "move_page": lambda: {"path": page()["path"], "new_path": f"journal/notes/m{next(serial)}.md"},
