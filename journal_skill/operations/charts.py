@@ -85,8 +85,8 @@ def get_pnl_calendar(
     numbers = months.astype(int)  # they compare several times faster than dates
     return reply | {
         "month": str(shown),
-        "previous": str(shown - 1),
-        "next": str(shown + 1),
+        "previous": str(shown - np.timedelta64(1, "M")),
+        "next": str(shown + np.timedelta64(1, "M")),
         **_result(pnl),
         "winning_days": sum(net > 0 for net in daily),
         "losing_days": sum(net <= 0 for net in daily),
