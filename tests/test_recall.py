@@ -1,8 +1,11 @@
+import gc
+
 import numpy as np
 import pytest
 from support import refused, trade
 
 from journal_skill.analytics import recall
+from journal_skill.analytics.trades import Trades
 from journal_skill.model.values import DAY
 
 
@@ -127,3 +130,18 @@ def test_a_copied_page_counts_once(j):
     page.unlink()
     reply = j.call("get_strategy_performance")
     assert (reply["totals"], "unreadable" in reply) == ({"USD": 10}, False)
+
+
+def test_what_was_computed_for_past_moments_is_let_go(j):
+    for day in range(12):
+        trade(j, 30 if day % 2 else -20, 40 + day)
+
+    def kept_after(days):
+        for day in days:
+            j.call("get_strategy_performance", as_of=f"2026-05-{day:02}")
+            j.call("check_trade", symbol="NVDA", as_of=f"2026-05-{day:02}")
+        gc.collect()
+        return sum(isinstance(thing, Trades) for thing in gc.get_objects())
+
+    early = kept_after(range(1, 8))
+    assert kept_after(range(8, 29)) <= early

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, TypeAlias
-from weakref import WeakKeyDictionary
+from weakref import WeakSet
 
 import numpy as np
 import orjson
@@ -61,14 +61,14 @@ class Ledger:
         self._postings: dict[str, array[int]] = defaultdict(lambda: array("i"))
         self._slot_of: dict[str, int] = {}
         self._capacity = 0
-        self.memos: WeakKeyDictionary[object, dict[Any, Any]] = WeakKeyDictionary()
-        """What each selection has computed. It may refer back to the selection, so it is dropped by hand."""
+        self.selections: WeakSet[Any] = WeakSet()
+        """Each `Trades` in use. What one has computed may refer back to it, so a change drops that by hand
+        and does not wait for the cycle collector."""
 
     def update(self, added: Sequence[bytes], removed: Sequence[str] = ()) -> None:
         """Drop the trades at the `removed` paths, then add rows given as JSON."""
-        for memo in list(self.memos.values()):
-            memo.clear()
-        self.memos.clear()
+        for selection in list(self.selections):
+            selection.forget()
         if gone := [self._slot_of.pop(path) for path in removed if path in self._slot_of]:
             self.order = self.order[~np.isin(self.order, gone)]
         first = len(self.rows)

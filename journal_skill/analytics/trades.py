@@ -34,7 +34,7 @@ class Trades:
         self._slots = slots
         self._hidden = OUTCOME if undecided else frozenset()
         self._memo: dict[Hashable, Any] = {}
-        ledger.memos[self] = self._memo
+        ledger.selections.add(self)
 
     def __len__(self) -> int:
         return len(self._slots)
@@ -52,6 +52,9 @@ class Trades:
             self._memo[key] = compute()
         result: T = self._memo[key]
         return result
+
+    def forget(self) -> None:
+        self._memo.clear()
 
     def number(self, name: str) -> Floats:
         """NaN where it is not known."""
@@ -115,7 +118,7 @@ class Trades:
         found = [self._ledger.postings(stem) for stem in list(dict.fromkeys(stems(text)))[:MOST_QUERY_WORDS]]
         if not any(map(len, found)):
             return np.zeros(len(self))
-        place, damping = self.memo(("bm25", len(self._ledger.rows)), self._for_bm25)
+        place, damping = self.memo("bm25", self._for_bm25)
         scores = np.zeros(len(self) + 1)  # the last place takes the slots that are not among these trades
         for slots in filter(len, found):
             last = np.flatnonzero(np.append(slots[1:] != slots[:-1], True))  # of each slot's run
