@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ..model.errors import JournalError
-from ..model.matching import PROSE
+from ..model.trade import PROSE
 from ..model.values import Value
 from . import cells, headings
 from .sheet_columns import Columns, Numbers

@@ -14,10 +14,8 @@ from .instruments import contract
 from .names import digest, fold, safe_name, wikilink
 from .runs import Run, runs_of
 from .statement import Charge, Execution
-from .trade import Trade, from_properties, with_fills
+from .trade import PROSE, Trade, from_properties, with_fills
 from .values import Value, tidy
-
-PROSE = ("context", "reasoning", "reflection")
 
 
 class Matched(NamedTuple):

@@ -7,6 +7,7 @@ import unicodedata
 FORBIDDEN = re.compile(r'[#|^:\[\]*"\\/<>?\x00-\x1f\x7f]|%%')
 RESERVED = re.compile(r"(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]) *(\.|$)", re.IGNORECASE)
 LONGEST_STEM = 60
+STATEMENTS = "raw/statements/"
 
 
 def fold(text: str) -> str:

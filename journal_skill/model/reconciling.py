@@ -9,7 +9,7 @@ from typing import Any
 from .errors import JournalError
 from .fills import Fill
 from .instruments import FUTURE, FUTURES
-from .names import fold
+from .names import STATEMENTS, fold
 from .row import Row
 from .trade import Trade, with_fills
 from .values import DAY
@@ -34,7 +34,7 @@ def family(symbol: str) -> str:
 
 
 def is_imported(page: Row) -> bool:
-    return str(page.get("source", "")).startswith("[[raw/statements/")
+    return str(page.get("source", "")).startswith(f"[[{STATEMENTS}")
 
 
 def distance(page: Row, trade: Trade) -> float | None:

@@ -49,6 +49,8 @@ PROPERTIES: dict[str, type] = {
     "tags": list,
 }
 """The properties that have a meaning to the tools, in the order in which pages show them."""
+PROSE = ("context", "reasoning", "reflection")
+"""The fields that are sections of the page's body."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

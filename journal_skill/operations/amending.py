@@ -12,14 +12,13 @@ from ..model.errors import invalid
 from ..model.fills import Fill, exit_side, settle
 from ..model.instruments import contract
 from ..model.names import wikilink
-from ..model.trade import Trade
-from ..store.trade_page import PROSE
+from ..model.trade import PROSE, Trade
 from . import trade_pages
 from .context import Context
 from .pricing import Result, priced, result_of
 
 RETRY = timedelta(minutes=10)
-"""How long an identical call that names no time is taken for a retry, across midnight or for an exit."""
+"""How long an identical call that names no time is taken for a retry, across midnight, or for an exit or transfer."""
 ENDING = {"exit_price", "pnl", "pnl_r"}
 
 

@@ -7,6 +7,7 @@ from typing import Annotated, NamedTuple
 
 import orjson
 
+from ..model.names import STATEMENTS
 from ..model.trade import from_properties
 from ..store import history, paths, text_index
 from .arguments import Limit, Offset
@@ -95,7 +96,7 @@ def _links(ctx: Context, graph: Graph) -> Iterator[Problem]:
         if found is None and source.startswith("journal/"):
             yield Problem("dead_link", source, f"[[{target}]] reaches no page. Write it, or mend the link.")
     for (path,) in ctx.store.index.rows("SELECT path FROM files WHERE type IS NOT 'trade'"):
-        if path in reached or path in (paths.INDEX, paths.LOG) or path.startswith((*NEED_NO_LINK, "raw/statements/")):
+        if path in reached or path in (paths.INDEX, paths.LOG) or path.startswith((*NEED_NO_LINK, STATEMENTS)):
             continue
         if path.startswith(paths.RAW):
             yield Problem("uncited_source", path, "No page cites it. Link it from the pages that it bears on.")

@@ -12,7 +12,7 @@ from ..model.errors import invalid
 from ..model.imported import Log, Origin, symbol_of
 from ..model.intake import intake
 from ..model.matching import match, rematch
-from ..model.names import fold, safe_name
+from ..model.names import STATEMENTS, fold, safe_name
 from ..model.reconciling import family
 from ..model.statement import Statement
 from ..store import import_log
@@ -21,8 +21,6 @@ from .arguments import Name
 from .attaching import from_base64, read_outside
 from .context import Context
 from .registry import Reply, operation
-
-STATEMENTS = "raw/statements/"
 
 
 class Options(TypedDict, total=False):

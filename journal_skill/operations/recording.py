@@ -13,10 +13,9 @@ from ..model.fills import Fill, settle
 from ..model.instruments import contract
 from ..model.names import digest, safe_name, wikilink
 from ..model.reconciling import EXECUTED
-from ..model.trade import DIRECTIONS, PROPERTIES, Status, Trade, from_properties
+from ..model.trade import DIRECTIONS, PROPERTIES, PROSE, Status, Trade, from_properties
 from ..model.values import exact, figure, money
 from ..store.page import compose, parse
-from ..store.trade_page import PROSE
 from . import amending, trade_pages, twins
 from .arguments import Direction, Market, Name, Number, Positive, Share, page_names
 from .context import Context

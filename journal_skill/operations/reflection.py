@@ -11,7 +11,7 @@ from ..model.consistency import doubt, worked_out
 from ..model.errors import JournalError
 from ..model.names import fold, safe_name
 from ..model.row import OUTCOME
-from ..model.trade import Trade, to_properties
+from ..model.trade import PROSE, Trade, to_properties
 from ..model.values import time_text
 from ..store import history, links, paths
 from ..store.history import Commit
@@ -74,7 +74,7 @@ def _facts(ctx: Context, trade: Trade, until: datetime | None) -> Reply:
     if undecided:
         trade = replace(trade, status="open", reflection="")
     facts = {k: v for k, v in to_properties(trade, ctx.zone).items() if not (undecided and k in OUTCOME)}
-    facts |= {name: _cut(text) for name in ("context", "reasoning", "reflection") if (text := getattr(trade, name))}
+    facts |= {name: _cut(text) for name in PROSE if (text := getattr(trade, name))}
     if fills := [fill for fill in trade.fills if not until or fill.time <= until]:
         shown = (asdict(fill) | {"time": time_text(fill.time, ctx.zone), "id": None} for fill in fills[:MOST_FILLS])
         facts["fills"] = list(map(_plain, shown))

@@ -6,6 +6,7 @@ from typing import TypeVar
 import orjson
 
 from ..model.row import Row
+from ..model.trade import PROSE
 from ..model.values import money
 from .context import Context
 from .registry import Reply
@@ -25,7 +26,7 @@ def summary(ctx: Context, row: Row, asked_symbol: str | None = None) -> Reply:
             "time": ctx.clock_text(row["_began"]),
         }
     reply |= {"pnl": money(row.get("pnl")), "pnl_r": row.get("pnl_r"), "currency": row["currency"]}
-    return reply | {name: row[f"_{name}"] for name in ("context", "reasoning", "reflection") if f"_{name}" in row}
+    return reply | {name: row[f"_{name}"] for name in PROSE if f"_{name}" in row}
 
 
 def fitting(entries: Iterable[T], room: int) -> list[T]:

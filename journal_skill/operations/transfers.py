@@ -14,6 +14,7 @@ from ..model.statement import Charge
 from ..model.values import exact, money
 from ..store import account_page
 from ..store.page import readable, set_properties
+from .amending import RETRY
 from .arguments import Name, Number
 from .context import Context
 from .registry import Reply, operation
@@ -21,7 +22,6 @@ from .registry import Reply, operation
 UNNAMED = "main"
 """The page for the transfers of a trader who names no account."""
 SETTLING = timedelta(days=3)
-RETRY = timedelta(minutes=10)
 
 
 @operation(writes=True)

@@ -8,9 +8,8 @@ import orjson
 from ..model import reconciling
 from ..model.names import fold
 from ..model.row import Row
-from ..model.trade import Trade
+from ..model.trade import PROSE, Trade
 from ..model.values import DAY, figure
-from ..store.trade_page import PROSE
 from . import trade_pages
 from .context import Context
 from .trade_pages import Stored

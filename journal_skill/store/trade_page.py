@@ -7,14 +7,13 @@ from decimal import Decimal
 from ..model.errors import invalid
 from ..model.fills import Fill, Side
 from ..model.row import NUMERIC
-from ..model.trade import Trade, from_properties, to_properties
+from ..model.trade import PROSE, Trade, from_properties, to_properties
 from ..model.values import parse_number, parse_time, time_text
 from . import markdown
 from .page import Page, compose, parse, set_properties
 
 SIDES: dict[str, Side] = {"buy": "buy", "sell": "sell"}
 FILL_COLUMNS = ("Time", "Side", "Quantity", "Price", "Fees", "Profit", "Id")
-PROSE = ("context", "reasoning", "reflection")
 
 
 def is_trade(page: Page, path: str) -> bool:

@@ -14,6 +14,7 @@ import orjson
 from ...importers import cells
 from ...journal import Journal
 from ...model.errors import JournalError, invalid
+from ...model.names import STATEMENTS
 from ...model.values import parse_time
 from ...operations.registry import Reply
 from ...sync import PROVIDERS
@@ -81,7 +82,7 @@ def _sync(provider: str, options: Options, streams: Streams, journal: Journal) -
     try:
         for feed in import_module(f"...sync.{provider}", __package__).feeds(options):
             identity = {"sync": feed.name, "number": feed.number, "account": options.account}
-            stream = streams.setdefault((feed.name, feed.number), Stream(journal.root / "raw/statements", identity))
+            stream = streams.setdefault((feed.name, feed.number), Stream(journal.root / STATEMENTS, identity))
             try:
                 replies[feed.name] = stream.sync(feed, options, partial(journal.call, "import_content"))
             except JournalError as error:
