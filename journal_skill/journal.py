@@ -19,7 +19,7 @@ from .operations.book import Book
 from .operations.context import Context, Errand, Progress
 from .operations.registry import Operation, Reply
 from .store.store import Store, Unborn
-from .store.swap import Overtaken
+from .store.writing.atomic_write import Overtaken
 
 ATTEMPTS = 30
 
@@ -70,7 +70,7 @@ class Journal:
 
         It is no operation, so that no agent and no web request can send the journal anywhere.
         """
-        from .store.sharing import share
+        from .store.sharing.share import share
 
         def run() -> Reply:
             self._refuse_other_folders()
@@ -138,7 +138,7 @@ class Journal:
         if operation.name != "journal_init":
             self._refuse_other_folders()
         ctx = Context(self._store, self._book, now or self._clock().replace(microsecond=0), self._progress, fetched)
-        return operation.run(ctx, arguments) | ctx.left_out()
+        return {**operation.run(ctx, arguments), **ctx.left_out()}
 
     def _refuse_other_folders(self) -> None:
         if self._store.holds_other_files():

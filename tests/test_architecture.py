@@ -1,4 +1,10 @@
+"""The shape of the package, as docs/architecture.md describes it."""
+
 import ast
+import graphlib
+import pkgutil
+from collections import Counter
+from importlib import import_module
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -17,29 +23,53 @@ HEIGHT = {
     "journal": 3,
     "interfaces": 4,
 }
+FILES = {
+    ".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): file
+    for file in PACKAGE.rglob("*.py")
+}
+TREES = {module: ast.parse(file.read_text(encoding="utf-8")) for module, file in FILES.items()}
 
 
-def imported_layers(file):
-    package = ".".join(file.relative_to(PACKAGE.parent).parts[:-1])
-    for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+def imports(module):
+    """Wherever they stand, in a function or under TYPE_CHECKING too."""
+    package = ".".join(FILES[module].relative_to(PACKAGE.parent).parts[:-1])
+    for node in ast.walk(TREES[module]):
         if isinstance(node, ast.ImportFrom):
             base = resolve_name("." * node.level + (node.module or ""), package)
-            names = [f"{base}.{alias.name}" for alias in node.names]
-        else:
-            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-        yield from (name.split(".")[1] for name in names if name.startswith("journal_skill."))
+            yield from (f"{base}.{alias.name}" if f"{base}.{alias.name}" in FILES else base for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
+def layer(module):
+    return module.split(".")[1] if module.startswith("journal_skill.") else None
 
 
 def test_imports_run_one_way():
-    checked = 0
-    for file in PACKAGE.rglob("*.py"):
-        own = file.relative_to(PACKAGE).parts[0].removesuffix(".py")
-        if not own.startswith("__"):
-            for layer in set(imported_layers(file)) - {own}:
-                assert HEIGHT[layer] < HEIGHT[own], f"{file} imports {layer}"
-                checked += 1
-    assert checked
+    crossings = {
+        (module, other)
+        for module in FILES
+        for other in imports(module)
+        if layer(module) in HEIGHT and layer(other) not in (None, layer(module))
+    }
+    assert crossings
+    assert [pair for pair in crossings if HEIGHT[layer(pair[1])] >= HEIGHT[layer(pair[0])]] == []
 
 
-def test_the_catalogue_lists_every_operation():
-    assert {operation.name for operation in operations.every()} == set(REGISTERED)
+def test_no_modules_import_each_other_in_a_circle():
+    graph = {module: set(imports(module)) & FILES.keys() for module in FILES}
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(FILES)
+
+
+def test_a_folder_can_be_taken_in_at_a_glance():
+    sizes = Counter(file.parent for file in FILES.values() if file.name != "__init__.py")
+    assert {folder: size for folder, size in sizes.items() if size > 16} == {}
+
+
+def test_the_catalogue_lists_every_operation_under_its_module():
+    for module in pkgutil.walk_packages(operations.__path__, f"{operations.__name__}."):
+        import_module(module.name)
+    homes = {
+        name: found.function.__module__.removeprefix(f"{operations.__name__}.") for name, found in REGISTERED.items()
+    }
+    assert homes == operations.CATALOGUE

@@ -7,15 +7,17 @@ from types import ModuleType
 
 from ..model.errors import invalid
 from ..model.statement import Statement
-from . import formats, sheet
-from .source import Source
+from . import formats
+from .parsing.source import Source
+from .spreadsheet import sheet
 
 
 @cache
 def known() -> dict[str, ModuleType]:
-    """Every module in `formats`, but for those whose name starts with an underscore."""
-    names = [found.name for found in pkgutil.iter_modules(formats.__path__) if not found.name.startswith("_")]
-    return {name: import_module(f".{name}", formats.__name__) for name in names}
+    """Every module in `formats` and its folders, but for those whose name starts with an underscore."""
+    found = pkgutil.walk_packages(formats.__path__, f"{formats.__name__}.")
+    modules = {module.name.rpartition(".")[2]: module.name for module in found if not module.ispkg}
+    return {name: import_module(path) for name, path in modules.items() if not name.startswith("_")}
 
 
 def read(source: Source) -> Statement:

@@ -6,7 +6,7 @@ from typing import Any
 import mcp_types as types
 from mcp.shared.exceptions import MCPError
 
-from ..store.page import Page, parse
+from ..store.pages.page import Page, parse
 from ..store.templates import shipped_in
 
 

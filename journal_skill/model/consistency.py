@@ -5,8 +5,8 @@ from datetime import datetime
 from decimal import Decimal
 
 from .errors import JournalError, invalid
-from .fills import ZERO
-from .instruments import contract
+from .fill import ZERO
+from .instrument import contract
 from .trade import Trade, with_fills
 
 CENT = Decimal("0.011")

@@ -27,7 +27,8 @@ from typing import Any
 
 from .consistency import doubt, worked_out
 from .errors import JournalError, invalid
-from .fills import settle
+from .fill import settle
+from .names import STATEMENTS
 from .settings import Settings
 from .trade import PROPERTIES, Trade
 from .values import is_bare_date
@@ -44,6 +45,10 @@ OUTCOME = frozenset(
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 NUMERIC = re.compile(r"[-+]?(0|[1-9]\d{0,14})(\.\d+)?", re.ASCII)
 EXCERPT = 200
+
+
+def is_imported(page: Row) -> bool:
+    return str(page.get("source", "")).startswith(f"[[{STATEMENTS}")
 
 
 def to_row(trade: Trade, path: str, settings: Settings) -> Row:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from .account import Transfer
-from .fills import Fill
+from .fill import Fill
 from .trade import Trade
 from .values import Value
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from .errors import invalid
-from .fills import ZERO, Direction, Fill, settle
+from .fill import ZERO, Direction, Fill, settle
 from .values import Value, parse_number, parse_time, tidy, time_text
 
 Status = Literal["open", "closed", "hold"]

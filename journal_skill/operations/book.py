@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import orjson
 
 from ..model.account import is_backtest
-from ..store.index import Index
+from ..store.index.index import Index
 
 if TYPE_CHECKING:
-    from ..analytics.record import Record
+    from ..analytics.table.record import Record
 
 
 class Book:
@@ -29,7 +29,7 @@ class Book:
         return self._view(account, until)
 
     def _load(self, index: Index) -> None:
-        from ..analytics.ledger import Ledger
+        from ..analytics.table.columns import Ledger
 
         self._index = None
         self._ledger, self.copies = Ledger(), {}
@@ -51,8 +51,8 @@ class Book:
             self._index = index
 
     def _take(self, found: Iterable[tuple[str, str, bytes]], removed: list[str]) -> None:
-        from ..analytics.record import Record
-        from ..analytics.trades import Trades
+        from ..analytics.table.record import Record
+        from ..analytics.table.trades import Trades
 
         rows = []
         for id, path, row in sorted(found, key=lambda entry: (len(entry[1]), entry[1])):

@@ -10,16 +10,15 @@ from ..model.account import Account, is_backtest
 from ..model.errors import JournalError
 from ..model.settings import Settings
 from ..model.values import parse_end, parse_time
-from ..store import account_page, open_positions
+from ..store.pages import account_page, open_positions
 from ..store.store import Changes, Store
-from ..store.writer import Saved
+from ..store.writing.writer import Saved
 from .book import Book
-from .registry import Reply
 
 if TYPE_CHECKING:
-    from ..analytics.equity import Equity
-    from ..analytics.record import Record
-    from ..analytics.trades import Trades
+    from ..analytics.performance.equity import Equity
+    from ..analytics.table.record import Record
+    from ..analytics.table.trades import Trades
 
 T = TypeVar("T")
 Progress = Callable[[str, int, int], None]
@@ -105,7 +104,7 @@ class Context:
 
     def equity(self, account: str | None = None, as_of: str | None = None) -> "Equity | None":
         """None where no starting equity is known."""
-        from ..analytics.equity import equity, funding
+        from ..analytics.performance.equity import equity, funding
 
         accounts = tuple(found for found in self.accounts() if account or not is_backtest(found.name))
         record, everything = self.record(account, as_of), self.book.record(self.store.index, None, math.inf)
@@ -139,8 +138,8 @@ class Context:
         changes = {**changes, **open_positions.refreshed(self.store, changes)}
         return self.store.commit(message, changes, self.now)
 
-    def left_out(self) -> Reply:
-        reply: Reply = {"backtests": self.backtests} if self.backtests else {}
+    def left_out(self) -> dict[str, Any]:
+        reply: dict[str, Any] = {"backtests": self.backtests} if self.backtests else {}
         for name, pages in (("unreadable", self.unreadable), ("doubtful", self.doubtful or {})):
             if pages:
                 reply[name] = [{"path": path, "why": why} for path, why in sorted(pages.items())[:MOST_NAMED]]

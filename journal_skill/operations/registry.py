@@ -5,17 +5,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from ..model.errors import invalid
-
-if TYPE_CHECKING:
-    from .context import Context
+from .context import Context
 
 Reply = dict[str, Any]
-Function = TypeVar("Function", bound=Callable[..., Reply])
+Function = TypeVar("Function", bound=Callable[..., Mapping[str, object]])
 
 STRICT = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
 REGISTERED: dict[str, "Operation"] = {}
@@ -35,7 +33,7 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Operation:
-    function: Callable[..., Reply]
+    function: Callable[..., Mapping[str, object]]
     writes: bool
     destructive: bool
     mcp: bool
@@ -83,7 +81,7 @@ class Operation:
             raise invalid(f"{self.name}: " + " ".join(problems)) from None
         return {name: value for name in given if (value := getattr(checked, name)) is not None}
 
-    def run(self, ctx: "Context", arguments: Mapping[str, Any]) -> Reply:
+    def run(self, ctx: Context, arguments: Mapping[str, Any]) -> Mapping[str, object]:
         return self.function(ctx, **arguments)
 
     def _explain(self, problem: Any) -> str:

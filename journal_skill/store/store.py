@@ -13,12 +13,12 @@ from ..model.errors import JournalError, invalid
 from ..model.names import fold
 from ..model.settings import Settings, read_settings
 from . import paths, templates
-from .git import Git
-from .index import Index, discard
-from .page import readable, set_properties
-from .repository import exclude_derived, has_repository, make_repository
-from .swap import INTENT, generation
-from .writer import Saved, Writer, scratch_of, unfinished
+from .git.command import Git
+from .git.repository import exclude_derived, has_repository, make_repository
+from .index.index import Index, discard
+from .pages.page import readable, set_properties
+from .writing.atomic_write import INTENT, generation
+from .writing.writer import Saved, Writer, scratch_of, unfinished
 
 LARGEST_FILE = 200 * 2**20
 LOCK_PATIENCE = 300

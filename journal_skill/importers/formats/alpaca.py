@@ -5,12 +5,12 @@ from datetime import datetime, time
 from decimal import Decimal
 
 from ...model.account import Transfer
-from ...model.fills import ZERO, Fill
+from ...model.fill import ZERO, Fill
 from ...model.statement import Charge, Execution, Skipped, Statement
 from ...model.values import tidy
-from .. import broker, records, symbols
-from ..source import Source
-from ..table import Table
+from ..parsing import broker, records, symbols
+from ..parsing.source import Source
+from ..parsing.table import Table
 
 REMOVALS = ("OPEXP", "OPASN", "OPEXC", "OPXRC")
 SPLITS = ("SPLIT", "SSP")

@@ -10,8 +10,9 @@ from typing import Any
 from ...model.errors import invalid
 from ...model.statement import Statement
 from ...model.values import tidy
-from .. import cells, headings, records, sheet
-from ..source import Source
+from ..parsing import cells, records
+from ..parsing.source import Source
+from ..spreadsheet import headings, sheet
 
 NAMES = {
     "symbol": "symbol ticker asset pair instrument",

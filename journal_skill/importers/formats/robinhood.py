@@ -8,12 +8,12 @@ from decimal import Decimal
 from typing import Literal
 
 from ...model.account import Transfer
-from ...model.fills import ZERO, Fill, Side
+from ...model.fill import ZERO, Fill, Side
 from ...model.statement import Charge, Execution, Statement
 from ...model.values import tidy
-from .. import broker, symbols
-from ..source import Source
-from ..table import Table
+from ..parsing import broker, symbols
+from ..parsing.source import Source
+from ..parsing.table import Table
 
 DATE, CODE = "Activity Date", "Trans Code"
 HEADINGS = (DATE, "Instrument", "Description", CODE, "Quantity", "Amount")

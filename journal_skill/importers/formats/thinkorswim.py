@@ -14,12 +14,12 @@ from zoneinfo import ZoneInfo
 
 from ...model.account import Transfer
 from ...model.errors import invalid
-from ...model.fills import ZERO, Fill
+from ...model.fill import ZERO, Fill
 from ...model.statement import Execution, Skipped, Statement
 from ...model.values import tidy
-from .. import broker, cells, symbols
-from ..source import Source
-from ..table import Table
+from ..parsing import broker, cells, symbols
+from ..parsing.source import Source
+from ..parsing.table import Table
 
 TITLE = re.compile(r"(?:Account Statement|Today.s Trade Activity) for \**(\S+)", re.IGNORECASE)
 FILLS = ("Exec Time", "Pos Effect", "Symbol", "Type")

@@ -10,12 +10,14 @@ from typing import Any
 import orjson
 
 from ...model.errors import JournalError, invalid
-from ...model.matching import described
 from ...model.statement import Skipped, Statement
 from ...model.trade import Trade
 from ...model.values import Value
-from .. import headings, records
-from ..source import DATABASE, Source
+from ..parsing import records
+from ..parsing.file import DATABASE
+from ..parsing.source import Source
+from ..reconcile.build_trades import described
+from ..spreadsheet import headings
 
 TABLES = ("trade_records", "episodic_memory")
 PROPERTIES = {

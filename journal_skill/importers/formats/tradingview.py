@@ -3,11 +3,11 @@
 import re
 from decimal import Decimal
 
-from ...model.fills import Fill
-from ...model.instruments import contract
+from ...model.fill import Fill
+from ...model.instrument import contract
 from ...model.statement import Execution, Statement
-from .. import broker, symbols
-from ..source import Source
+from ..parsing import broker, symbols
+from ..parsing.source import Source
 
 HEADINGS = ("Symbol", "Side", "Fill Price", "Placing Time", "Closing Time")
 FUTURE = re.compile(r".+(\d!|[FGHJKMNQUVXZ]20\d\d)")

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from ...model.fills import Fill, Side
+from ...model.fill import Fill, Side
 from ...model.statement import Execution, Statement
 from ...model.values import tidy
-from .. import broker
-from ..source import Source
-from ..table import Table
+from ..parsing import broker
+from ..parsing.source import Source
+from ..parsing.table import Table
 
 PAIRS = ("buyFillId", "sellFillId", "buyPrice", "sellPrice")
 RESULT = ("pnl", "P/L")

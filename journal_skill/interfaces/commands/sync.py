@@ -11,7 +11,7 @@ from typing import NoReturn
 
 import orjson
 
-from ...importers import cells
+from ...importers.parsing import cells
 from ...journal import Journal
 from ...model.errors import JournalError, invalid
 from ...model.names import STATEMENTS

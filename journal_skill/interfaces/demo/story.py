@@ -13,7 +13,7 @@ from ...journal import Journal
 from ...model.errors import invalid
 from ...operations.context import Progress
 from ...operations.registry import Reply
-from ...store.page import compose
+from ...store.pages.page import compose
 from ...store.paths import INDEX, SCHEMA
 from .chart import chart
 from .trader import EQUITY, FEES, RISK, Idea, Trader

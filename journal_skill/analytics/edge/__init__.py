@@ -1,0 +1,1 @@
+"""What a setup is expected to make, and the size that this allows."""

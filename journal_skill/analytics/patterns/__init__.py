@@ -1,0 +1,1 @@
+"""Findings, habits and lessons."""

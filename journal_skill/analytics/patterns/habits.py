@@ -1,0 +1,80 @@
+"""Revenge that is plain on its face: losses in quick succession at growing size."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+import numpy as np
+
+from ..table.columns import Floats, Ints
+from ..table.positions import Positions, positions
+from ..table.trades import Trades
+
+QUICK = 1800.0
+"""Seconds from a loss to the next entry."""
+ONE_ORDER = 60.0
+"""Seconds within which tickets are parts of one order."""
+STEP, GROWTH, FEWEST = 1.2, 2.0, 3
+
+
+class Episode(NamedTuple):
+    trades: Trades
+    losses: int
+    growth: float
+    """The last size over the first."""
+
+    @property
+    def text(self) -> str:
+        minutes = (self.trades.number("_at").max() - self.trades.number("_began").min()) / 60
+        return f"{self.losses} losses in {minutes:.0f} minutes, while the size grew {self.growth:.3g}-fold"
+
+
+def revenge_on(closed: Trades, moment: datetime) -> Episode | None:
+    """The latest episode that ended on the day of `moment`, and by then. `moment` is on the journal's clock."""
+    midnight, at = moment.replace(hour=0, minute=0, second=0, microsecond=0).timestamp(), closed.number("_at")
+    lead, today = np.searchsorted(at, [midnight - 8 * QUICK, midnight]).tolist()
+    end = int(np.searchsorted(at, moment.timestamp(), side="right"))
+    if end == today or np.count_nonzero(~closed.won[lead:end]) < FEWEST:
+        return None
+    found = closed.memo(("episodes", lead, end), lambda: episodes(closed[lead:end]))
+    return found[-1] if found and found[-1].trades.number("_at").max() >= midnight else None
+
+
+def episodes(closed: Trades, *, shrinking: bool = False) -> list[Episode]:
+    """Runs of three or more losing positions, each entered within half an hour of the last loss and at least
+    a fifth larger, that double the size in all. `shrinking` finds their mirror image, which chance makes as often."""
+    held = positions(closed, ONE_ORDER)
+    began, ended = closed.number("_began")[held.first], held.largest(closed.number("_at"))
+    pnl = held.total(closed.number("pnl"))
+    lost = np.where(np.isnan(pnl), ~closed.won[held.first], pnl <= 0)
+    earlier = np.arange(len(began))[:-1]
+    growth, wait = size_ratio(closed, held, earlier + 1, earlier) ** (-1 if shrinking else 1), began[1:] - ended[:-1]
+    in_turn = (wait >= 0) | (np.diff(ended) > ONE_ORDER)  # a position that was scaled into closes all at once
+    link = lost[1:] & lost[:-1] & in_turn & (wait <= QUICK) & (np.diff(began) > 0) & (growth >= STEP)
+    runs = np.flatnonzero(np.diff(link, prepend=False, append=False)).reshape(-1, 2)
+    return [
+        Episode(closed[(held.codes >= start) & (held.codes <= end)], end - start + 1, grown)
+        for start, end in runs[runs[:, 1] - runs[:, 0] + 1 >= FEWEST].tolist()
+        if (grown := float(growth[start:end].prod())) >= GROWTH
+    ]
+
+
+def size_ratio(trades: Trades, held: Positions, these: Ints, those: Ints) -> Floats:
+    """How much larger these positions are than those: by the money at risk, else by quantity in one symbol.
+    Across symbols without stops, it is what quantity and value agree on. NaN where it cannot be told."""
+    quantity = trades.number("quantity")
+
+    def ratio(sizes: Floats) -> Floats:
+        total = held.total(np.where(sizes > 0, sizes, np.nan))
+        return total[these] / total[those]
+
+    def same(name: str) -> Ints:
+        codes = trades.groups(name).codes[held.first]
+        return np.flatnonzero(codes[these] == codes[those])
+
+    by_risk, by_quantity = ratio(trades.number("_risk")), ratio(quantity)
+    by_value = ratio(quantity * trades.number("entry_price") * np.nan_to_num(trades.number("multiplier"), nan=1))
+    found: Floats = np.clip(1.0, np.minimum(by_quantity, by_value), np.maximum(by_quantity, by_value))
+    found[same("symbol")] = by_quantity[same("symbol")]
+    at_risk = same("currency")[~np.isnan(by_risk[same("currency")])]
+    found[at_risk] = by_risk[at_risk]
+    return found

@@ -1,0 +1,1 @@
+"""Finding the past trades that bear on a setup."""

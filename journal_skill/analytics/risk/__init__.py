@@ -1,0 +1,1 @@
+"""Open risk, limits, and the advice before a trade."""

@@ -1,0 +1,105 @@
+"""The basic statistics of closed trades, each defined here alone. NaN means "not defined"."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .columns import Floats, Mask
+from .trades import Groups, Trades
+
+
+def known(values: Floats) -> Floats:
+    return values[~np.isnan(values)]
+
+
+def mean(values: Floats) -> float:
+    """Of the values that are known."""
+    values = known(values)
+    return float(values.mean()) if len(values) else np.nan
+
+
+def win_rate(won: Mask) -> float:
+    """In percent."""
+    return 100 * np.count_nonzero(won) / len(won) if len(won) else np.nan
+
+
+def profit_factor(pnl: Floats) -> float:
+    lost = -np.fmin(pnl, 0).sum()
+    return float(np.fmax(pnl, 0).sum() / lost) if lost else np.nan
+
+
+def falls(total: Floats) -> Floats:
+    """How far a running total that began at zero is below its peak."""
+    return np.maximum.accumulate(np.maximum(total, 0)) - total
+
+
+def correlation(these: Floats, those: Floats) -> float:
+    """Pearson's, of the pairs that are known. It needs three, and both sides must vary."""
+    both = ~np.isnan(these + those)
+    these, those = these[both], those[both]
+    if len(these) < 3 or min(np.ptp(these), np.ptp(those)) == 0:
+        return np.nan
+    return float(np.corrcoef(these, those)[0, 1])
+
+
+def max_drawdown(pnl: Floats) -> float:
+    """The deepest fall of the running total from its peak, in money."""
+    return float(falls(np.cumsum(known(pnl))).max(initial=0))
+
+
+def streak(won: Mask) -> int:
+    """The run at the end: +3 for three wins, -3 for three losses."""
+    if not len(won):
+        return 0
+    other = np.flatnonzero(won != won[-1])
+    return (len(won) - 1 - int(other[-1]) if len(other) else len(won)) * (1 if won[-1] else -1)
+
+
+def totals(trades: Trades, amounts: Floats) -> dict[str, float]:
+    """One sum for each currency."""
+    codes, labels = trades.groups("currency")
+    sums = {label: known(amounts[codes == code]) for code, label in enumerate(labels)}
+    return {label: float(values.sum()) for label, values in sums.items() if len(values)}
+
+
+class Results(NamedTuple):
+    r: Floats
+    """Known for every trade."""
+    estimated: Mask
+    """Where `r` is measured against the trader's usual loss, because the trade has no stop."""
+
+
+def results(closed: Trades) -> Results:
+    """Every closed trade's result in one unit, comparable across symbols and currencies."""
+    return closed.memo("results", lambda: _results(closed))
+
+
+def _results(closed: Trades) -> Results:
+    r = closed.number("pnl_r")
+    estimated = np.isnan(r)
+    if estimated.any():
+        r, pnl, (codes, labels) = r.copy(), closed.number("pnl"), closed.groups("currency")
+        for code in range(len(labels)):
+            same = codes == code
+            r[same & estimated] = pnl[same & estimated] / usual_loss(pnl[same])
+        if (unpriced := np.isnan(r)).any():
+            moves = closed.number("_return")
+            r[unpriced] = np.nan_to_num(moves[unpriced] / usual_loss(moves))
+    return Results(r, estimated)
+
+
+def usual_loss(values: Floats) -> float:
+    """The median loss, so that one huge loss counts as many; the median win where nothing was lost."""
+    sizes = -values[values < 0] if (values < 0).any() else values[values > 0]
+    return float(np.median(sizes)) if len(sizes) else 1.0
+
+
+def bins(values: Floats, most: int = 5) -> Groups:
+    """A number as a category: each value where there are few, else ranges that hold equal counts."""
+    unknown, distinct = np.isnan(values), np.unique(known(values))
+    if len(distinct) <= 2 * most:
+        return Groups(np.where(unknown, -1, np.searchsorted(distinct, values)), [f"{v:g}" for v in distinct])
+    starts = np.unique(np.quantile(known(values), np.arange(most) / most, method="lower"))
+    ends = [*distinct[np.searchsorted(distinct, starts[1:]) - 1], distinct[-1]]
+    labels = [f"{start:g} to {end:g}" for start, end in zip(starts, ends, strict=True)]
+    return Groups(np.where(unknown, -1, np.searchsorted(starts, values, side="right") - 1), labels)

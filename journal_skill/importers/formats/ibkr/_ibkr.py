@@ -1,0 +1,176 @@
+"""Interactive Brokers' rows of trades, which its activity statements and Flex reports head differently."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import datetime
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from ....model.account import Transfer
+from ....model.fill import ZERO, Fill
+from ....model.statement import Execution, Skipped, Statement
+from ....model.values import tidy
+from ...parsing import broker, symbols
+from ...parsing.table import Table
+
+ACCOUNT = ("ClientAccountID", "accountId", "Account")
+ASSET = ("Asset Category", "AssetClass")
+CURRENCY = ("CurrencyPrimary", "Currency")
+PRICE = ("T. Price", "TradePrice", "Price")
+REALISED = ("Realized P/L", "FifoPnlRealized")
+OPTION = re.compile(r"^(?P<root>.+?) (?P<day>\d\d[A-Za-z]{3}\d\d) (?P<strike>[\d.]+) (?P<right>[CP])$")
+EFFECTS: dict[frozenset[str], Literal["open", "close"]] = {frozenset("O"): "open", frozenset("C"): "close"}
+
+
+class Instrument(NamedTuple):
+    symbol: str
+    multiplier: Decimal | None
+
+
+class Read(NamedTuple):
+    row: int
+    account: str
+    execution: Execution
+    cancelled: bool = False
+
+
+def account_name(number: str) -> str:
+    """A consolidated statement adds a remark to the number."""
+    return f"IBKR {number.partition(' ')[0][:40]}".strip()
+
+
+def symbol(name: str, description: str = "") -> str:
+    option = symbols.from_occ(name) or symbols.from_words(OPTION, name) or symbols.from_words(OPTION, description)
+    return option or symbols.share(re.sub(r" -?[\d.]+%$", "", name))  # a bond is followed by the fill's yield
+
+
+def currencies(table: Table, column: tuple[str, ...] = CURRENCY) -> list[str]:
+    return [text.upper() for text in table.texts(column)]
+
+
+def transfers(table: Table) -> list[Transfer]:
+    rows = zip(times(table), table.amounts("Amount"), currencies(table), table.texts("Description"), strict=True)
+    return [Transfer(time, amount, currency or None, note[:200]) for time, amount, currency, note in rows]
+
+
+def times(table: Table) -> list[datetime]:
+    """In New York's time, unless the user says that the report was set to another."""
+    column = ("Date/Time", "TradeDate", "Settle Date", "ReportDate", "Date")
+    days, clocks = table.texts(column[1:]), table.texts("TradeTime")
+    stamps = [
+        re.sub(r"(?<=.{8})[;, ]+(\d\d):?(\d\d):?(\d\d)\b", r" \1:\2:\3", stamp or f"{day} {clock}".strip())
+        for stamp, day, clock in zip(table.texts(column[0]), days, clocks, strict=True)
+    ]
+    return table.times(column, stamps, zone=table.source.timezone or broker.EASTERN)
+
+
+def trades(table: Table, listed: Mapping[str, Instrument], skipped: list[Skipped]) -> list[Read]:
+    table = broker.keep(
+        table, ASSET, lambda kind: kind.upper() not in ("FOREX", "CASH"), "a currency conversion", skipped
+    )
+    table = broker.keep(table, "Quantity", lambda size: size.strip("-0.,"), "it has no quantity", skipped)
+    columns = (
+        broker.names(table, "Symbol"),
+        table.texts("Description"),
+        table.texts(ASSET),
+        times(table),
+        table.amounts("Quantity"),
+        table.amounts(PRICE),
+        table.numbers("Multiplier"),
+        table.numbers(("Proceeds", "Notional Value", "TradeMoney")),
+        table.numbers(("Comm/Fee", "IBCommission", "Commission")),
+        table.numbers(("Taxes", "Tax")),
+        table.numbers(REALISED),
+        table.numbers(("Basis", "CostBasis", "Cost")),
+    )
+    words = zip(
+        table.texts(ACCOUNT),
+        currencies(table),
+        currencies(table, ("IBCommissionCurrency", "CommissionCurrency")),
+        table.texts("Buy/Sell"),
+        table.texts("Open/CloseIndicator"),
+        table.texts(("Code", "Notes/Codes", "Notes")),
+        broker.ids(table, "TradeID"),
+        strict=True,
+    )
+    read = []
+    for row, values, texts in zip(table.rows, zip(*columns, strict=True), words, strict=True):
+        name, description, kind, time, quantity, price, multiplier, proceeds, commission, tax, realised, basis = values
+        account, currency, fee_currency, side, effect, notes, id = texts
+        codes = {*re.split(r"\W+", f"{effect};{notes}")}
+        known = listed.get(name) or Instrument(symbol(name, description), multiplier)
+        multiplier = _multiplier(kind, known.multiplier, quantity * price, proceeds)
+        fees = None if commission is None else -commission - (tax or ZERO)
+        if not price and codes & {"A", "Ex"}:  # an index option is settled in cash
+            cash = proceeds or (realised - basis + (fees or ZERO) if realised and basis else ZERO)
+            price = tidy(abs(cash / quantity / (multiplier or 100)), 4)
+        foreign = fees and currency and fee_currency not in ("", currency)
+        selling = quantity < 0 or (side.upper().startswith("SELL") and "(CA" not in side.upper())
+        execution = Execution(
+            symbol=known.symbol,
+            fill=Fill(time, "sell" if selling else "buy", abs(quantity), price, None if foreign else fees, id=id),
+            currency=currency or None,
+            multiplier=multiplier,
+            effect=EFFECTS.get(frozenset(codes & {"O", "C"})) or ("close" if realised and "O" not in codes else None),
+            net_realised=realised or None,
+            other_fee=(fees, fee_currency) if fees and foreign else None,
+        )
+        read.append(Read(row.number, account, execution, "Ca" in codes or "(CA" in side.upper()))
+    return read
+
+
+def corporate_actions(table: Table, skipped: list[Skipped]) -> list[Read]:
+    """Splits, and shares that are taken for cash."""
+    table = table.split("Description", bool)[0]
+    columns = table.texts("Description"), times(table), table.numbers("Quantity"), table.numbers("Proceeds")
+    more = table.numbers(REALISED), currencies(table), table.texts(ACCOUNT)
+    read = []
+    for row, text, time, size, cash, realised, currency, account in zip(table.rows, *columns, *more, strict=True):
+        found = re.match(r"(.+?)(?:\.OLD)? ?\(\w+\) (SPLIT)?", text[:200].upper())
+        if not (found and size and (found[2] or cash)):
+            skipped.append(Skipped(row.number, f"a corporate action that is not followed ({text[:80]})"))
+            continue
+        execution = Execution(
+            symbol=symbols.share(found[1]),
+            fill=Fill(time, broker.side_of(size), abs(size), tidy(abs((cash or ZERO) / size)), ZERO),
+            currency=currency or None,
+            multiplier=Decimal(1),
+            effect="close" if cash else None,
+            split=not cash,
+            net_realised=realised or None,
+        )
+        read.append(Read(row.number, account, execution))
+    return read
+
+
+def finish(statement: Statement, read: list[Read]) -> Statement:
+    """Leave out each cancelled trade with its cancellation."""
+    alike: dict[object, list[Read]] = defaultdict(list)
+    for each in sorted(read, key=lambda each: each.cancelled):
+        fill = each.execution.fill
+        alike[each.execution.symbol, fill.quantity, fill.price, fill.side].append(each)
+    void: set[int] = set()
+    for each in read:
+        fill = each.execution.fill
+        others = alike[each.execution.symbol, fill.quantity, fill.price, "buy" if fill.side == "sell" else "sell"]
+        if each.cancelled and id(each) not in void and others:
+            void |= {id(each), id(others.pop())}
+    statement.skipped += [Skipped(each.row, "the trade was cancelled") for each in read if id(each) in void]
+    statement.account = statement.account or account_name(min((each.account for each in read), default=""))
+    executions = [
+        replace(each.execution, account=account_name(each.account) if each.account else None)
+        for each in read
+        if id(each) not in void
+    ]
+    statement.executions = broker.net_splits(sorted(executions, key=broker.time_of))
+    return statement
+
+
+def _multiplier(kind: str, stated: Decimal | None, points: Decimal, proceeds: Decimal | None) -> Decimal | None:
+    if kind.upper().startswith(("BOND", "BILL", "TREASURY")):
+        return Decimal("0.01")  # priced in percent of the face value
+    if stated or kind.upper().startswith(("STK", "STOCK", "CRYPTO", "FUND", "MUTUAL")):
+        return stated or Decimal(1)
+    return tidy(Decimal(f"{abs(proceeds / points):.4g}")) if proceeds and points else None

@@ -1,0 +1,123 @@
+"""Interactive Brokers' Flex reports: XML, CSV with the columns that their owner chose, and what sync saves."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ....model.errors import invalid
+from ....model.statement import Skipped, Statement
+from ...parsing import broker, cells, records
+from ...parsing.cells import Row
+from ...parsing.source import Source
+from ...parsing.table import Table
+from . import _ibkr as ibkr
+
+OWN_HEADINGS = {"tradeprice", "ibcommission", "fifopnlrealized", "clientaccountid", "currencyprimary", "ibexecid"}
+ELEMENTS = ("Trade", "TradeConfirm", "Order", "CorporateAction", "CashTransaction", "Transfer")
+MARKERS = {"BOF", "BOA", "BOS", "EOS", "EOA", "EOF"}
+"""The rows that frame a file, an account and a section, where the query asks for them."""
+
+Sections = dict[str, list[Table]]
+
+
+def identify(source: Source) -> bool:
+    if source.kind == "xml":
+        return "<FlexQueryResponse" in source.head
+    headers = (set(map(cells.key, sheet[at].cells)) for sheet, at in source.tops())
+    return records.is_synced(source, "ibkr") or any(len(keys & OWN_HEADINGS) > 1 for keys in headers)
+
+
+def extract(source: Source) -> Statement:
+    statement = Statement(format=f"ibkr-flex-{source.kind if source.kind in ('xml', 'json') else 'csv'}")
+    if source.kind == "json":
+        sections = _by_element(source, enumerate(records.synced(source)[1], 1))
+    else:
+        sections = _xml(source, statement) if source.kind == "xml" else _csv(source, statement)
+    read = []
+    for table in sections["Trade"] or sections["TradeConfirm"] or sections["Order"]:
+        read += ibkr.trades(_finest(table), {}, statement.skipped)
+    for table in map(_details, sections["CorporateAction"]):
+        read += ibkr.corporate_actions(table, statement.skipped)
+    for table in map(_details, sections["CashTransaction"]):
+        table = broker.keep(
+            table, "Type", lambda kind: "deposit" in kind.lower(), "not a trade ({})", statement.skipped
+        )
+        statement.transfers += ibkr.transfers(table)
+    statement.skipped += [Skipped(row.number, "a transfer of shares") for t in sections["Transfer"] for row in t.rows]
+    named = {name for table in sections["CashTransaction"] for name in table.texts(ibkr.ACCOUNT)}
+    statement.account = ibkr.account_name(min(named)) if any(named) else None
+    return ibkr.finish(statement, read)
+
+
+def _xml(source: Source, statement: Statement) -> Sections:
+    from lxml import etree
+
+    try:
+        root = etree.fromstring(
+            source.text.lstrip().encode(), etree.XMLParser(resolve_entities=False, encoding="utf-8")
+        )
+    except etree.XMLSyntaxError as error:
+        raise invalid(f"{source.name} is not whole XML ({error.msg}). Download it again.") from None
+    statement.currency = next((about.get("currency") for about in root.iter("AccountInformation")), None)
+    numbered = (
+        (row.sourceline, {"element": row.tag, "accountId": report.get("accountId"), **row.attrib})
+        for report in root.iter("FlexStatement")
+        for row in report.iterfind("*/*")
+    )
+    return _by_element(source, numbered)
+
+
+def _by_element(source: Source, numbered: Iterable[tuple[int, Mapping[str, Any]]]) -> Sections:
+    rows = [(number, record) for number, record in numbered if record.get("element") in ELEMENTS]
+    sections: Sections = defaultdict(list)
+    for element in ELEMENTS:
+        if found := [(number, record) for number, record in rows if record["element"] == element]:
+            sections[element].append(records.table(source, [r for _, r in found], [n for n, _ in found]))
+    return sections
+
+
+def _csv(source: Source, statement: Statement) -> Sections:
+    """Each section begins with its own header, and only its headings tell what it is."""
+    tables: list[Table] = []
+    for row in source.rows:
+        if _is_header(row):
+            tables.append(Table(source, row, []))
+        elif tables and row.cell(0) not in MARKERS:
+            tables[-1].rows.append(row)
+    sections: Sections = defaultdict(list)
+    for table in tables:
+        if table.has("Symbol", "Quantity", ibkr.PRICE) and not table.has("Direction") and not _is_exercises(table):
+            sections["Trade"].append(table)
+        elif table.has("Description", "Quantity", "Proceeds", "Type"):
+            sections["CorporateAction"].append(table)
+        elif table.has("Type", "Amount"):
+            sections["CashTransaction"].append(table)
+        elif table.rows:
+            why = f"this row and the {len(table.rows) - 1} after it are of a section that has no trades"
+            statement.skipped.append(Skipped(table.rows[0].number, why))
+    if not sections["Trade"]:
+        raise invalid(f"{source.name} has no trades with Symbol, Quantity and TradePrice. Add them to the Flex Query.")
+    return sections
+
+
+def _is_header(row: Row) -> bool:
+    keys = {cell.lower() for cell in row.cells}
+    return row.cell(0) == "HEADER" or bool(keys & {"symbol", "clientaccountid", "currencyprimary", "fromcurrency"})
+
+
+def _is_exercises(table: Table) -> bool:
+    """That section repeats trades."""
+    return table.has("MarkPrice")
+
+
+def _finest(table: Table) -> Table:
+    """A query may list the same trades as fills, as orders, as closed lots and as sums."""
+    levels = set(map(str.upper, table.texts("LevelOfDetail")))
+    level = next((level for level in ("EXECUTION", "ORDER") if level in levels), None)
+    if level is None and levels - {""}:
+        raise invalid(f"{table.source.name} lists no executions. Select Executions in the Flex Query's Trades section.")
+    return table.split("LevelOfDetail", lambda text: text.upper() in (level, ""))[0]
+
+
+def _details(table: Table) -> Table:
+    return table.split("LevelOfDetail", lambda level: level.upper() != "SUMMARY")[0]

@@ -1,0 +1,1 @@
+"""Bytes to tables, and cells to numbers, times and symbols."""

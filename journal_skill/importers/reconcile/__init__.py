@@ -1,0 +1,1 @@
+"""From a statement to trades: what it repeats, which fills belong together, and what the pages already say."""

@@ -1,0 +1,165 @@
+"""From what has been imported to trades."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from datetime import datetime, tzinfo
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from ...model.consistency import disagreement
+from ...model.fill import ZERO, Fill, average_price
+from ...model.imported import Entry, Log, Origin
+from ...model.instrument import contract
+from ...model.names import digest, fold, safe_name, wikilink
+from ...model.statement import Charge, Execution
+from ...model.trade import PROSE, Trade, from_properties, with_fills
+from ...model.values import Value, tidy
+from .fill_matching import Run, runs_of
+
+
+class Matched(NamedTuple):
+    trade: Trade
+    anchor: str
+    """What the log of imports knows it by."""
+    keys: tuple[str, ...]
+    """Of the entries that it is made of."""
+    origin: Origin
+    assumed_short: bool = False
+    """It is held overnight, and its source does not say that it is a short."""
+
+    @property
+    def has_result(self) -> bool:
+        """False for the bare sale of something that was bought before the first file."""
+        trade = self.trade
+        return trade.status != "closed" or any(n is not None for n in (trade.pnl, trade.pnl_r, trade.move))
+
+
+class Matching(NamedTuple):
+    trades: list[Matched]
+    loose: list[Entry]
+    """Charges that fall in no trade."""
+
+
+class Change(NamedTuple):
+    before: Matching
+    after: Matching
+    settled: list[str]
+    """The anchors of the trades that are in neither, as nothing about their fills has changed."""
+
+
+def match(entries: Iterable[Entry], zone: tzinfo) -> Matching:
+    """The result depends on the entries, and not on their order."""
+    return _built(*_sorted_out(entries), zone)
+
+
+def rematch(log: Log, added: Log, keys: set[str], zone: tzinfo) -> Change:
+    """The trades without and with what is added. `keys` are entries whose trades are wanted even if unchanged."""
+    whole, runs, loose = old_whole, old_runs, _ = _sorted_out(log.entries.values())
+    if changed := added.entries or added.dropped:
+        entries = log.entries | added.entries
+        whole, runs, loose = _sorted_out(entry for key, entry in entries.items() if key not in added.dropped)
+    earlier = {run.anchor: run for run in old_runs}
+    settled = {run.anchor for run in runs if run == earlier.get(run.anchor) and keys.isdisjoint(run.keys)}
+    after = _built(whole, [run for run in runs if run.anchor not in settled], loose, zone)
+    before = _built(old_whole, [run for run in old_runs if run.anchor not in settled], [], zone) if changed else after
+    return Change(before, after, list(settled))
+
+
+def _sorted_out(entries: Iterable[Entry]) -> tuple[list[tuple[Entry, Trade]], list[Run], list[Entry]]:
+    """The trades that came whole, the runs of fills, and the charges that fall in none."""
+    whole = []
+    streams: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+    for entry in entries:
+        item = entry.item
+        if isinstance(item, Trade):
+            whole.append((entry, item))
+        elif isinstance(item, Execution | Charge) and item.symbol:
+            streams[fold(entry.origin.account or ""), item.symbol].append(entry)
+    found = [runs_of(streams[name]) for name in sorted(streams)]
+    return whole, [run for runs, _ in found for run in runs], [entry for _, loose in found for entry in loose]
+
+
+def _built(whole: list[tuple[Entry, Trade]], runs: list[Run], loose: list[Entry], zone: tzinfo) -> Matching:
+    trades = [_finished(trade, entry.key, (entry.key,), entry) for entry, trade in whole]
+    trades += [_finished(_trade(run, zone), run.anchor, run.keys, run.legs[0].entry) for run in runs]
+    return Matching(trades, loose)
+
+
+def described(properties: Mapping[str, Value], zone: tzinfo) -> Trade:
+    """A trade from properties as a page spells them, with its prose among them."""
+    words: dict[str, Any] = {name: properties[name] for name in PROSE if name in properties}
+    trade = from_properties({k: v for k, v in properties.items() if k not in words}, zone, "")
+    return replace(trade, **words) if words else trade
+
+
+def _trade(run: Run, zone: tzinfo) -> Trade:
+    symbol, fills = run.legs[0].execution.symbol, tuple(leg.fill for leg in run.legs)
+    details = {name: value for leg in run.legs[::-1] for name, value in (leg.execution.details or {}).items()}
+    details |= dict(_other_fees(run)) | ({"dust": f"{run.dust:f}"} if run.dust else {})
+    trade = Trade(id="", status="open", symbol=symbol)
+    if details:
+        trade = described({**details, "symbol": symbol, "opened": "2000-01-01"}, zone)
+    currency = run.stated("currency")
+    if currency is None and all(fill.profit is None for fill in fills) and (known := contract(symbol)):
+        currency = known.currency
+    trade = replace(trade, multiplier=run.multiplier, currency=currency)
+    return _from_exits(trade, run, fills) if run.began_before else with_fills(trade, fills)
+
+
+def _from_exits(trade: Trade, run: Run, fills: tuple[Fill, ...]) -> Trade:
+    """Its entry is not known, so its result is the broker's or none."""
+    exits, pnl = [leg.fill for leg in run.exits], None
+    nets = [leg.execution.net_realised for leg in run.exits]
+    fees = [fill.fees for fill in fills if fill.fees is not None]
+    if None not in nets:
+        pnl = sum((net or ZERO for net in nets), ZERO)
+    elif all(fill.profit is not None for fill in exits):
+        pnl = sum((fill.profit or ZERO for fill in exits), ZERO) - sum(fees)
+    return replace(
+        trade,
+        status="closed",
+        direction="long" if run.opening == "buy" else "short",
+        opened=None,
+        closed=fills[-1].time,
+        exit_price=average_price(exits),
+        quantity=sum((fill.quantity for fill in exits), ZERO),
+        fees=sum(fees, ZERO) if fees else None,
+        pnl=None if pnl is None else tidy(pnl),
+        fills=fills,
+    )
+
+
+def _other_fees(run: Run) -> Iterator[tuple[str, str]]:
+    """No rate is known, so each stays in its own asset, as `fees_bnb`."""
+    totals: dict[str, Decimal] = defaultdict(Decimal)
+    for leg in run.legs:
+        if fee := leg.execution.other_fee:
+            totals[fee[1].lower()] += fee[0]
+    return ((f"fees_{asset}", f"{tidy(total, 16):f}") for asset, total in sorted(totals.items()))
+
+
+def _finished(trade: Trade, anchor: str, keys: tuple[str, ...], first: Entry) -> Matched:
+    origin = first.origin
+    if trade.multiplier and disagreement(trade):
+        trade = replace(trade, multiplier=None)  # the broker's result stands, and reveals the true one
+    trade = replace(
+        trade,
+        id=trade.id or _name(trade, first),
+        account=origin.account,
+        source=wikilink(origin.source),
+        pnl_r=trade.priced_r if trade.pnl_r is None and trade.status == "closed" else trade.pnl_r,
+    )
+    unsure = isinstance(first.item, Execution) and first.item.maybe_held and trade.direction == "short"
+    return Matched(
+        trade, anchor, keys, origin, unsure and not (trade.closed and trade.closed.date() == trade.began.date())
+    )
+
+
+def _name(trade: Trade, first: Entry) -> str:
+    """From how it began, so that it has one id whichever file shows it first, open or closed."""
+    began: datetime = trade.fills[0].time if trade.fills else trade.began
+    price = trade.fills[0].price if trade.fills else trade.entry_price
+    account, which = fold(first.origin.account or ""), (trade.fills and trade.fills[0].id) or first.rank
+    mark = f"{account} {trade.symbol} {trade.direction} {began.timestamp()} {float(price or 0)} {which}"
+    return f"{began.date()}-{'-'.join(safe_name(trade.symbol).lower().split())[:24]}-{digest(mark)}"

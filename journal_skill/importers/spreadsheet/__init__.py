@@ -1,0 +1,1 @@
+"""A sheet that somebody keeps themselves, in no broker's layout."""

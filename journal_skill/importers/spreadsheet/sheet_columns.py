@@ -1,0 +1,139 @@
+"""The values in a sheet's columns, which sheets of trades and sheets of fills read alike."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+
+from ...model.fill import ZERO
+from ...model.statement import Statement
+from ..parsing import cells
+from ..parsing.table import LONGEST_NAME, Table
+from . import headings
+from .headings import Roles
+
+CLOCK_ONLY = re.compile(r"\d{1,2}:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?( [A-Z]{2,4})?")
+RESULTS = ("net", "pnl", "gross")
+Numbers = list[Decimal | None]
+
+
+@dataclass
+class Columns:
+    """Each reader gives one value a row."""
+
+    table: Table
+    roles: Roles
+    own: dict[int, str]
+    statement: Statement
+    net_column: int | None = None
+
+    def at(self, role: str) -> int | None:
+        return self.roles[role][0] if role in self.roles else None
+
+    def heading(self, role: str) -> str:
+        return self.table.header.cell(self.at(role))
+
+    def mapping(self) -> dict[str, str]:
+        read = {at: role for role, ats in self.roles.items() for at in ats} | self.own
+        return {self.table.header.cell(at) or f"column {at + 1}": read[at] for at in sorted(read)}
+
+    def rename(self, role: str, new: str) -> None:
+        if role in self.roles and new not in self.roles:
+            self.roles[new] = self.roles.pop(role)
+
+    def demote(self, role: str) -> None:
+        """Its columns become the user's own properties."""
+        for at in self.roles.pop(role, ()):
+            self.own[at] = headings.property_name(self.table.header.cell(at), set(self.own.values()))
+
+    def texts(self, role: str) -> list[str]:
+        return self.table.texts(self.at(role))
+
+    def names(self, role: str) -> list[str | None]:
+        """One short line each."""
+        texts = self.texts(role)
+        for row, text in zip(self.table.rows, texts, strict=True):
+            if len(text) > LONGEST_NAME:
+                raise self.table.error(
+                    row, self.at(role), text, "which is too long. Look for a quote that is not closed"
+                )
+        return [cells.line(text) or None for text in texts]
+
+    def numbers(self, role: str) -> Numbers:
+        return self.table.numbers(self.at(role)) if role in self.roles else [None] * len(self.table.rows)
+
+    def quantities(self) -> Numbers:
+        """`0.05/0.10` is what has been closed, of how much."""
+        return self.table.numbers(self.at("quantity"), [_after_slash(text) for text in self.texts("quantity")])
+
+    def times(self, role: str, day_from: Sequence[str] = ()) -> list[datetime | None]:
+        """A time of day joins its date, or that of the first of `day_from` that has one."""
+        table = self.table
+        day, clock = self._day_and_clock(role)
+        if day is None and clock is not None:
+            day = next((at for other in day_from if (at := self._day_and_clock(other)[0]) is not None), None)
+        texts = table.texts(day)
+        if clock is not None:
+            own_day = day in self.roles[role]
+            texts = [
+                f"{re.sub(r'[T ]+[0-9]+:.*', '', date)} {time}" if time and date else date if own_day else time
+                for date, time in zip(texts, table.texts(clock), strict=True)
+            ]
+        named = re.search(r"(?:UTC|GMT)(?: ?[-+][\d:]+)?|\b(?:E[SD]?T|CT|PT)\b", table.header.cell(clock or day))
+        zone = named and cells.zone("ET" if named[0] in ("EST", "EDT") else named[0])
+        return table.moments(clock if day is None else day, texts, zone=zone or None)
+
+    def has_day(self, role: str) -> bool:
+        return self._day_and_clock(role)[0] is not None
+
+    def fees(self) -> Numbers:
+        """Costs, made positive. A column whose amounts are mostly negative writes costs so, as brokers
+        do. Swap is income where positive, unless it stands among positive costs and is never negative."""
+        totals: Numbers = [None] * len(self.table.rows)
+        positive_costs = False
+        for role in ("fees", "swap"):
+            for at in self.roles.get(role, ()):
+                texts = self.table.texts(at)
+                both = any("/" in text and not cells.is_blank(text) for text in texts)
+                for swap, part in (
+                    ((role == "swap", [t.partition("/")[0] for t in texts]), (True, list(map(_after_slash, texts))))
+                    if both
+                    else ((role == "swap", texts),)
+                ):
+                    values = self.table.numbers(at, part)
+                    signs = [value > 0 for value in values if value]
+                    as_written = positive_costs and all(signs) if swap else 2 * sum(signs) >= len(signs)
+                    positive_costs |= as_written and bool(signs)
+                    totals = [
+                        total if value is None else (total or ZERO) + (value if as_written else -value)
+                        for total, value in zip(totals, values, strict=True)
+                    ]
+        return totals
+
+    def currencies(self, *amounts: str) -> list[str | None]:
+        """From its own column, else from the amounts, else from their heading."""
+        found = [name and (cells.SIGNS.get(name) or name.upper()) for name in self.names("currency")]
+        found = [None if name == "$" else name for name in found]
+        for role in (role for role in amounts if role in self.roles):
+            named = re.search(r"[€£₹]|(?<![A-Z])(USDT?|EUR|GBP|INR|JPY|CAD|AUD|CHF)\b", self.heading(role).upper())
+            usual = named and cells.SIGNS.get(named[0], named[0])
+            found = [
+                name or (not cells.PLAIN.fullmatch(text) and cells.currency(text)) or usual or None
+                for name, text in zip(found, self.texts(role), strict=True)
+            ]
+        return found
+
+    def _day_and_clock(self, role: str) -> tuple[int | None, int | None]:
+        day = clock = None
+        for at in self.roles.get(role, ()):
+            first = next((text for text in self.table.texts(at) if not cells.is_blank(text)), "")
+            if CLOCK_ONLY.fullmatch(first):
+                clock = at if clock is None else clock
+            elif first and day is None:
+                day = at
+        return day, clock
+
+
+def _after_slash(text: str) -> str:
+    return text if "/" not in text or cells.is_blank(text) else text.rpartition("/")[2].strip()

@@ -1,0 +1,1 @@
+"""The trader's if-then rules: conditions, and the plans and adjustments that are made of them."""

@@ -1,0 +1,1 @@
+"""What the journal says before a trade."""

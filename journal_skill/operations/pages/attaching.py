@@ -1,0 +1,84 @@
+"""Filing documents, images and data as sources."""
+
+import binascii
+import os
+from pathlib import Path, PurePath
+from typing import Annotated
+
+from ...model.errors import JournalError, invalid
+from ...model.names import safe_name
+from ...store import paths, templates
+from ...store.store import LARGEST_FILE
+from ..arguments import Name
+from ..context import Context
+from ..registry import Reply, operation
+
+IMAGES = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".heic", ".bmp", ".tiff"}
+DATA = {".csv", ".tsv", ".json", ".jsonl", ".xml", ".xls", ".xlsx", ".ods", ".parquet"}
+DOCUMENTS = {".pdf", ".md", ".txt", ".htm", ".html", ".rtf", ".doc", ".docx", ".odt", ".ppt", ".pptx", ".epub", ".eml"}
+RECORDINGS = {".mp3", ".m4a", ".wav", ".mp4", ".mov", ".vtt", ".srt"}
+ATTACHABLE = IMAGES | DATA | DOCUMENTS | RECORDINGS
+
+Place = Annotated[str | None, "Under raw/: a folder, or a whole path"]
+
+
+@operation(writes=True)
+def attach_file(ctx: Context, source: Annotated[str, "A file on this machine"], path: Place = None) -> Reply:
+    """Copy a document, image or data file into raw/, where it never changes."""
+    return _attach(ctx, *read_outside(source), path)
+
+
+@operation(writes=True, mcp=False)
+def attach_content(
+    ctx: Context,
+    name: Annotated[Name, "The file's name"],
+    content: Annotated[str, "Its bytes, in base64"],
+    path: Place = None,
+) -> Reply:
+    """As attach_file, for a file that is sent and not named."""
+    return _attach(ctx, PurePath(name), from_base64(content), path)
+
+
+def _attach(ctx: Context, file: PurePath, content: bytes, path: str | None) -> Reply:
+    kind = file.suffix.lower()
+    if kind not in ATTACHABLE:
+        raise invalid(f"{file.name} is not a document, an image or a data file. Save it as PDF, PNG or CSV.")
+    folder = "raw/data/" if kind in DATA else "raw/research/" if kind in DOCUMENTS else "raw/media/"
+    target = ctx.store.inside(path or folder)
+    if not path or path.endswith("/") or target in templates.FOLDERS or os.path.isdir(ctx.store.full(target)):
+        target += f"/{safe_name(file.stem)}{kind}"
+    elif not target.lower().endswith(kind):
+        target += kind
+    if not target.startswith(paths.RAW):
+        raise invalid(f"Sources go under raw/, so {target} will not do. Try {folder}.")
+    if ctx.store.read(ctx.store.inside(target)) == content:
+        return {"path": target, "committed": False, "commit": None}
+    return {"path": target, **ctx.commit(f"File {target}", {target: content}).reply()}
+
+
+def read_outside(source: str) -> tuple[Path, bytes]:
+    """A file that the user names. What is hidden is refused: that is where keys and passwords live."""
+    given = Path(os.path.abspath(os.path.expanduser(source.replace("\0", ""))))
+    if any(part.startswith(".") for part in (*given.parts, *Path(os.path.realpath(given)).parts)):
+        raise invalid(
+            f"{source} is hidden, or in a hidden folder, and those are never read. First copy it out to a visible "
+            "folder, such as ~/Downloads, then give the path of the copy."
+        )
+    if not given.is_file():
+        raise JournalError("not_found", f"There is no file {given}. Give its full path.")
+    _limit(given.name, given.stat().st_size)
+    return given, given.read_bytes()
+
+
+def from_base64(content: str) -> bytes:
+    try:
+        data = binascii.a2b_base64(content, strict_mode=True)
+    except ValueError:
+        raise invalid("The file is not valid base64. Encode its bytes again, without line breaks.") from None
+    _limit("The file", len(data))
+    return data
+
+
+def _limit(name: str, size: int) -> None:
+    if size > LARGEST_FILE:
+        raise JournalError("too_large", f"{name} is over the limit of {LARGEST_FILE >> 20} MB. Split it.")

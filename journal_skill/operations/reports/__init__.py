@@ -1,0 +1,1 @@
+"""Results, charts, lists and patterns."""

@@ -1,0 +1,1 @@
+"""The review of a day, a week or a month."""

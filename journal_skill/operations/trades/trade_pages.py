@@ -1,0 +1,98 @@
+"""Finding trades' pages, and making the changes that store them."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...model.errors import JournalError, invalid
+from ...model.names import digest, fold, safe_name, ticker_path, wikilink
+from ...model.trade import Trade
+from ...store.pages import trade_page
+from ...store.pages.page import compose, parse
+from ...store.paths import TRADES
+from ..context import Context
+
+
+class Stored(NamedTuple):
+    trade: Trade
+    path: str
+    text: str
+
+
+def load(ctx: Context, trade_id: str) -> Stored | None:
+    """Refuses if the trade has a page that cannot be read, so that it is not recorded a second time."""
+    index = ctx.store.index
+    if path := index.trade_path(trade_id):
+        text = ctx.store.text(path) or ""
+        return Stored(trade_page.read(parse(text), path, ctx.zone), path, text)
+    for path in index.namesakes(safe_name(trade_id)):
+        for (problem,) in index.rows("SELECT problem FROM files WHERE path = ? AND type = 'trade'", path):
+            if problem:
+                raise invalid(f"The page of trade {trade_id}, {path}, cannot be read: {problem}")
+    return None
+
+
+def require(ctx: Context, trade_id: str) -> Stored:
+    if stored := load(ctx, trade_id):
+        return stored
+    raise JournalError("not_found", f"There is no trade {trade_id}. list_pages with type trade shows them.")
+
+
+def staged(ctx: Context, trades: Iterable[tuple[Trade, Stored | None]]) -> tuple[dict[str, str], list[str]]:
+    """The pages to write for each trade and its earlier state, and each trade's path. A symbol's first
+    trade brings its ticker page."""
+    changes: dict[str, str] = {}
+    tickers: dict[str, str] = {}
+    placed: list[str] = []
+    taken: set[str] = set()
+    for trade, stored in trades:
+        if stored is None or trade.symbol != stored.trade.symbol:
+            if trade.symbol not in tickers:
+                tickers[trade.symbol] = _ticker(ctx, trade.symbol, changes)
+            trade = replace(trade, ticker=tickers[trade.symbol])
+        if stored is None:
+            path = _free_path(ctx, trade, taken)
+            changes[path] = trade_page.render(trade, ctx.zone)
+        else:
+            path = stored.path
+            if (text := trade_page.update(stored.text, path, trade, ctx.zone)) != stored.text:
+                changes[path] = text
+        placed.append(path)
+    return changes, placed
+
+
+def thesis_for(ctx: Context, symbol: str) -> str | None:
+    """The one live thesis about a symbol, if there is just one."""
+    index, wanted = ctx.store.index, fold(safe_name(symbol))
+    found = set()
+    for path, _, properties in (*index.under("journal/theses/"), *index.of_type("thesis")):
+        names = [path.removesuffix(".md")]
+        for key in ("symbol", "symbols", "ticker", "tickers"):
+            value = properties.get(key, [])
+            names += [value] if isinstance(value, str) else value
+        about = {fold(safe_name(n)) for name in names for n in (name, re.sub(r".*/|\|.*|[][]", "", name))}
+        if wanted in about and str(properties.get("status")).lower() not in ("closed", "invalidated"):
+            found.add(path)
+    return found.pop() if len(found) == 1 else None
+
+
+def _ticker(ctx: Context, symbol: str, changes: dict[str, str]) -> str:
+    """An option is filed under its underlying."""
+    underlying = re.sub(r" *\d{6}[CP][\d.]+$| .*", "", symbol.upper()) or symbol
+    path = ticker_path(underlying)
+    existing = [other for other in ctx.store.index.namesakes(path) if fold(other) == fold(path)]
+    if not existing:
+        changes[path] = compose({"type": "ticker", "symbol": underlying}, f"# {underlying}\n")
+    return wikilink(existing[0] if existing else path)
+
+
+def _free_path(ctx: Context, trade: Trade, taken: set[str]) -> str:
+    """Ids that differ only in case, or in characters that a name cannot have, get different pages."""
+    stem = f"{TRADES}{trade.began.astimezone(ctx.zone):%Y/%m}/{safe_name(trade.id)}"
+    path, salt = f"{stem}.md", trade.id
+    while fold(path) in taken or any(fold(other) == fold(path) for other in ctx.store.index.namesakes(path)):
+        salt = digest(salt)
+        path = f"{stem}-{salt}.md"
+    taken.add(fold(path))
+    return path

@@ -1,0 +1,221 @@
+"""Committing some paths on top of HEAD, at a cost that does not grow with the repository.
+
+`git commit` reads and rewrites the whole index, and would take the user's staged files along. Here only
+the trees above the paths are rewritten. git still stores the pages, so its filters apply.
+"""
+
+import os
+import re
+import stat
+from collections.abc import Collection, Iterable, Mapping
+from datetime import datetime
+
+from ...model.errors import JournalError
+from .command import Git, GitError
+from .objects import Objects
+
+AGENT = ("journal-skill", "agent@journal-skill.invalid")
+ANONYMOUS = ("Trader", "trader@journal-skill.invalid")
+BUSY = {
+    "MERGE_HEAD": "a merge",
+    "rebase-merge": "a rebase",
+    "rebase-apply": "a rebase",
+    "CHERRY_PICK_HEAD": "a cherry-pick",
+    "REVERT_HEAD": "a revert",
+}
+HASH_FILES = ("hash-object", "-w", "--stdin-paths")
+IGNORED = ("check-ignore", "--stdin", "--no-index", "--verbose", "--non-matching")
+MOVE_HEAD = ("update-ref", "-m", "journal-skill", "--stdin")
+
+Entry = tuple[bytes, bytes]
+"""A mode and an id."""
+Entries = Mapping[str, Entry | None]
+"""By path. None stands for no file."""
+Tree = dict[bytes, bytes]
+"""Its entries as git spells them, by name. A folder's name ends in a slash, which is also how git sorts it."""
+
+
+class Committer:
+    def __init__(self, git: Git) -> None:
+        self._git = git
+        self._objects = Objects(os.path.join(git.common, "objects"))
+        self._trees: dict[bytes, Tree] = {}
+        self._head = "", b""
+        """The commit that `head` last found, and its tree."""
+        self.config: dict[str, str] = {}
+        self._configured: list[object] | None = None
+
+    def prepare(self) -> None:
+        """Refuse where git could later erase the commit, and take up a changed configuration."""
+        git, folder, common = self._git, self._git.folder, self._git.common
+        present = os.listdir(folder)
+        if doing := next((what for name, what in BUSY.items() if name in present), None):
+            raise JournalError("git_busy", f"git is in the middle of {doing}. Finish or abort it, then retry.")
+        with open(os.path.join(folder, "HEAD"), "rb") as head:
+            attached = head.read().startswith(b"ref:")
+        if not (git.text("branch", "--show-current") if "reftable" in present else attached):
+            raise JournalError("git_busy", "git is on no branch. Run `git switch main`, then retry.")
+        # A git that is kept running has read these once.
+        files = [f"{common}/{name}" for name in ("config", "info/exclude", "objects/pack")]
+        files += [f"{git.root}/.gitattributes", f"{git.root}/.gitignore"]
+        files += [os.path.expanduser(f"~/{name}") for name in (".gitconfig", ".config/git/config")]
+        if (stamps := list(map(_stamp, files))) != self._configured:
+            git.close()
+            entries = git.text("config", "--list", "-z").split("\0")
+            self.config = {name: value for name, _, value in (entry.partition("\n") for entry in entries)}
+            self._configured = stamps
+
+    def head(self) -> str | None:
+        if (found := self._git.read("HEAD")) is None:
+            return None
+        self._head = found[0], bytes.fromhex(found[1][5 : found[1].index(b"\n")].decode())
+        return found[0]
+
+    def committed(self, paths: Iterable[str]) -> Entries:
+        """What HEAD has at these paths."""
+        top = self._head[1] if self.head() else None
+
+        def find(path: str) -> Entry | None:
+            *folders, name = path.encode().split(b"/")
+            tree = self._tree(top) if top else {}
+            for folder in folders:
+                tree = self._tree(found[1]) if (found := _entry(tree, folder + b"/")) else {}
+            return _entry(tree, name)
+
+        return {path: find(path) for path in paths}
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        """The paths that the user keeps out of git. One that is committed already is not among them."""
+        new = [path for path, entry in self.committed(paths).items() if entry is None]
+        # The last question takes git out of the folders, so it reads their .gitignore afresh next time.
+        rules = self._git.about(IGNORED, [*new, "-"]) if new else []
+        return {path for path, rule in zip(new, rules, strict=False) if re.match(r".*?:\d+:[^!]", rule.split("\t")[0])}
+
+    def on_disk(self, paths: Iterable[str]) -> Entries:
+        modes = {path: self._mode(path) for path in paths}
+        files = {path: mode for path, mode in modes.items() if mode}
+        ids = self._git.about(HASH_FILES, list(files))
+        blobs = {path: (mode, bytes.fromhex(id)) for (path, mode), id in zip(files.items(), ids, strict=True)}
+        return {path: blobs.get(path) for path in modes}
+
+    def edits(self, paths: Collection[str]) -> Entries:
+        """Those of the paths that are not on disk as HEAD has them."""
+        committed = self.committed(paths)
+        return {path: entry for path, entry in self.on_disk(paths).items() if entry != committed[path]}
+
+    def commit(self, entries: Entries, message: str, when: datetime, *, by_hand: bool = False) -> str | None:
+        """None if HEAD already has these entries."""
+        while True:
+            parent = self.head()
+            commit = self.build(entries, [parent] if parent else [], message, when, by_hand=by_hand)
+            if commit is None or self.advance(parent, commit):
+                return commit
+
+    def advance(self, parent: str | None, commit: str) -> bool:
+        """False if the user's git has moved HEAD from `parent` meanwhile."""
+        try:
+            self._git.ask(MOVE_HEAD, f"start\nupdate HEAD {commit} {parent or '0' * len(commit)}\ncommit", 2)
+        except GitError:
+            if self.head() == parent:
+                raise
+            return False
+        return True
+
+    def build(
+        self, entries: Entries, parents: list[str], message: str, when: datetime, *, by_hand: bool = False
+    ) -> str | None:
+        """A commit of the first parent's files with these entries. None where it would say nothing."""
+        base = self._top(parents[0]) if parents else None
+        tree = self._rewrite(base, {tuple(path.encode().split(b"/")): entry for path, entry in entries.items()})
+        if tree == base and len(parents) < 2:
+            return None
+        commit = self._commit(tree or self._store("tree", b""), parents, message, when, by_hand)
+        self._objects.flush()
+        return commit
+
+    def _top(self, commit: str) -> bytes:
+        known, tree = self._head
+        return tree if commit == known else bytes.fromhex(self._git.text("rev-parse", f"{commit}^{{tree}}"))
+
+    def _mode(self, path: str) -> bytes | None:
+        try:
+            mode = os.lstat(os.path.join(self._git.root, path)).st_mode
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        runs = mode & stat.S_IXUSR and self.config.get("core.filemode") != "false"
+        return None if not stat.S_ISREG(mode) else b"100755" if runs else b"100644"
+
+    def _rewrite(self, base: bytes | None, entries: Mapping[tuple[bytes, ...], Entry | None]) -> bytes | None:
+        """The id of tree `base` with these entries set or removed. None for an empty tree."""
+        old = self._tree(base) if base else {}
+        changed: dict[bytes, Entry | None] = {}
+        below: dict[bytes, dict[tuple[bytes, ...], Entry | None]] = {}
+        for path, entry in entries.items():
+            if len(path) == 1:
+                changed[path[0]] = entry
+            else:
+                below.setdefault(path[0] + b"/", {})[path[1:]] = entry
+        for name, inner in below.items():
+            subtree = self._rewrite(found[1] if (found := _entry(old, name)) else None, inner)
+            changed[name] = (b"40000", subtree) if subtree else None
+        if all(_entry(old, name) == entry for name, entry in changed.items()):
+            return base
+        displaced = {name[:-1] if name.endswith(b"/") else name + b"/": None for name in changed if changed[name]}
+        self._trees.pop(base or b"", None)
+        tree = dict(old)  # a folder further up may be rewriting the same tree
+        for name, entry in (displaced | changed).items():
+            if entry:
+                tree[name] = b"%b %b\0%b" % (entry[0], name.rstrip(b"/"), entry[1])
+            else:
+                tree.pop(name, None)
+        if not tree:
+            return None
+        new = self._store("tree", b"".join(map(tree.__getitem__, sorted(tree))))
+        self._trees[new] = tree
+        return new
+
+    def _tree(self, sha: bytes) -> Tree:
+        if sha not in self._trees:
+            if len(self._trees) > 64:
+                self._trees.clear()
+            found = self._git.read(sha.hex())
+            if found is None:
+                raise GitError("cat-file", b"a tree is missing. Run `git fsck`.")
+            listed = re.findall(rb"(?s)((\d+) ([^\0]+)\0.{%d})" % len(sha), found[1])
+            self._trees[sha] = {name + b"/" * (mode == b"40000"): line for line, mode, name in listed}
+        return self._trees[sha]
+
+    def _commit(self, tree: bytes, parents: list[str], message: str, when: datetime, by_hand: bool) -> str:
+        stated = (self.config.get("user.name", ""), self.config.get("user.email", ""))
+        name, email = (re.sub(r"[<>\n]", "", a).strip() or b for a, b in zip(stated, ANONYMOUS, strict=True))
+        people = {"author": (name, email) if by_hand else AGENT, "committer": (name, email)}
+        date = f"{int(when.timestamp())} {when:%z}"
+        text = message.replace("\0", "").strip() + "\n"
+        if self.config.get("commit.gpgsign", "false").lower() not in ("false", "no", "off", "0"):
+            environment = {
+                f"GIT_{role.upper()}_{part}": value
+                for role, person in people.items()
+                for part, value in zip(("NAME", "EMAIL", "DATE"), (*person, f"@{date}"), strict=True)
+            }
+            self._objects.flush()
+            arguments = ["commit-tree", "-S", tree.hex(), *(f"-p{parent}" for parent in parents)]
+            return self._git.run(*arguments, stdin=text.encode(), **environment).decode().strip()
+        head = [f"tree {tree.hex()}", *(f"parent {parent}" for parent in parents)]
+        head += [f"{role} {who} <{address}> {date}" for role, (who, address) in people.items()]
+        return self._store("commit", "\n".join([*head, "", text]).encode()).hex()
+
+    def _store(self, kind: str, content: bytes) -> bytes:
+        return self._objects.add(kind, content, self.config.get("extensions.objectformat", "sha1"))
+
+
+def _entry(tree: Tree, name: bytes) -> Entry | None:
+    line = tree.get(name)
+    return None if line is None else (line.partition(b" ")[0], line.partition(b"\0")[2])
+
+
+def _stamp(file: str) -> object:
+    try:
+        status = os.stat(file)
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns, status.st_ctime_ns

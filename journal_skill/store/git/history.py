@@ -1,0 +1,99 @@
+"""Reading the past from git."""
+
+import os
+import re
+from collections.abc import Collection, Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from ...model.errors import JournalError
+from .command import Git
+
+
+class Commit(NamedTuple):
+    id: str
+    time: datetime
+    author: str
+    message: str
+    path: str | None
+    """The page's name at that commit."""
+
+
+def has_commits(git: Git) -> bool:
+    return os.path.isdir(git.folder) and git.read("HEAD") is not None
+
+
+def commits(git: Git, path: str | None, limit: int = -1, start: str = "HEAD") -> list[Commit]:
+    """Newest first, through renames. `git log --follow` would also follow a trade page into any other
+    that resembles it."""
+    found: list[Commit] = []
+    while has_commits(git) and len(found) != limit:
+        most = limit - len(found) if limit > 0 else -1
+        listed = git.text("log", f"-n{most}", "--format=%H%x00%aI%x00%an%x00%s", start, "--", *filter(None, [path]))
+        entries = [line.split("\0") for line in listed.split("\n") if line]
+        found += [Commit(id, datetime.fromisoformat(at), who, what, path) for id, at, who, what in entries]
+        if not entries or not path or not (path := _former_name(git, found[-1].id, path)):
+            break
+        start = f"{found[-1].id}^"
+    return found
+
+
+def _former_name(git: Git, commit: str, path: str) -> str | None:
+    return next((old for old, new in _renames(git, commit).items() if new == path), None)
+
+
+def _renames(git: Git, commit: str) -> dict[str, str]:
+    options = ("-r", "-z", "-M30%", "--diff-filter=R", "--name-status", "--no-commit-id")
+    fields = git.text("diff-tree", *options, commit).split("\0")
+    return dict(zip(fields[1::3], fields[2::3], strict=False))
+
+
+def find_commit(git: Git, name: str) -> str:
+    plausible = re.fullmatch(r"([0-9a-fA-F]{4,64}|HEAD)(~\d{0,6}|\^)?", name) and has_commits(git)
+    if not (found := git.read(f"{name}^{{commit}}") if plausible else None):
+        raise JournalError("not_found", f"There is no commit {name[:70]!r}. page_history lists them.")
+    return found[0]
+
+
+def content_at(git: Git, commit: str, path: str | None) -> bytes | None:
+    found = git.read(f"{commit}:{path}") if path else None
+    return found[1] if found else None
+
+
+def changed_paths(git: Git, commit: str) -> Iterator[str]:
+    listed = git.text("diff-tree", "-r", "-z", "--root", "--name-only", "--no-commit-id", commit)
+    return filter(None, listed.split("\0"))
+
+
+def log(git: Git, places: Collection[str], span: str = "HEAD") -> list[tuple[str, datetime, list[str]]]:
+    """The commits that touched these files or folders, newest first, each with its time and those files."""
+    if not places or not has_commits(git):
+        return []
+    asked = f"{span}\n--\n" + "".join(f"{place}\n" for place in places)
+    options = ("--stdin", "-z", "--format=%x01%H%x00%aI", "--name-only", "--no-renames")
+    found = []
+    for entry in git.run("log", *options, stdin=asked.encode()).decode(errors="replace").split("\x01")[1:]:
+        commit, time, *files = entry.split("\0")
+        found.append((commit, datetime.fromisoformat(time), [file.lstrip("\n") for file in files if file]))
+    return found
+
+
+def after(git: Git, commit: str, places: Collection[str]) -> set[str]:
+    """Which of the commits to these places came later. Times cannot order two within one second."""
+    return {later for later, _, _ in log(git, places, f"{commit}..HEAD")}
+
+
+def ages(git: Git, places: Collection[str]) -> dict[str, int]:
+    """For each file in these places, how many of their commits have come since it last changed."""
+    return {file: age for age, (_, _, files) in reversed(list(enumerate(log(git, places)))) for file in files}
+
+
+def present_name(git: Git, path: str) -> str | None:
+    """Where a page that is gone has been moved to."""
+    for _ in range(20):
+        last = commits(git, path, 1)
+        if not last or not (moved := _renames(git, last[0].id).get(path)):
+            return None
+        if content_at(git, "HEAD", path := moved) is not None:
+            return path
+    return None

@@ -1,0 +1,61 @@
+"""Trees and commits as loose objects.
+
+git would sync each in turn, and a commit needs one for every folder above its page. Here their ids are
+known at once, and they are synced side by side.
+"""
+
+import hashlib
+import os
+import uuid
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+
+from ..disk import remove, sync, write_file
+
+
+class Objects:
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+        self._waiting: dict[str, bytes] = {}
+        self._pool = ThreadPoolExecutor(6)
+
+    def add(self, kind: str, content: bytes, algorithm: str) -> bytes:
+        """Its id. It is in the repository after the next `flush`."""
+        stored = b"%b %d\0%b" % (kind.encode(), len(content), content)
+        id = hashlib.new(algorithm, stored, usedforsecurity=False).digest()
+        self._waiting[id.hex()] = stored
+        return id
+
+    def flush(self) -> None:
+        waiting, self._waiting = self._waiting, {}
+        places = {os.path.join(self._folder, id[:2], id[2:]): stored for id, stored in waiting.items()}
+        temporary = {
+            f"{os.path.dirname(place)}/tmp_obj_{uuid.uuid4().hex}": place for place in places if _lacking(place)
+        }
+        try:
+            for file, place in temporary.items():
+                _create(file, zlib.compress(places[place], 0))  # a tree is mostly hashes, which do not compress
+            list(self._pool.map(sync, temporary))
+            for file, place in temporary.items():
+                os.replace(file, place)
+        except BaseException:
+            for file in temporary:
+                remove(file)
+            raise
+
+
+def _lacking(place: str) -> bool:
+    """One that is there already is touched, as git does, so that it is too fresh to be pruned."""
+    try:
+        os.utime(place)
+    except OSError:
+        return not os.path.exists(place)
+    return False
+
+
+def _create(file: str, content: bytes) -> None:
+    try:
+        write_file(file, content, synced=False)
+    except FileNotFoundError:  # git removes a folder that packing has emptied
+        os.makedirs(os.path.dirname(file), exist_ok=True)
+        write_file(file, content, synced=False)

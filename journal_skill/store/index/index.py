@@ -1,0 +1,259 @@
+"""The SQLite index of the pages. It is disposable: everything in it is read from the markdown."""
+
+import contextlib
+import os
+import re
+import sqlite3
+import zlib
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import orjson
+
+from ...model.errors import JournalError
+from ...model.row import is_imported, to_row
+from ...model.settings import Settings
+from ...model.values import Value
+from ..pages import links, markdown, trade_page
+from ..pages.page import Page, parse
+from ..paths import TEMPLATES
+from .watch import Watcher
+
+FILE = ".journal-fts.sqlite"
+VERSION = 3
+"""Raise it whenever the tables, or what is derived from a page, change."""
+LARGEST_PAGE = 16 * 2**20
+BATCH = 2000
+DATED_TRADE = re.compile(r"journal/trades/\d{4}/")
+
+Lock = Callable[[], contextlib.AbstractContextManager[None]]
+
+TABLES = """
+CREATE TABLE files(
+    id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, signature INTEGER, unread INTEGER, name TEXT,
+    type TEXT, title TEXT, tags TEXT, problem TEXT, trade_id TEXT, open INTEGER, imported_at REAL,
+    properties TEXT, row BLOB, seal INTEGER
+);
+CREATE INDEX by_name ON files(name);
+CREATE INDEX by_type ON files(type, path);
+CREATE INDEX by_trade ON files(trade_id) WHERE trade_id IS NOT NULL;
+CREATE INDEX open_trades ON files(path) WHERE open;
+CREATE INDEX imported ON files(imported_at) WHERE imported_at IS NOT NULL;
+CREATE INDEX problems ON files(path) WHERE problem IS NOT NULL;
+CREATE INDEX unread ON files(id) WHERE unread;
+CREATE VIRTUAL TABLE words USING fts5(
+    title, tags, body, tokenize='porter unicode61 remove_diacritics 2'
+);
+CREATE TABLE links(
+    name TEXT, target TEXT, source TEXT, PRIMARY KEY(name, target, source)
+) WITHOUT ROWID;
+CREATE INDEX by_source ON links(source);
+"""
+
+
+class Entry(NamedTuple):
+    """What is known of a file without reading its text for words and links."""
+
+    type: str | None = None
+    title: str = ""
+    tags: str = ""
+    problem: str | None = None
+    trade_id: str | None = None
+    open: bool = False
+    imported_at: float | None = None
+    """Of an imported trade: its place in trade time."""
+    properties: str = "{}"
+    row: bytes | None = None
+
+
+class Listed(NamedTuple):
+    path: str
+    title: str
+    properties: dict[str, Value]
+
+
+class Index:
+    """Properties and trades are indexed as soon as a file changes. Words and links wait, marked `unread`,
+    until a question needs them (`store.text_index`)."""
+
+    def __init__(self, root: str, settings: Settings, lock: Lock | None) -> None:
+        """Without the journal's lock, under which its file is made, it is kept in memory."""
+        self.root, self.settings = root, settings
+        self.changed: set[str] = set()
+        """Paths indexed since whoever mirrors the trades last emptied this."""
+        self._file = os.path.join(root, FILE)
+        self._pending: set[str] = set()
+        self.db = _on_disk(root, lock) if lock else _created(":memory:")
+        self._verified = False
+        self._identity = self._identify()
+        reading = f"{settings.zone} {settings.base_currency}"
+        self._watcher = Watcher(root, zlib.crc32(reading.encode()))
+
+    def close(self) -> None:
+        self._watcher.close()
+        self.db.close()
+
+    def replaced(self) -> bool:
+        """Whether someone has deleted or damaged the file under this connection."""
+        return self._identify() != self._identity
+
+    def refresh(self) -> None:
+        if not self._verified:  # SQLite notices damage to its structure, but not to a figure
+            sealed = self.db.execute("SELECT seal, CAST(properties AS BLOB), CAST(row AS BLOB) FROM files")
+            if any(seal != _seal(properties or b"", row) for seal, properties, row in sealed):
+                raise sqlite3.DatabaseError("the index is damaged")
+            self._verified = True
+        self._pending |= self._watcher.changed(lambda: dict(self.rows("SELECT path, signature FROM files")))
+        paths = sorted(self._pending)
+        for start in range(0, len(paths), BATCH):
+            with self.writing():
+                for path in paths[start : start + BATCH]:
+                    self._index(path)
+        self.changed |= self._pending
+        self._pending = set()
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[None]:
+        """Files are read inside the transaction, so a slow process cannot replace new by old."""
+        with self.db:
+            self.db.execute("BEGIN IMMEDIATE")
+            yield
+
+    def rows(self, sql: str, *values: object) -> list[Any]:
+        return self.db.execute(sql, values).fetchall()
+
+    def namesakes(self, path: str) -> list[str]:
+        return [found for (found,) in self.rows("SELECT path FROM files WHERE name = ?", links.link_name(path))]
+
+    def resolve(self, target: str, source: str = "") -> str | None:
+        return links.resolve(target, source, self.namesakes(target))
+
+    def trade_path(self, trade_id: str) -> str | None:
+        found = self.rows("SELECT path FROM files WHERE trade_id = ? ORDER BY length(path), path", trade_id)
+        return found[0][0] if found else None
+
+    def under(self, folder: str) -> list[Listed]:
+        """The files in a folder and below it, by path."""
+        return self._listed("path > ? AND path < ?", folder, f"{folder}\U0010ffff")
+
+    def of_type(self, kind: str) -> list[Listed]:
+        """The agent's pages of one type, wherever they have been moved to."""
+        return self._listed("type = ? AND path GLOB 'journal/*'", kind)
+
+    def page(self, path: str, known: dict[str, Value] | None = None) -> Page:
+        """Read for the index, where one bad file must not stop the rest."""
+        if not path.endswith(".md"):
+            return Page(
+                "", problem="this folder cannot be opened. Give it read permission" if path[-1] == "/" else None
+            )
+        try:
+            with open(os.path.join(self.root, path), "rb", buffering=0) as file:
+                if os.fstat(file.fileno()).st_size > LARGEST_PAGE:
+                    return Page("", problem=f"it is over the limit of {LARGEST_PAGE >> 20} MB for a page")
+                return parse(file.readall().decode(), known)
+        except UnicodeDecodeError as error:
+            return Page(error.object.decode(errors="replace"), problem="it is not UTF-8. Save it as UTF-8")
+        except OSError as error:
+            return Page("", problem=f"it cannot be opened ({error.strerror})")
+
+    def _listed(self, condition: str, *values: object) -> list[Listed]:
+        found = self.rows(f"SELECT path, title, properties FROM files WHERE {condition} ORDER BY path", *values)
+        return [Listed(path, title, orjson.loads(properties)) for path, title, properties in found]
+
+    def _index(self, path: str) -> None:
+        signature = self._watcher.signature(path)
+        for number, unread in self.rows("DELETE FROM files WHERE path = ? RETURNING id, unread", path):
+            if not unread:
+                self.db.execute("DELETE FROM words WHERE rowid = ?", (number,))
+                self.db.execute("DELETE FROM links WHERE source = ?", (path,))
+        if signature is not None:
+            entry = describe(self.page(path), path, self.settings)
+            self.db.execute(
+                "INSERT INTO files VALUES (NULL, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (path, signature, links.link_name(path), *entry, _seal(entry.properties.encode(), entry.row)),
+            )
+
+    def _identify(self) -> tuple[int, bool] | None:
+        try:
+            status = os.stat(self._file)
+        except OSError:
+            return None
+        return status.st_ino, status.st_size > 0
+
+
+def describe(page: Page, path: str, settings: Settings) -> Entry:
+    if path.startswith(TEMPLATES):  # its properties describe the pages that are made from it
+        return Entry("template", path.removeprefix(TEMPLATES).removesuffix(".md"))
+    kind, problem = page.get("type").lower() or None, page.problem
+    trade = row = None
+    if trade_page.is_trade(page, path):
+        try:
+            trade = trade_page.read(page, path, settings.zone)
+            row = to_row(trade, path, settings)
+        except JournalError as error:
+            problem = error.message
+    elif problem and path.startswith("journal/"):
+        if path[-1] == "/" or DATED_TRADE.match(path) or re.search(r"(?mi)^type: *\W?trade\b", page.text[:5000]):
+            kind = "trade"
+    elif not kind and DATED_TRADE.match(path) and path.endswith(".md"):
+        kind, problem = "trade", "it has no `type: trade`. Add it, or another type if this is no trade."
+    name = path.rpartition("/")[2].removesuffix(".md")
+    return Entry(
+        type=kind,
+        title=(page.get("title") or markdown.first_title(page.body) or name)[:200],
+        tags=f" {' '.join(links.tags(page))} ",
+        problem=problem,
+        trade_id=trade.id if trade and row else None,
+        open=bool(trade and row and trade.status == "open"),
+        imported_at=row["_at"] if row and is_imported(row) else None,
+        properties=orjson.dumps(page.properties).decode(),
+        row=orjson.dumps(row) if row else None,
+    )
+
+
+def discard(root: str) -> None:
+    for suffix in ("-wal", "-shm", ""):
+        with contextlib.suppress(OSError):
+            os.remove(os.path.join(root, FILE + suffix))
+
+
+def _seal(properties: bytes, row: bytes | None) -> int:
+    return zlib.crc32(row or b"", zlib.crc32(properties))
+
+
+def _on_disk(root: str, lock: Lock) -> sqlite3.Connection:
+    file = os.path.join(root, FILE)
+    if db := _opened(file):
+        return db
+    with lock():
+        if db := _opened(file):  # another process has just made it
+            return db
+        discard(root)
+        return _created(file)
+
+
+def _connect(file: str) -> sqlite3.Connection:
+    return sqlite3.connect(file, timeout=120, isolation_level=None, check_same_thread=False)
+
+
+def _opened(file: str) -> sqlite3.Connection | None:
+    """None unless the file is a finished index of this version."""
+    if not os.path.isfile(file) or not os.path.getsize(file) or os.path.islink(file):
+        return None
+    db = _connect(file)
+    with contextlib.suppress(sqlite3.Error):
+        if db.execute("PRAGMA user_version").fetchone()[0] == VERSION:
+            return db.execute("PRAGMA synchronous = NORMAL").connection
+    db.close()
+    return None
+
+
+def _created(file: str) -> sqlite3.Connection:
+    db = _connect(file)
+    pragmas = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+    try:
+        db.executescript(f"{pragmas} BEGIN IMMEDIATE; {TABLES} PRAGMA user_version = {VERSION}; COMMIT")
+    except sqlite3.Error:
+        db.close()
+        raise
+    return db

@@ -1,0 +1,116 @@
+"""The words and the links of the pages, brought up to date when a question needs them."""
+
+import re
+from typing import NamedTuple
+
+import orjson
+
+from ...model.names import fold
+from ...model.words import CJK, spaced
+from ..pages import links
+from .index import BATCH, Index
+from .query import Query
+
+SNIPPET = 160
+NOT_WORDS = {"type", "title", "tags", "ticker", "opened", "closed"}
+
+
+class Hit(NamedTuple):
+    path: str
+    title: str
+    snippet: str
+    score: float
+
+
+def catch_up(index: Index) -> None:
+    while index.rows("SELECT 1 FROM files WHERE unread LIMIT 1"):
+        with index.writing():
+            words, linked = [], []
+            batch = index.rows("SELECT id, path, title, tags, properties FROM files WHERE unread LIMIT ?", BATCH)
+            for number, path, title, tags, properties in batch:
+                page = index.page(path, orjson.loads(properties))
+                stated = " · ".join(page.get(name) for name in page.properties if name not in NOT_WORDS)
+                body = page.text if page.problem else f"{page.body}\n{stated}"
+                name = path.rpartition("/")[2].removesuffix(".md")
+                heading = title if page.get("type") == "trade" or name == title else f"{title} {name}"
+                words.append((number, spaced(heading), spaced(tags), spaced(body)))
+                targets = {links.link_key(link.target) for link in links.links(page)}
+                linked += [(links.link_name(target), target, path) for target in targets]
+            index.db.executemany("INSERT INTO words(rowid, title, tags, body) VALUES (?, ?, ?, ?)", words)
+            index.db.executemany("INSERT OR IGNORE INTO links VALUES (?, ?, ?)", linked)
+            index.db.executemany("UPDATE files SET unread = 0 WHERE id = ?", [row[:1] for row in batch])
+
+
+def filters(prefix: str | None, kind: str | None, tag: str | None) -> tuple[str, list[object]]:
+    """A condition on `files`. A tag covers those nested under it."""
+    conditions: list[str] = ["1"]
+    values: list[object] = []
+    if prefix := (prefix or "").replace("\\", "/").lstrip("/"):
+        conditions.append("files.path >= ? AND files.path < ?")
+        values += [prefix, f"{prefix}\U0010ffff"]
+    if kind:
+        conditions.append("files.type = ?")
+        values.append(kind.lower())
+    if tag := fold((tag or "").lstrip("#")):
+        conditions.append("(instr(files.tags, ?) OR instr(files.tags, ?))")
+        values += [f" {tag} ", f" {tag}/"]
+    return " AND ".join(conditions), values
+
+
+def search(index: Index, query: Query, where: tuple[str, list[object]], limit: int, offset: int) -> list[Hit]:
+    catch_up(index)
+    condition, values = where
+    if query.spelled:
+        index.db.create_function("spelled", 1, lambda text: all(p.search(text) for p in query.spelled))
+        condition += " AND spelled(words.title || ' ' || words.tags || ' ' || words.body)"
+    found = index.rows(
+        "SELECT files.id, files.path, files.title, round(-bm25(words, 5, 2, 1), 9) AS score "
+        f"FROM words CROSS JOIN files ON files.id = words.rowid WHERE words MATCH ? AND {condition} "
+        "ORDER BY score DESC, files.path LIMIT ? OFFSET ?",
+        *(query.match, *values, limit, offset),
+    )
+    hits = []
+    for number, path, title, score in found:
+        for (body,) in index.rows("SELECT body FROM words WHERE rowid = ?", number):
+            hits.append(Hit(path, title, _snippet(body, query), float(f"{score:.4g}")))
+    return hits
+
+
+def _snippet(body: str, query: Query) -> str:
+    """FTS5's own snippet() takes time that grows with the square of the hits in a long source."""
+    found = query.sought.search(body)
+    start = max(0, found.start() - SNIPPET // 3) if found else 0
+    piece = body[start : start + SNIPPET]
+    if not piece.isascii():
+        piece = re.sub(f" ?{CJK.pattern} ?", r"\1", piece)
+    words, cut = piece.split(), start + SNIPPET < len(body)
+    if len(words) > 8:
+        words = words[bool(start) : len(words) - cut]
+    return "…" * bool(start) + " ".join(words) + "…" * cut
+
+
+def backlinks(index: Index, path: str, limit: int = -1) -> tuple[list[str], int]:
+    """Up to `limit` of the other pages that link to `path`, and how many there are."""
+    catch_up(index)
+    name, key = links.link_name(path), links.link_key(path)
+    namesakes = {*index.namesakes(path), path}
+    sql = "SELECT target, source FROM links WHERE name = ?1 AND target {} ?2 AND source != ?3"
+    short = index.rows(f"{sql.format('<')} UNION ALL {sql.format('>')}", name, key, path)
+    sources = {source for target, source in short if links.resolve(target, source, namesakes) == path}
+    full = sql.format("=")
+    total = index.rows(f"SELECT count(*) FROM ({full})", name, key, path)[0][0]
+    total += sum(not index.rows(f"{full} AND source = ?4", name, key, path, source) for source in sources)
+    sources |= {source for _, source in index.rows(f"{full} ORDER BY source LIMIT ?4", name, key, path, limit)}
+    return sorted(sources)[: None if limit < 0 else limit], total
+
+
+def graph(index: Index) -> list[tuple[str, str, str | None]]:
+    """Every link: its page, its target as written, and the file that it reaches."""
+    catch_up(index)
+    named: dict[str, list[str]] = {}
+    for name, path in index.rows("SELECT name, path FROM files"):
+        named.setdefault(name, []).append(path)
+    return [
+        (source, target, links.resolve(target, source, named.get(name, ())))
+        for name, target, source in index.rows("SELECT name, target, source FROM links")
+    ]

@@ -1,0 +1,1 @@
+"""Each kind of page, read from and written to markdown."""

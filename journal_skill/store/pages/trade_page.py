@@ -1,0 +1,107 @@
+"""A trade as a page."""
+
+from collections.abc import Sequence
+from datetime import tzinfo
+from decimal import Decimal
+
+from ...model.errors import invalid
+from ...model.fill import Fill, Side
+from ...model.row import NUMERIC
+from ...model.trade import PROSE, Trade, from_properties, to_properties
+from ...model.values import parse_number, parse_time, time_text
+from . import markdown
+from .page import Page, compose, parse, set_properties
+
+SIDES: dict[str, Side] = {"buy": "buy", "sell": "sell"}
+FILL_COLUMNS = ("Time", "Side", "Quantity", "Price", "Fees", "Profit", "Id")
+
+
+def is_trade(page: Page, path: str) -> bool:
+    return page.get("type").lower() == "trade" and path.startswith("journal/")
+
+
+def read(page: Page, path: str, zone: tzinfo) -> Trade:
+    body = page.body
+    found = {s.title.lower(): body[s.start : s.end] for s in markdown.sections(body)[::-1] if s.level > 1}
+    prose = {name: markdown.from_text(found[name]) for name in PROSE if name in found}
+    fills = tuple(_fill(row, zone) for row in markdown.read_table(found["fills"])) if "fills" in found else ()
+    return from_properties(page.properties, zone, path.rpartition("/")[2].removesuffix(".md"), fills=fills, **prose)
+
+
+def render(trade: Trade, zone: tzinfo) -> str:
+    parts = {
+        "Context": markdown.as_text(trade.context),
+        "Reasoning": markdown.as_text(trade.reasoning),
+        "Fills": _fills_table(trade.fills, zone).rstrip(),
+        "Reflection": markdown.as_text(trade.reflection),
+    }
+    body = "".join(f"\n## {name}\n\n{text}\n" for name, text in parts.items() if text)
+    return compose(_properties(trade, zone), f"# {title(trade, zone)}\n{body}")
+
+
+def update(text: str, path: str, new: Trade, zone: tzinfo) -> str:
+    """The page with only those lines changed in which `new` differs from it."""
+    old = read(parse(text), path, zone)
+    before, after = _properties(old, zone), _properties(new, zone)
+    changed = {name: after.get(name) for name in after | before if before.get(name) != after.get(name)}
+    page = parse(set_properties(text, changed, path))
+    body, newline = page.body, page.newline
+    if body.startswith(heading := f"# {title(old, zone)}{newline}"):
+        body = f"# {title(new, zone)}{newline}{body[len(heading) :]}"
+    if (fills := _fills_table(new.fills, zone)) != _fills_table(old.fills, zone):
+        body = markdown.set_table(body, "Fills", fills, newline)
+    for name in PROSE:
+        was, words = getattr(old, name), getattr(new, name)
+        if words != was:
+            kept = ""
+            if words.startswith(was) and (found := markdown.named(body, name)):
+                kept, words = body[found[0].start : found[0].end].strip() + "\n\n", words[len(was) :]
+            body = markdown.set_section(body, name.title(), kept + markdown.as_text(words), newline)
+    return page.text[: page.body_start] + body
+
+
+def title(trade: Trade, zone: tzinfo) -> str:
+    side = "hold" if trade.status == "hold" else trade.direction or "trade"
+    return f"{' '.join(trade.symbol.split())} {side}, {trade.began.astimezone(zone).date()}"
+
+
+def _properties(trade: Trade, zone: tzinfo) -> dict[str, object]:
+    """The user's numbers and flags go on the page unquoted, so that Obsidian sorts them as such."""
+    properties = to_properties(trade, zone)
+    for name, value in trade.extra.items():
+        if isinstance(value, str) and NUMERIC.fullmatch(value):
+            properties[name] = Decimal(value)
+        elif value in ("true", "false"):
+            properties[name] = value == "true"
+    return properties
+
+
+def _fills_table(fills: Sequence[Fill], zone: tzinfo) -> str:
+    rows = [
+        (
+            time_text(fill.time, zone),
+            fill.side,
+            *("" if n is None else f"{n:f}" for n in (fill.quantity, fill.price, fill.fees, fill.profit)),
+            fill.id or "",
+        )
+        for fill in fills
+    ]
+    return markdown.table(FILL_COLUMNS, rows) if rows else ""
+
+
+def _fill(row: dict[str, str], zone: tzinfo) -> Fill:
+    def number(name: str) -> Decimal:
+        return parse_number(row.get(name, ""), f"a fill's {name}")
+
+    side = SIDES.get(row.get("side", "").lower())
+    if side is None or number("quantity") <= 0:
+        raise invalid("each fill needs a Side of buy or sell, and a Quantity above zero.")
+    return Fill(
+        time=parse_time(row.get("time", ""), zone, "a fill's time"),
+        side=side,
+        quantity=number("quantity"),
+        price=number("price"),
+        fees=number("fees") if row.get("fees") else None,
+        profit=number("profit") if row.get("profit") else None,
+        id=row.get("id") or None,
+    )

@@ -1,0 +1,1 @@
+"""One crash-safe commit for each write."""

@@ -1,0 +1,70 @@
+"""What the tests of importing share."""
+
+import io
+import re
+from contextlib import closing
+
+from openpyxl import Workbook
+from support import NOW
+
+from journal_skill.operations.book import Book
+from journal_skill.operations.context import Context
+from journal_skill.store.pages.page import parse
+from journal_skill.store.store import Store
+
+FILLS = "time,symbol,side,quantity,price"
+
+
+def load(j, *lines, name="trades.csv", **options):
+    """Import a file of these lines, or of these bytes."""
+    file = j.root.parent / name
+    file.write_bytes(lines[0] if isinstance(lines[0], bytes) else "\n".join(lines).encode())
+    return j.call("import_trades", path=str(file), **options)
+
+
+def pages(j):
+    """The properties of each trade page, with its `path` and `body`, oldest first."""
+    read = {file.relative_to(j.root).as_posix(): parse(file.read_text("utf-8")) for file in trade_files(j)}
+    found = [{**page.properties, "path": path, "body": page.body} for path, page in read.items()]
+    return sorted((p for p in found if p["type"] == "trade"), key=lambda p: (p.get("opened") or p["closed"], p["id"]))
+
+
+def trade_files(j):
+    return (j.root / "journal/trades").rglob("*.md")
+
+
+def texts(j):
+    """Every trade page, but for the line that says which file showed it first."""
+    return {file.name: re.sub(r"(?m)^source: .*\n", "", file.read_text("utf-8")) for file in trade_files(j)}
+
+
+def column(j, name):
+    return [page.get(name) for page in pages(j)]
+
+
+def totals(j):
+    return j.call("get_strategy_performance")["totals"]
+
+
+def equity(j, account=None):
+    """The balance and the drawdown that the pages give."""
+    with closing(Store(str(j.root))) as store:
+        store.begin()
+        found = Context(store, Book(), NOW, print).equity(account)
+        return found.current, found.drawdown
+
+
+def workbook(*sheets):
+    book = Workbook()
+    book.remove(book.active)
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def web_page(rows, hidden=""):
+    cells = ("".join(f"<td>{cell}</td>{hidden * (at == 3)}" for at, cell in enumerate(row)) for row in rows)
+    return f"<html><table>{''.join(f'<tr>{row}</tr>' for row in cells)}</table></html>"

@@ -1,0 +1,153 @@
+from datetime import timedelta
+
+import numpy as np
+import pytest
+from simulated import record, ticket
+from support import NOW, refused, trade
+
+from journal_skill.analytics.performance import charts
+from journal_skill.analytics.table import stats
+
+
+@pytest.fixture
+def book(j):
+    j.call("journal_init", timezone="America/New_York", starting_equity=1000)
+    trade(j, 200, timestamp="2026-03-02T10:00", trade_id="a", stop_price=99, properties={"mood": "calm"})
+    trade(j, -300, timestamp="2026-04-01T02:00:00Z", trade_id="b", stop_price=99, market_context="chased earnings")
+    trade(j, 0, timestamp="2026-04-02T10:00", trade_id="c", stop_price=99, strategy_name="Fade", tags=["x", "y"])
+    trade(j, 50, timestamp="2026-04-02T11:00", trade_id="d", symbol="SAP", currency="EUR", tags=["x"])
+    j.call("store_trade_memory", symbol="AMD", direction="long", entry_price=10, trade_id="e")
+    return j
+
+
+def ids(j, **arguments):
+    return "".join(row["memory_id"] for row in j.call("list_trades", **arguments)["trades"])
+
+
+def test_the_curve_is_equity_where_it_is_known_and_else_the_running_result(book):
+    curve = book.call("get_equity_curve")
+    assert (curve["kind"], curve["values"], curve["drawdowns"]) == ("equity", [1200, 900, 900], [0, 0.25, 0.25])
+    assert (curve["currency"], curve["other_currencies"]) == ("USD", ["EUR"])
+    later = book.call("get_equity_curve", since="2026-03-03")
+    assert (curve["opening"], later["opening"], later["values"]) == (1000, 1200, [900, 900])
+    curve = book.call("get_equity_curve", strategy_name="breakout")
+    assert (curve["kind"], curve["values"], curve["max_drawdown"]) == ("pnl", [200, -100], 300)
+    assert book.call("get_equity_curve", currency="eur")["values"] == [50]
+
+
+def test_thinning_keeps_the_ends_and_the_extremes():
+    values = np.random.default_rng(1).normal(size=50_000).cumsum()
+    falls = stats.falls(values)
+    kept = charts.landmarks(values, falls, 300)
+    assert len(kept) <= 300
+    assert {0, 49_999, values.argmin(), values.argmax(), falls.argmax()} <= set(kept)
+
+
+def test_the_calendar_keeps_the_journals_days_and_one_currency(book):
+    march = book.call("get_pnl_calendar", month="2026-03")
+    days = {day["date"]: day["pnl"] for week in march["weeks"] for day in week["days"] if day and day["trades"]}
+    assert days == {"2026-03-02": 200, "2026-03-31": -300}
+    assert [week["pnl"] for week in march["weeks"]] == [None, 200, None, None, None, -300]
+    assert [(month["month"], month["pnl"]) for month in march["months"]] == [("2026-03", -100), ("2026-04", 0)]
+    latest = book.call("get_pnl_calendar")
+    assert (latest["month"], latest["trades"], latest["losing_days"], latest["next"]) == ("2026-04", 1, 1, "2026-05")
+    assert refused(book, "get_pnl_calendar", month="2026-13").reason == "invalid"
+
+
+def test_every_trade_is_in_one_bin_and_zero_is_a_loss(book):
+    trade(book, -2000, stop_price=99)
+    spread = book.call("get_r_distribution", symbol="NVDA")
+    used = [(b["above"], b["up_to"], b["trades"]) for b in spread["bins"] if b["trades"]]
+    assert used == [(None, -5, 1), (-3.5, -3, 1), (-0.5, 0, 1), (1.5, 2, 1)]
+    assert spread["worst"] == -20
+
+
+def test_a_breakdown_never_adds_currencies_and_leads_to_its_trades(book):
+    breakout = book.call("get_breakdown", by="strategy")["groups"][0]
+    assert (breakout["trade_count"], breakout["total_pnl"], breakout["interval"]) == (3, -100, None)
+    assert [g["total_pnl"] for g in book.call("get_breakdown", currency="EUR")["groups"]] == [None, 50]
+    for by in book.call("get_breakdown")["properties"]:
+        for group in book.call("get_breakdown", by=by)["groups"]:
+            assert book.call("list_trades", by=by, group=group["name"])["total"] == group["trade_count"]
+    assert ids(book, by="tags", group="X") == "dc"
+    assert ids(book, by="month", group="2026-03") == "ba"
+
+
+def test_hours_and_holding_times_fall_in_their_groups(j):
+    for entry, exit in (("09:59", "10:04"), ("10:00", "10:06")):
+        trade(j, 5, timestamp=None, entry_timestamp=f"2026-03-02T{entry}", exit_timestamp=f"2026-03-02T{exit}")
+    for by, names in {"hour": ["09:00", "10:00"], "holding_time": ["to 5 minutes", "to 1 hour"]}.items():
+        assert [group["name"] for group in j.call("get_breakdown", by=by)["groups"]] == names
+
+
+@pytest.mark.parametrize("size", [5, 30])
+def test_nine_intervals_in_ten_hold_the_true_mean(size):
+    random = np.random.default_rng(size)
+    results = np.where(random.random(6000) < 0.4, random.exponential(2, 6000), -1)
+    closed = record(ticket(n, r, NOW + timedelta(hours=n)) for n, r in enumerate(results)).closed
+    bounds = [charts.interval(closed, random.choice(6000, size, replace=False)) for _ in range(500)]
+    assert 0.87 <= np.mean([low <= results.mean() <= high for low, high in bounds]) <= 0.99
+
+
+def test_tickets_opened_together_are_one_piece_of_evidence():
+    def bounds(copies):
+        results = enumerate([2, -1, 3, -1, 1, -1])
+        tickets = [ticket(f"{n}-{c}", r, NOW + timedelta(days=n)) for n, r in results for c in range(copies)]
+        return charts.interval(record(tickets).closed, np.arange(len(tickets)))
+
+    assert bounds(1) == pytest.approx((0.5 - 2.015 * 0.7188, 0.5 + 2.015 * 0.7188), abs=0.002)
+    assert bounds(10) == pytest.approx(bounds(1))
+
+
+def test_the_list_filters_sorts_and_pages(book):
+    assert book.call("list_trades")["totals"] == {"USD": -100, "EUR": 50}
+    assert ids(book) == "dcba"
+    assert (ids(book, sort="pnl_r"), ids(book, sort="pnl_r", ascending=True)) == ("acbd", "bcad")
+    assert ids(book, sort="strategy")[0] == "c"
+    assert (ids(book, outcome="lost"), ids(book, status="open"), ids(book, words="chasing")) == ("cb", "e", "b")
+    assert ids(book, since="2026-03-31", until="2026-03-31") == "b"
+    page = book.call("list_trades", limit=1, offset=1)
+    assert (page["total"], page["previous_offset"], page["next_offset"]) == (4, 0, 2)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["get_filters", "get_equity_curve", "get_pnl_calendar", "get_r_distribution", "get_breakdown", "list_trades"],
+)
+def test_an_empty_journal_has_answers(j, name):
+    assert j.call(name)
+    assert not j.root.exists()
+
+
+def rendered(j, text, **arguments):
+    j.call("write_page", path="raw/research/a.md", content=text)
+    return j.call("render_page", path="a", **arguments)
+
+
+def test_a_rendered_page_follows_links_as_obsidian_does(j):
+    j.call("write_page", path="journal/theses/my nvda.md", content="x")
+    j.call("write_page", path="raw/media/c.svg", content="<svg/>")
+    page = rendered(
+        j,
+        '---\nthesis: "<b>[[my nvda|it]]"\n---\n[[My NVDA#Risks|why]] [md](my%20nvda.md) '
+        "![[c.svg]] [[gone]] `[[code]]`\n"
+        "\n| a |\n|--:|\n| [[my nvda\\|cell]] |\n\n<!-- kept by the tools -->",
+    )
+    link = '<a data-path="journal/theses/my nvda.md"'
+    assert page["properties"] == {"thesis": f"&lt;b&gt;{link}>it</a>"}
+    for piece in (f'{link} data-heading="Risks">why', f"{link}>md", f"{link}>cell", '<img data-path="raw/media/c.svg"'):
+        assert piece in page["html"]
+    assert page["html"].count('class="dead"') == 1
+    assert "<code>[[code]]</code>" in page["html"]
+    assert "kept by" not in page["html"]
+    assert "style" not in page["html"]
+
+
+def test_a_long_page_is_rendered_in_parts_that_lose_nothing(j):
+    text = "\n\n".join(f"word{n}" for n in range(100))
+    page = rendered(j, text, length=100)
+    html = page["html"]
+    while "next_offset" in page:
+        page = j.call("render_page", path="a", length=100, offset=page["next_offset"])
+        html += page["html"]
+    assert html == "".join(f"<p>word{n}</p>\n" for n in range(100))
