@@ -3,6 +3,14 @@
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
+from typing import Literal
+
+from .rates import Rate
+from .trading_day import DayStart
+
+TransferKind = Literal["transfer", "dividend", "withholding", "interest", "fee"]
+"""A deposit or a withdrawal is a `transfer`, and is no result. A `fee` is a cost of the account as a whole."""
+INCOME: tuple[TransferKind, ...] = ("dividend", "withholding", "interest")
 
 
 def is_backtest(account: str) -> bool:
@@ -14,10 +22,13 @@ def is_backtest(account: str) -> bool:
 class Transfer:
     time: datetime
     amount: Decimal
-    """A deposit is positive, a withdrawal negative."""
+    """What comes in is positive, and what goes out negative."""
     currency: str | None = None
     note: str = ""
     id: str | None = None
+    kind: TransferKind = "transfer"
+    symbol: str | None = None
+    """That paid a dividend, or that tax was withheld on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,3 +38,6 @@ class Account:
     starting_equity: Decimal | None = None
     """The balance before the first trade and the first transfer in the journal."""
     transfers: tuple[Transfer, ...] = ()
+    rates: tuple[Rate, ...] = ()
+    """The broker's."""
+    day_starts: DayStart | None = None

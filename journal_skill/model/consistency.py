@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from .errors import JournalError, invalid
 from .fill import ZERO
-from .instrument import contract
+from .instruments.instrument import instrument
 from .trade import Trade, with_fills
 
 CENT = Decimal("0.011")
@@ -49,9 +49,9 @@ def worked_out(trade: Trade, home: str) -> Trade:
     The symbol gives the multiplier only where its prices are in the page's currency, or else in `home`."""
     if trade.status != "closed":
         return trade
-    if trade.pnl is None and trade.multiplier is None and trade.quantity and (known := contract(trade.symbol)):
-        same = (known.currency or trade.currency or "USD") == (trade.currency or home)
-        trade = replace(trade, multiplier=known.multiplier) if same else trade
+    if trade.pnl is None and trade.multiplier is None and trade.quantity:
+        same = (instrument(trade.symbol).currency or trade.currency or "USD") == (trade.currency or home)
+        trade = replace(trade, multiplier=trade.usual_multiplier) if same else trade
     if trade.pnl is None and (pnl := trade.priced_pnl) is not None:
         trade = replace(trade, pnl=pnl, pnl_r=trade.pnl_r if trade.stop_distance is None else None)
     return replace(trade, pnl_r=trade.priced_r) if trade.pnl_r is None and trade.stop_price is not None else trade
@@ -115,8 +115,7 @@ def _checked_pnl(trade: Trade, pnl: Decimal, multiplier_stated: bool) -> Trade:
         check_sign(trade, pnl)
     if why and multiplier_stated:
         raise contradiction(f"{why} Correct the one that is wrong, or leave pnl out.")
-    usual = contract(trade.symbol)
-    return replace(trade, multiplier=None) if why and usual and usual.multiplier == trade.multiplier else trade
+    return replace(trade, multiplier=None) if why and trade.usual_multiplier == trade.multiplier else trade
 
 
 def check_sign(trade: Trade, pnl: Decimal) -> None:

@@ -38,7 +38,9 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Position:
+class Settled:
+    """What the fills of one trade add up to."""
+
     direction: Direction
     quantity: Decimal
     """All that was entered."""
@@ -56,7 +58,7 @@ def exit_side(direction: Direction) -> Side:
     return "sell" if direction == "long" else "buy"
 
 
-def settle(fills: Sequence[Fill], multiplier: Decimal | None) -> Position:
+def settle(fills: Sequence[Fill], multiplier: Decimal | None) -> Settled:
     """Add up one position's fills, given in time order. Exits close the oldest lots first."""
     opening = fills[0].side
     lots: deque[tuple[Decimal, Decimal, Decimal]] = deque()  # quantity, price, fees not yet realised
@@ -87,7 +89,7 @@ def settle(fills: Sequence[Fill], multiplier: Decimal | None) -> Position:
     entries = [fill for fill in fills if fill.side == opening]
     exits = [fill for fill in fills if fill.side != opening]
     fees = [fill.fees for fill in fills if fill.fees is not None]
-    return Position(
+    return Settled(
         direction="long" if opening == "buy" else "short",
         quantity=sum((fill.quantity for fill in entries), ZERO),
         entry_price=average_price(entries),

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from .errors import invalid
 from .fill import ZERO, Direction, Fill, settle
+from .instruments.instrument import Instrument, instrument
 from .values import Value, parse_number, parse_time, tidy, time_text
 
 Status = Literal["open", "closed", "hold"]
@@ -107,6 +108,23 @@ class Trade:
         moment = self.opened or self.closed
         assert moment is not None
         return moment
+
+    @property
+    def instrument(self) -> Instrument:
+        return instrument(self.symbol, self.multiplier)
+
+    @property
+    def usual_multiplier(self) -> Decimal | None:
+        """What the symbol alone says that a point is worth."""
+        return instrument(self.symbol).point_value_at(self.exit_price if self.entry_price is None else self.entry_price)
+
+    @property
+    def point_value(self) -> Decimal | None:
+        """As stated, or else as the broker's result reveals it."""
+        if self.multiplier or self.pnl is None or not (self.move and self.quantity):
+            return self.multiplier
+        revealed = (self.pnl + (self.fees or ZERO)) / self.move / self.quantity
+        return revealed if revealed > 0 else None
 
     @property
     def move(self) -> Decimal | None:

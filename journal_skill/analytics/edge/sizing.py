@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...model.instrument import COIN_PAIR, contract
+from ...model.instruments.instrument import instrument
 from ..recall.similarity import Setup
 from ..table import stats
 from ..table.columns import Floats, Mask
@@ -90,8 +90,8 @@ def tradable(quantity: float, symbol: str, trades: Trades) -> float:
     """Rounded down, to the finest step that the symbol was traded in or that its kind allows."""
     sizes = stats.known(trades.where(symbol=symbol)[-50:].number("quantity"))
     places = next((n for n in range(8) if np.allclose(sizes, np.round(sizes, n), rtol=0, atol=1e-9)), 8)
-    if COIN_PAIR.fullmatch(symbol.upper()):
+    if instrument(symbol).kind == "coin":
         places = max(places, 5)
-    elif contract(symbol) is None and (places or quantity < 100):
+    elif instrument(symbol).point_value is None and (places or quantity < 100):
         places = max(places, 2)
     return float(math.floor(quantity * 10**places + 1e-7) / 10**places)

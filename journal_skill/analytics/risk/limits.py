@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...model.instrument import contract
+from ...model.instruments.instrument import instrument
 from ...model.settings import Limits
 from ...model.values import figure
 from ..performance.equity import Equity
@@ -147,9 +147,15 @@ def point_value(record: Record, symbol: str, currency: str) -> float:
     size = (mine.number("exit_price") - mine.number("entry_price")) * mine.number("quantity")
     gross = np.abs(mine.number("pnl") + np.nan_to_num(mine.number("fees")))
     shown = np.divide(gross, np.abs(size), out=np.full(len(mine), np.nan), where=(size != 0) & (gross > 0))
-    shown, stated, known = stats.known(shown), stats.known(mine.number("multiplier")), contract(symbol)
-    elsewhere = len(closed) > len(mine) == 0 or (known and known.currency not in (None, currency))
-    said = float(stated[-1]) if len(stated) else float(known.multiplier) if known and not elsewhere else np.nan
+    shown, stated, known = stats.known(shown), stats.known(mine.number("multiplier")), instrument(symbol)
+    elsewhere = len(closed) > len(mine) == 0 or known.currency not in (None, currency)
+    said = (
+        float(stated[-1])
+        if len(stated)
+        else float(known.point_value)
+        if known.point_value and not elsewhere
+        else np.nan
+    )
     if not len(shown):
         return said
     agreed = (

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from ...model.fill import Fill
-from ...model.instrument import contract
+from ...model.instruments.instrument import instrument
 from ...model.statement import Execution, Statement
 from ..parsing import broker, symbols
 from ..parsing.source import Source
@@ -48,7 +48,7 @@ def extract(source: Source) -> Statement:
         exchange, _, symbol = name.rpartition(":")
         pair = None if exchange in SHARE_EXCHANGES else symbols.pair(symbol.removesuffix(".P"), symbols.QUOTES)
         currency = pair[1] if pair else CURRENCIES.get(exchange, "USD")
-        future = contract(symbol) if FUTURE.fullmatch(symbol) else None
+        future = instrument(symbol) if FUTURE.fullmatch(symbol) else None
         in_dollars = currency.startswith("USD")  # commission is charged in the account's currency
         executions.append(
             Execution(
@@ -56,7 +56,7 @@ def extract(source: Source) -> Statement:
                 fill=Fill(time, side, quantity, price, fee if in_dollars else None, id=id),
                 currency=currency,
                 effect="close" if kind.lower() in EXITS else None,
-                multiplier=future.multiplier if future else None if FUTURE.fullmatch(symbol) else Decimal(1),
+                multiplier=future.point_value if future else None if FUTURE.fullmatch(symbol) else Decimal(1),
                 other_fee=(fee, "USD") if fee and not in_dollars else None,
             )
         )

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ...model.consistency import disagreement
 from ...model.fill import ZERO, Fill, average_price
 from ...model.imported import Entry, Log, Origin
-from ...model.instrument import contract
+from ...model.instruments.instrument import instrument
 from ...model.names import digest, fold, safe_name, wikilink
 from ...model.statement import Charge, Execution
 from ...model.trade import PROSE, Trade, from_properties, with_fills
@@ -101,8 +101,8 @@ def _trade(run: Run, zone: tzinfo) -> Trade:
     if details:
         trade = described({**details, "symbol": symbol, "opened": "2000-01-01"}, zone)
     currency = run.stated("currency")
-    if currency is None and all(fill.profit is None for fill in fills) and (known := contract(symbol)):
-        currency = known.currency
+    if currency is None and all(fill.profit is None for fill in fills):
+        currency = instrument(symbol, run.multiplier).currency
     trade = replace(trade, multiplier=run.multiplier, currency=currency)
     return _from_exits(trade, run, fills) if run.began_before else with_fills(trade, fills)
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ...model.consistency import CENT
 from ...model.fill import ZERO, Fill, Side, settle
 from ...model.imported import Entry, time_of
-from ...model.instrument import contract
+from ...model.instruments.instrument import instrument
 from ...model.statement import Charge, Execution
 from ...model.values import tidy
 
@@ -62,7 +62,7 @@ class Run:
         stated: Decimal | None = self.stated("multiplier") or (Decimal(1) if self.stated("spot") else None)
         if stated or any(leg.execution.fill.profit is not None for leg in self.legs):
             return stated
-        return known.multiplier if (known := contract(self.legs[0].execution.symbol)) else None
+        return instrument(self.legs[0].execution.symbol).point_value_at(self.legs[0].fill.price)
 
 
 def runs_of(entries: list[Entry]) -> tuple[list[Run], list[Entry]]:

@@ -1,14 +1,11 @@
 """A broker's account of a trade, brought together with the page that people may have worked on."""
 
-import re
 from dataclasses import fields, replace
 from decimal import Decimal
-from functools import lru_cache
 from typing import Any
 
 from ...model.errors import JournalError
 from ...model.fill import Fill
-from ...model.instrument import FUTURE, FUTURES
 from ...model.names import fold
 from ...model.row import Row, is_imported
 from ...model.trade import Trade, with_fills
@@ -21,16 +18,6 @@ KEPT = ("id", "ticker", "extra", "fills", "pnl_r", "tags")
 MERGED = [field.name for field in fields(Trade) if field.name not in KEPT]
 SPOKEN_PRICE, WRITTEN_PRICE = 0.005, 0.0001
 SPOKEN_SIZE = 0.1
-
-
-@lru_cache(maxsize=4096)
-def family(symbol: str) -> str:
-    """Equal for the ways to name one instrument: EUR/USD and eurusd.pro, NQ and NQZ5."""
-    name = re.sub(r"^\w+:|(?<=\w{5})\.[A-Z]+$", "", symbol.upper())
-    if option := re.fullmatch(r"([A-Z.]+) *(\d{6}[CP])(\d{8}|\d+(?:\.\d+)?)", name):
-        return f"{option[1]}{option[2]}{float(option[3]) / (1000 if len(option[3]) == 8 else 1)}"
-    future = FUTURE.fullmatch(name)
-    return future["root"] if future and future["root"] in FUTURES else re.sub(r"[\W_]", "", name)
 
 
 def distance(page: Row, trade: Trade) -> float | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from ...model.fill import Side
-from ...model.instrument import SHARE, Contract, contract
+from ...model.instruments.instrument import TICKER, instrument
 from ..parsing import cells
 from ..parsing.symbols import option
 from . import headings
@@ -47,7 +47,7 @@ def multipliers(columns: Columns, symbols: Sequence[str]) -> Numbers:
     """As stated, else by a column that calls AAPL an option."""
     found = columns.numbers("multiplier")
     for n, _ in _marked(columns, OPTION_WORD):
-        found[n] = found[n] or (Decimal(100) if SHARE.fullmatch(symbols[n]) else None)
+        found[n] = found[n] or (Decimal(100) if TICKER.fullmatch(symbols[n]) else None)
     counts_contracts = cells.key(columns.heading("quantity")) == "contracts"
     if counts_contracts and not columns.roles.keys() & set(RESULTS) and not columns.table.source.columns:
         for row, symbol, known in zip(columns.table.rows, symbols, found, strict=True):
@@ -57,7 +57,7 @@ def multipliers(columns: Columns, symbols: Sequence[str]) -> Numbers:
 
 
 def is_share(symbol: str) -> bool:
-    return contract(symbol) == Contract(Decimal(1))
+    return instrument(symbol).kind == "share"
 
 
 def _contracts(columns: Columns, symbols: list[str]) -> list[str]:
@@ -66,12 +66,12 @@ def _contracts(columns: Columns, symbols: list[str]) -> list[str]:
     rights, strikes = dict(_marked(columns, RIGHT)), columns.numbers("strike")
     expiries = columns.table.moments(columns.at("expiry")) if any(strikes) else []
     for n, strike in enumerate(strikes):
-        if strike and SHARE.fullmatch(symbols[n]):
+        if strike and TICKER.fullmatch(symbols[n]):
             if n not in rights or not (expiry := expiries[n]):
                 raise columns.table.source.error(columns.table.rows[n], NEEDS_CONTRACT)
             symbols[n] = option(symbols[n], expiry, rights[n], strike)
     for n, _ in _marked(columns, FUTURE_WORD):
-        symbols[n] = f"/{symbols[n]}" if SHARE.fullmatch(symbols[n]) else symbols[n]
+        symbols[n] = f"/{symbols[n]}" if TICKER.fullmatch(symbols[n]) else symbols[n]
     return symbols
 
 

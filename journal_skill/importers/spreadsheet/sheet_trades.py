@@ -9,7 +9,7 @@ from decimal import Decimal
 from ...model.consistency import CENT, USUAL_COSTS, disagreement
 from ...model.errors import invalid
 from ...model.fill import ZERO, Direction
-from ...model.instrument import contract, is_option
+from ...model.instruments.instrument import instrument
 from ...model.statement import Skipped
 from ...model.trade import Status, Trade
 from ...model.values import is_bare_date
@@ -89,7 +89,7 @@ def _rows(columns: Columns) -> Rows:
         ):
             raise columns.table.source.error(row, "it closes before it opens. Correct the date, or give date_order.")
         about = described({**details[n], "symbol": symbols[n], "opened": "2000-01-01"}, zone)
-        worthless = exit == 0 and pnl is None and (multipliers[n] == 100 or is_option(symbols[n]))
+        worthless = exit == 0 and pnl is None and (multipliers[n] == 100 or instrument(symbols[n]).kind == "option")
         has_ended = bool(exit or pnl or about.pnl_r or closed or worthless) or (pnl == 0 and entry is None)
         status = _status(statuses[n] or words[n], has_ended)
         over = status == "closed"
@@ -224,9 +224,9 @@ def _fits(trade: Trade, gross: Decimal) -> bool:
 
 def _priced(trade: Trade) -> Trade:
     """With the multiplier that the symbol implies, unless the sheet's own result says otherwise."""
-    if trade.multiplier is None and trade.quantity and (known := contract(trade.symbol)):
-        currency = trade.currency or (known.currency if trade.pnl is None else None)
-        priced = replace(trade, multiplier=known.multiplier, currency=currency)
+    if trade.multiplier is None and trade.quantity and (usual := trade.usual_multiplier):
+        currency = trade.currency or (trade.instrument.currency if trade.pnl is None else None)
+        priced = replace(trade, multiplier=usual, currency=currency)
         trade = trade if disagreement(priced) else priced
     return replace(trade, pnl=trade.priced_pnl) if trade.status == "closed" and trade.pnl is None else trade
 

@@ -9,7 +9,6 @@ from typing import Any
 from ..consistency import CENT, agrees, check_sign, contradiction, disagreement, follows_fills
 from ..errors import invalid
 from ..fill import ZERO, Fill, entry_side, exit_side, settle
-from ..instrument import contract
 from ..trade import Trade, with_fills
 from ..values import tidy
 
@@ -162,8 +161,8 @@ def _carried_pnl(old: Trade, pnl: Decimal, new: Trade, changed: Mapping[str, Any
         return new.priced_pnl - (ZERO if "fees" in changed and old.fees is None else unstated)
     if moved == {"fees"} and old.fees is not None and new.fees is not None:
         return pnl + old.fees - new.fees
-    if new.multiplier is None and (usual := contract(new.symbol)):
-        new = replace(new, multiplier=usual.multiplier)
+    if new.multiplier is None:
+        new = replace(new, multiplier=new.usual_multiplier)
     if not moved or (new.priced_pnl is not None and not disagreement(new)):
         return pnl
     raise invalid(

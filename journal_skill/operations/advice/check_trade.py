@@ -12,7 +12,7 @@ from ...analytics.recall.similarity import Setup, similarity, top
 from ...analytics.risk import limits
 from ...analytics.table.record import Record
 from ...model.consistency import contradiction
-from ...model.instrument import contract
+from ...model.instruments.instrument import instrument
 from ...model.trade import DIRECTIONS
 from ...model.values import figure, money
 from ...model.words import shortened
@@ -132,7 +132,7 @@ def _order(
     elif lot_size and lot_size > quantity:
         share = 100 * lot_size * each / equity.current
         notes.append(f"A size of {lot_size:,.10g} risks {share:.2f}% of equity. Take at most {quantity:,.10g}.")
-    if point == 1 and contract(symbol) and (value := quantity * price / equity.current) > 1:
+    if point == 1 and instrument(symbol).point_value and (value := quantity * price / equity.current) > 1:
         notes.append(f"That quantity is worth {value:.1f} times your equity, and a gap can jump so close a stop.")
     return order | {"quantity": money(quantity)}, notes
 

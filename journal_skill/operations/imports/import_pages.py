@@ -10,6 +10,7 @@ import orjson
 from ...importers.reconcile import merge_with_page
 from ...importers.reconcile.build_trades import Change, Matched
 from ...model.errors import invalid
+from ...model.instruments.instrument import instrument
 from ...model.names import digest, safe_name, wikilink
 from ...model.row import Row
 from ...model.trade import Trade
@@ -176,20 +177,20 @@ def _is_linked(ctx: Context, stored: Stored) -> bool:
 def _twins(ctx: Context, fresh: list[Matched], imported: dict[str, str]) -> dict[str, str]:
     """By anchor, the id of the page on which a trade was recorded some other way. The closest pair first.
     `imported` gives the kind of each page that an import has made."""
-    wanted = {merge_with_page.family(symbol) for symbol in {new.trade.symbol for new in fresh}}
+    wanted = {instrument(symbol).family for symbol in {new.trade.symbol for new in fresh}}
     kinds = {_kind(new) for new in fresh}
     timelines: dict[str, list[tuple[float, Row]]] = defaultdict(list)
     sql = "SELECT trade_id, row FROM files WHERE trade_id IS NOT NULL AND (imported_at IS NULL OR imported_at >= ?)"
     for id, encoded in ctx.store.index.rows(sql, min(new.trade.began.timestamp() for new in fresh) - DAY):
         if imported.get(id) not in kinds:
             row = orjson.loads(encoded)
-            if (name := merge_with_page.family(row["symbol"])) in wanted:
+            if (name := instrument(row["symbol"]).family) in wanted:
                 timelines[name] += [(at, row) for at in {row["_began"], row["_at"]}]
     for timeline in timelines.values():
         timeline.sort(key=lambda point: point[0])
     pairs = []
     for new in fresh if timelines else ():
-        for row in _around(timelines[merge_with_page.family(new.trade.symbol)], new.trade):
+        for row in _around(timelines[instrument(new.trade.symbol).family], new.trade):
             if (gap := merge_with_page.distance(row, new.trade)) is not None:
                 pairs.append((gap, new.trade.began.timestamp(), new.anchor, row["id"]))
     twins: dict[str, str] = {}

@@ -11,9 +11,9 @@ from ...importers.parsing import cells
 from ...importers.parsing.source import Source
 from ...importers.reconcile.add_statement import intake
 from ...importers.reconcile.build_trades import match, rematch
-from ...importers.reconcile.merge_with_page import family
 from ...model.errors import invalid
 from ...model.imported import Log, Origin, symbol_of
+from ...model.instruments.instrument import instrument
 from ...model.names import STATEMENTS, fold, safe_name
 from ...model.statement import Statement
 from ...store.pages import import_log
@@ -105,8 +105,8 @@ def _read(ctx: Context, name: str, data: bytes, options: Options) -> tuple[State
 
 def _log(ctx: Context, statement: Statement, digest: str) -> Log:
     """What has been imported of these instruments, of this very file, and of accounts as a whole."""
-    families = {family(symbol) for symbol in set(map(symbol_of, statement.items())) if symbol}
-    related = cache(lambda symbol: symbol is None or family(symbol) in families)
+    families = {instrument(symbol).family for symbol in set(map(symbol_of, statement.items())) if symbol}
+    related = cache(lambda symbol: symbol is None or instrument(symbol).family in families)
     return import_log.read(ctx.store, lambda symbol, origin: related(symbol) or origin.digest == digest)
 
 

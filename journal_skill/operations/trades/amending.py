@@ -9,7 +9,6 @@ from typing import Any
 from ...model.consistency import contradiction
 from ...model.errors import invalid
 from ...model.fill import Fill, exit_side, settle
-from ...model.instrument import contract
 from ...model.names import wikilink
 from ...model.trade import PROSE, Trade
 from ...model.trade_edits import edits
@@ -126,9 +125,9 @@ def stop_moved(old: Trade, given: dict[str, Any]) -> dict[str, Any]:
 
 def _with_symbol(old: Trade, given: dict[str, Any]) -> dict[str, Any]:
     """A multiplier that came from the symbol changes with it."""
-    was, now = contract(old.symbol), contract(given.get("symbol", old.symbol))
-    if was and was.multiplier == old.multiplier and now != was:
-        return {"multiplier": now and now.multiplier} | given
+    was, now = old.usual_multiplier, replace(old, symbol=given.get("symbol", old.symbol)).usual_multiplier
+    if was and was == old.multiplier and now != was:
+        return {"multiplier": now} | given
     return given
 
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 import orjson
 
 from ...importers.reconcile import merge_with_page
+from ...model.instruments.instrument import instrument
 from ...model.names import fold
 from ...model.row import Row
 from ...model.trade import PROSE, Trade
@@ -58,9 +59,7 @@ def open_trades(ctx: Context, symbol: str | None) -> str:
 
 def _in_symbol(ctx: Context, symbol: str | None, sql: str, *values: object) -> Iterator[Row]:
     rows = (orjson.loads(encoded) for (encoded,) in ctx.store.index.rows(sql, *values))
-    return (
-        row for row in rows if not symbol or merge_with_page.family(row["symbol"]) == merge_with_page.family(symbol)
-    )
+    return (row for row in rows if not symbol or instrument(row["symbol"]).family == instrument(symbol).family)
 
 
 def _same_story(row: Row, told: Trade) -> bool:

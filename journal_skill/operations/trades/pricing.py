@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Literal
 
 from ...model.errors import JournalError
-from ...model.instrument import contract
+from ...model.instruments.instrument import instrument
 from ...model.trade import Trade
 from ...model.values import exact
 from ..context import Context
@@ -23,8 +23,8 @@ def result_of(trade: Trade) -> Result:
 def priced(ctx: Context, trade: Trade, result: Result) -> Trade:
     """A result from prices is in the instrument's currency, and one that is given is in the journal's. Where
     those differ an open trade waits to see which it gets, and a point is not worth what the symbol implies."""
-    known, home = contract(trade.symbol), ctx.settings.base_currency
-    if known is None:
+    known, usual, home = instrument(trade.symbol), trade.usual_multiplier, ctx.settings.base_currency
+    if usual is None:
         trade = replace(trade, currency=trade.currency or ctx.settings.currency)
         unknown = trade.multiplier is None and trade.quantity is not None and trade.pnl is None
         return replace(trade, multiplier=_earlier_multiplier(ctx, trade)) if unknown else trade
@@ -40,9 +40,9 @@ def priced(ctx: Context, trade: Trade, result: Result) -> Trade:
         ctx.settings.currency if quoted == home else quoted if result == "from prices" else waiting
     )
     if currency and currency not in (quoted or ""):  # a dollar is in every dollar stablecoin's name
-        stated = None if trade.multiplier == known.multiplier else trade.multiplier
+        stated = None if trade.multiplier == usual else trade.multiplier
         return replace(trade, currency=currency, multiplier=stated)
-    return replace(trade, currency=currency, multiplier=trade.multiplier or (trade.quantity and known.multiplier))
+    return replace(trade, currency=currency, multiplier=trade.multiplier or (trade.quantity and usual))
 
 
 def _earlier_multiplier(ctx: Context, trade: Trade) -> Decimal | None:

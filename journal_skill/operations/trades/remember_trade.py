@@ -11,7 +11,6 @@ from ...importers.reconcile.merge_with_page import EXECUTED
 from ...model import consistency
 from ...model.errors import JournalError, invalid
 from ...model.fill import Fill, settle
-from ...model.instrument import contract
 from ...model.names import digest, safe_name, wikilink
 from ...model.trade import DIRECTIONS, PROPERTIES, PROSE, Status, Trade, from_properties
 from ...model.trade_edits import edits
@@ -264,8 +263,7 @@ def _save(ctx: Context, trade: Trade, stored: Stored | None, given: dict[str, An
     old = stored.trade if stored else None
     doubt = consistency.disagreement(trade)
     if old is None or any(getattr(old, name) != getattr(trade, name) for name in edits.FIGURES):
-        usual = contract(trade.symbol)
-        stated = "multiplier" in given or not (usual and usual.multiplier == trade.multiplier)
+        stated = "multiplier" in given or trade.multiplier != (trade.usual_multiplier or 0)
         trade = consistency.completed(trade, multiplier_stated=stated)
     changes, (path,) = trade_pages.staged(ctx, [(trade, stored)])
     reply: Reply = {"memory_id": trade.id, "path": path, "status": trade.status}

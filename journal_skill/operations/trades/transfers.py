@@ -83,7 +83,7 @@ def imported(ctx: Context, log: Log, added: Log, currency: str | None) -> dict[s
         start = after if known.starting_equity == before else known.starting_equity
         if text and start is None:
             text = set_properties(text, {"starting_equity": None}, path)
-        account = Account(known.name, known.currency or currency, start, tuple(transfers))
+        account = replace(known, currency=known.currency or currency, starting_equity=start, transfers=tuple(transfers))
         if account != known:
             changes[path] = account_page.write(text, path, account, ctx.zone)
     return changes | _left_behind(ctx, log, added)

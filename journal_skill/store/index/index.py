@@ -20,7 +20,7 @@ from ..paths import TEMPLATES
 from .watch import Watcher
 
 FILE = ".journal-fts.sqlite"
-VERSION = 3
+VERSION = 4
 """Raise it whenever the tables, or what is derived from a page, change."""
 LARGEST_PAGE = 16 * 2**20
 BATCH = 2000

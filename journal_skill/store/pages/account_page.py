@@ -4,6 +4,7 @@ from datetime import tzinfo
 
 from ...model.account import Account, Transfer
 from ...model.names import safe_name
+from ...model.trading_day import parse_day_start
 from ...model.values import parse_number, parse_time, time_text
 from . import markdown
 from .page import Page, compose, parse, set_properties
@@ -34,6 +35,7 @@ def read(page: Page, path: str, zone: tzinfo) -> Account:
         currency=page.get("currency").upper() or None,
         starting_equity=parse_number(start, "starting_equity") if start else None,
         transfers=tuple(transfers),
+        day_starts=parse_day_start(day_starts, zone) if (day_starts := page.get("day_starts")) else None,
     )
 
 

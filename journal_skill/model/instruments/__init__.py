@@ -1,0 +1,1 @@
+"""What a symbol stands for."""

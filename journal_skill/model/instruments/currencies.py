@@ -1,0 +1,9 @@
+"""The names of currencies."""
+
+FIAT = ("USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "NZD", "TRY", "BRL", "RUB", "UAH", "NGN", "ZAR", "PLN", "RON",
+        "ARS", "MXN", "COP", "CZK", "IDR", "INR", "KRW", "SEK", "NOK", "DKK", "HUF", "SGD", "HKD", "CNH",
+        "AED")  # fmt: skip
+METALS = ("XAU", "XAG", "XPT", "XPD")
+DOLLAR_COINS = ("USDT", "USDC", "BUSD", "FDUSD", "TUSD", "USDP", "RLUSD", "PYUSD", "USD1", "USDE", "DAI")
+"""Stablecoins, which count at par with the dollar."""
+MAJOR_COINS = ("BTC", "ETH", "SOL", "XRP", "ADA", "DOGE", "LTC", "BNB", "BCH", "DOT", "LINK", "AVAX")

@@ -1,0 +1,145 @@
+"""What a symbol stands for. Where it could mean two things, it says nothing of their value."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+from functools import lru_cache
+from typing import Literal
+
+from .currencies import FIAT, MAJOR_COINS, METALS
+from .futures import CHEAPEST_IN_CENTS, FUTURES, USUALLY_NOT_FUTURES, Future, FutureSymbol, read_future
+from .options import Option, read_option
+
+Kind = Literal["share", "option", "future", "coin", "forex", "unknown"]
+
+ONE, HUNDRED = Decimal(1), Decimal(100)
+SIZED_BY_BROKER = {
+    "GOLD", "OIL", "USOIL", "UKOIL", "WTI", "BRENT", "NGAS", "XAU", "XAG", "DAX", "FTSE", "CAC", "DJI", "DOW", "SPX",
+    "NDX", "NAS", "USTEC", "RUT", "VIX", "HSI", "NIFTY", "DXY", "KC", "SB", "CC", "CT",
+}  # fmt: skip
+"""They look like shares' tickers, but brokers use them for contracts of their own size."""
+NOT_BY_THE_HUNDRED = {*FUTURES, *SIZED_BY_BROKER} - {"SPX", "NDX", "RUT", "VIX", "MCD"}
+"""An option that is written in words on one of these may be on a future or a coin."""
+
+TICKER = re.compile(r"[A-Z]{1,5}([.-][AB])?")
+COIN_PAIR = re.compile(r"(?P<base>[A-Z0-9]{2,12}?)[/-]?(?P<quote>USDT|USDC|BUSD|FDUSD)")
+COIN_IN_CASH = re.compile(rf"(?P<base>{'|'.join(MAJOR_COINS)})[/-](?P<quote>USD|EUR|GBP)")
+"""As exchanges write it. BTCUSD may be a lot of a broker's own size."""
+FOREX = re.compile(
+    rf"(?P<base>{'|'.join(FIAT + METALS)})[/_ .-]?(?P<quote>{'|'.join(FIAT)})(?P<suffix>\W.*|_.*|[A-Z]{{0,5}})"
+)
+BROKERS_SUFFIX = re.compile(r"(?:(?<=\w{5})|(?<=[A-Z]{2}\d\d))\.[A-Z]+$")
+"""As in NAS100.cash. What follows a short ticker, as in SAP.DE, is its exchange."""
+
+
+@dataclass(frozen=True, slots=True)
+class Instrument:
+    name: str
+    """The same for every spelling of one contract: /MNQZ25 and MNQ 12-25 are MNQZ5."""
+    underlying: str
+    """What it is a contract on: MNQ for MNQZ5, JPM for its options, EURUSD for EURUSD.m."""
+    kind: Kind = "unknown"
+    point_value: Decimal | None = None
+    """The money that one share, contract or lot makes on a move of 1. Lots of forex, metals and CFDs are of
+    the broker's own size, so their names do not give it."""
+    currency: str | None = None
+    """Of its prices. A share's ticker does not say."""
+    option: Option | None = None
+    future: Future | None = None
+    """Of a future, or of the future that an option is on."""
+
+    @property
+    def expiry(self) -> date | None:
+        return self.option.expiry if self.option else None
+
+    @property
+    def family(self) -> str:
+        """Equal for the names that people and brokers may give to one trade: NQ and NQZ5, EUR/USD and eurusd.pro."""
+        return self.name if self.option else re.sub(r"[\W_]", "", self.underlying)
+
+    def point_value_at(self, price: Decimal | float | None) -> Decimal | None:
+        """Corn at 450 is in cents, as its exchange quotes it. At 4.50 it is in dollars, and a point is worth more."""
+        in_dollars = self.future and self.future.in_cents and price is not None and 0 < price < CHEAPEST_IN_CENTS
+        return self.point_value * HUNDRED if in_dollars and self.point_value else self.point_value
+
+    def answers_to(self, symbol: str) -> bool:
+        """Whether a question or a rule about `symbol` is about this instrument."""
+        return not names_sought(symbol).isdisjoint((self.name, self.underlying))
+
+
+@lru_cache(maxsize=65_536)
+def instrument(symbol: str, multiplier: Decimal | float | None = None) -> Instrument:
+    """`multiplier` is what a statement or a page says that a point is worth, which outranks the name: CL at 1,000
+    is crude oil, and at 1 is a share."""
+    named = _named(" ".join(symbol.upper().split()).lstrip("$") or symbol)
+    if multiplier is None:
+        return named
+    stated = Decimal(str(multiplier))
+    if stated != named.point_value and named.name == named.underlying and TICKER.fullmatch(named.name):
+        if (future := FUTURES.get(named.name)) and stated == future.point_value:
+            return _future(FutureSymbol(named.name, "", certain=True))
+        if stated == ONE and named.name in FUTURES:
+            return Instrument(named.name, named.name, "share", ONE)
+    return replace(named, point_value=stated)
+
+
+@lru_cache(maxsize=4096)
+def names_sought(symbol: str) -> frozenset[str]:
+    """A symbol finds the instruments that have one of these as their name or underlying. A coin finds its pairs."""
+    name = instrument(symbol).name
+    quotes = ("USD", "USDT", "USDC", "BUSD", "FDUSD", "EUR", "GBP") if name in MAJOR_COINS else ()
+    return frozenset({name, *(name + quote for quote in quotes)})
+
+
+def _named(symbol: str) -> Instrument:
+    future = read_future(symbol)
+    if future and future.certain:
+        return _future(future)
+    if future and future.root not in USUALLY_NOT_FUTURES:
+        return Instrument(future.root, future.root)
+    if option := read_option(symbol):
+        return _option(symbol, option)
+    plain = re.sub(r"^\w+:(?=.)", "", symbol)
+    found = _pair(plain) or _share(plain)
+    return found if plain == symbol else replace(found, point_value=None, currency=None)  # as on any exchange
+
+
+def _future(symbol: FutureSymbol) -> Instrument:
+    future = FUTURES[symbol.root]
+    return Instrument(
+        symbol.root + symbol.delivery, symbol.root, "future", future.point_value, future.currency, None, future
+    )
+
+
+def _option(symbol: str, option: Option) -> Instrument:
+    """On a hundred shares, or a hundred times an index. The size of one on a future is left to the statement."""
+    in_words = " " in symbol.strip() and not re.fullmatch(r"\S+ +\d{6}[CP][\d.]+", symbol)
+    if (on := read_future(option.root)) and on.delivery:
+        return Instrument(symbol, on.root, "option", option=option, future=FUTURES[on.root])
+    name = option.symbol if option.expiry else symbol
+    if in_words and option.root in NOT_BY_THE_HUNDRED:
+        return Instrument(name, option.underlying, "option", option=option)
+    return Instrument(name, _share_name(option.underlying), "option", HUNDRED, "USD", option)
+
+
+def _pair(symbol: str) -> Instrument | None:
+    if coins := COIN_PAIR.fullmatch(symbol) or COIN_IN_CASH.fullmatch(symbol):
+        name = coins["base"] + coins["quote"]
+        return Instrument(name, name, "coin", ONE, coins["quote"])
+    if forex := FOREX.fullmatch(symbol):
+        name = forex["base"] + forex["quote"]
+        return Instrument(name + forex["suffix"], name, "forex")
+    return None
+
+
+def _share(symbol: str) -> Instrument:
+    if TICKER.fullmatch(symbol) and symbol not in SIZED_BY_BROKER:
+        return Instrument(_share_name(symbol), _share_name(symbol), "share", ONE)
+    name = symbol.replace("/", "") or symbol
+    return Instrument(name, BROKERS_SUFFIX.sub("", name))
+
+
+def _share_name(ticker: str) -> str:
+    """Options on Berkshire's B shares have the root BRKB."""
+    return {"BRKB": "BRK.B", "BFB": "BF.B"}.get(ticker, ticker.replace("-", "."))

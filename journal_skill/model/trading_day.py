@@ -1,0 +1,50 @@
+"""Which day a trade's money belongs to."""
+
+import re
+from datetime import date, datetime, time, timedelta, tzinfo
+from functools import lru_cache
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from .errors import invalid
+from .settings import parse_zone
+
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+NOON = time(12)
+
+
+class DayStart(NamedTuple):
+    """When a trading day begins. One that begins after noon is named for the date that follows. Days are ordinals."""
+
+    at: time
+    zone: tzinfo
+
+    def day_of(self, seconds: float, journal_zone: tzinfo) -> int:
+        """A time that is known only by its date stands at the journal's midnight, and is of that date."""
+        on_journal_clock = datetime.fromtimestamp(seconds, journal_zone)
+        if self == (time.min, journal_zone) or on_journal_clock.time() == time.min:
+            return on_journal_clock.toordinal()
+        local = on_journal_clock.astimezone(self.zone)
+        return local.toordinal() + (self.at >= NOON) - (local.time() < self.at)
+
+
+@lru_cache(maxsize=16_384)
+def end_of_day(start: DayStart, day: int) -> float:
+    """In Unix seconds: when the next day begins."""
+    next_begins_on = date.fromordinal(day) + timedelta(days=start.at < NOON)
+    return datetime.combine(next_begins_on, start.at, start.zone).timestamp()
+
+
+def day_start(account_says: DayStart | None, *, on_cme: bool, zone: tzinfo) -> DayStart:
+    """A CME future's day starts at 18:00 in New York, on the evening before. Any other starts at midnight."""
+    return account_says or (DayStart(time(18), ZoneInfo("America/New_York")) if on_cme else DayStart(time.min, zone))
+
+
+def parse_day_start(text: str, zone: tzinfo) -> DayStart:
+    if not (found := re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)(?: +(\S+))?", text.strip())):
+        raise invalid(f"day_starts is {text[:40]!r}. Write it like 18:00 America/New_York.")
+    return DayStart(time(int(found[1]), int(found[2])), parse_zone(found[3]) if found[3] else zone)
+
+
+def weekday_of(day: int) -> str:
+    return WEEKDAYS[(day - 1) % 7]
