@@ -69,7 +69,7 @@ def check_journal(
 
 
 def _unreadable(ctx: Context) -> Iterator[Problem]:
-    for path, problem in ctx.store.index.rows("SELECT path, problem FROM files WHERE problem IS NOT NULL"):
+    for path, problem in ctx.store.index.problems().items():
         if not paths.is_raw(path):
             yield Problem("unreadable", path, problem)
     if problem := ctx.store.settings_problem:

@@ -67,16 +67,12 @@ def is_binary(path: str, content: bytes) -> bool:
 def _as_it_was(ctx: Context, name: str, at: str) -> tuple[str, bytes]:
     git, path = ctx.store.git, past_or_present(ctx, name)
     if re.match(r"\d{4}-", at):
-        until = parse_end(at, ctx.zone, "at")
-        places = [(c.id, c.path) for c in history.commits(git, path) if c.time <= until][:1]
+        content = history.content_as_of(git, path, parse_end(at, ctx.zone, "at"))
     else:
-        commit = history.find_commit(git, at)
-        names = dict.fromkeys([path, *(c.path for c in history.commits(git, path))])
-        places = [(commit, former) for former in names]
-    for place in places:
-        if (content := history.content_at(git, *place)) is not None:
-            return path, content
-    raise JournalError("not_found", f"{path} did not exist at {at}. page_history shows when it did.")
+        content = history.content_under_any_name(git, history.find_commit(git, at), path)
+    if content is None:
+        raise JournalError("not_found", f"{path} did not exist at {at}. page_history shows when it did.")
+    return path, content
 
 
 def _shown(path: str, content: bytes, offset: int) -> Reply:

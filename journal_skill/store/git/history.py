@@ -60,6 +60,20 @@ def content_at(git: Git, commit: str, path: str | None) -> bytes | None:
     return found[1] if found else None
 
 
+def content_as_of(git: Git, path: str, moment: datetime) -> bytes | None:
+    """A page as it was last committed by then, under the name it had. None if there was no such page."""
+    last = next((commit for commit in commits(git, path) if commit.time <= moment), None)
+    return content_at(git, last.id, last.path) if last else None
+
+
+def content_under_any_name(git: Git, commit: str, path: str) -> bytes | None:
+    """A page as it was at a commit, though it may have been moved since."""
+    for name in dict.fromkeys([path, *(change.path for change in commits(git, path))]):
+        if (content := content_at(git, commit, name)) is not None:
+            return content
+    return None
+
+
 def changed_paths(git: Git, commit: str) -> Iterator[str]:
     listed = git.text("diff-tree", "-r", "-z", "--root", "--name-only", "--no-commit-id", commit)
     return filter(None, listed.split("\0"))

@@ -140,6 +140,14 @@ class Index:
         """The agent's pages of one type, wherever they have been moved to."""
         return self._listed("type = ? AND path GLOB 'journal/*'", kind)
 
+    def problems(self, *, of_type: str | None = None, under: str = "") -> dict[str, str]:
+        """Why each unreadable page cannot be read, by path. `under` is a folder, or any start of a path."""
+        sql = (
+            "SELECT path, problem FROM files INDEXED BY problems "
+            "WHERE problem IS NOT NULL AND path >= ?1 AND path < ?2 AND (?3 IS NULL OR type = ?3)"
+        )
+        return dict(self.rows(sql, under, f"{under}\U0010ffff", of_type))
+
     def page(self, path: str, known: dict[str, Value] | None = None) -> Page:
         """Read for the index, where one bad file must not stop the rest."""
         if not path.endswith(".md"):
