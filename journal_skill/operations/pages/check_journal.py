@@ -72,8 +72,8 @@ def _unreadable(ctx: Context) -> Iterator[Problem]:
     for path, problem in ctx.store.index.problems().items():
         if not paths.is_raw(path):
             yield Problem("unreadable", path, problem)
-    if problem := ctx.store.settings_problem:
-        yield Problem("unreadable", paths.SETTINGS, problem)
+    if ctx.store.settings_problem:
+        yield Problem("unreadable", paths.SETTINGS, ctx.store.settings_problem)
 
 
 def _trades(ctx: Context) -> Iterator[Problem]:
