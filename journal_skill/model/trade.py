@@ -1,7 +1,7 @@
 """A trade, and how it maps to the properties of its page."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime, tzinfo
 from decimal import Decimal
 from typing import Any, Literal
@@ -55,12 +55,12 @@ PROSE = ("context", "reasoning", "reflection")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Trade:
-    """None is "not known". At least one of `opened` and `closed` is known."""
+class Details:
+    """What has been said of a trade, which may be any part of it. None is "not known"."""
 
-    id: str
-    status: Status
-    symbol: str
+    id: str | None = None
+    status: Status | None = None
+    symbol: str | None = None
     direction: Direction | None = None
     strategy: str | None = None
     account: str | None = None
@@ -102,6 +102,26 @@ class Trade:
     reasoning: str = ""
     reflection: str = ""
     fills: tuple[Fill, ...] = ()
+
+    def stated(self) -> dict[str, Any]:
+        """The fields that say something, by name."""
+        return {name: value for name in FIELDS if (value := getattr(self, name)) or value == 0}
+
+    def as_trade(self, id: str, status: Status, symbol: str) -> "Trade":
+        known: dict[str, Any] = {**self.stated(), "id": id, "status": status, "symbol": symbol}
+        return Trade(**known)
+
+
+FIELDS = tuple(each.name for each in fields(Details))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Trade(Details):
+    """At least one of `opened` and `closed` is known."""
+
+    id: str
+    status: Status
+    symbol: str
 
     @property
     def began(self) -> datetime:
@@ -192,10 +212,33 @@ def with_fills(trade: Trade, fills: tuple[Fill, ...]) -> Trade:
     )
 
 
+def read_properties(properties: Mapping[str, Value], zone: tzinfo) -> Details:
+    """Some of a trade's properties, as a page spells them."""
+    return Details(**_typed(properties, zone))
+
+
+def read_details(details: Mapping[str, Value], zone: tzinfo) -> Details:
+    """As `read_properties`, with the prose among them, as a file's columns give it."""
+    words: dict[str, Any] = {name: details[name] for name in PROSE if name in details}
+    return Details(**_typed({name: value for name, value in details.items() if name not in words}, zone), **words)
+
+
 def from_properties(properties: Mapping[str, Value], zone: tzinfo, default_id: str, **body: Any) -> Trade:
     """Read a page's properties. What a person may leave out (id, status) is inferred."""
-    known: dict[str, Any] = {"id": default_id}
-    extra = {}
+    known = _typed(properties, zone)
+    if "symbol" not in known:
+        raise invalid("it has no symbol. Add `symbol:`.")
+    if "opened" not in known and "closed" not in known:
+        raise invalid("it has no date. Add `opened:` or `closed:`.")
+    known.setdefault("id", default_id)
+    known.setdefault("status", "closed" if known.keys() & {"pnl", "pnl_r", "exit_price"} else "open")
+    return Trade(**known, **body)
+
+
+def _typed(properties: Mapping[str, Value], zone: tzinfo) -> dict[str, Any]:
+    """By the name of the field, for those that have a value."""
+    extra: dict[str, Value] = {}
+    known: dict[str, Any] = {"extra": extra}
     for name, value in properties.items():
         if not value or name == "type":
             continue
@@ -209,22 +252,20 @@ def from_properties(properties: Mapping[str, Value], zone: tzinfo, default_id: s
             if kind is Decimal:
                 known[key] = parse_number(text, name)
             else:
-                known[key] = parse_time(text, zone, name) if kind is datetime else text
-    if "symbol" not in known:
-        raise invalid("it has no symbol. Add `symbol:`.")
-    if "opened" not in known and "closed" not in known:
-        raise invalid("it has no date. Add `opened:` or `closed:`.")
-    if "direction" in known:
-        if (direction := DIRECTIONS.get(known["direction"].lower())) is None:
-            raise invalid(f"direction is {known['direction']!r}. Write long or short.")
-        known["direction"] = direction
-    if "currency" in known:
-        known["currency"] = known["currency"].upper()
-    ended = known.keys() & {"pnl", "pnl_r", "exit_price"}
-    known["status"] = known.get("status", "closed" if ended else "open").lower()
-    if known["status"] not in ("open", "closed", "hold"):
-        raise invalid(f"status is {known['status']!r}. Write open, closed or hold.")
-    return Trade(**known, **body, extra=extra)
+                known[key] = parse_time(text, zone, name) if kind is datetime else _word(key, text)
+    return known
+
+
+def _word(name: str, text: str) -> str:
+    if name == "direction":
+        if (direction := DIRECTIONS.get(text.lower())) is None:
+            raise invalid(f"direction is {text!r}. Write long or short.")
+        return direction
+    if name == "status":
+        if (status := text.lower()) not in ("open", "closed", "hold"):
+            raise invalid(f"status is {status!r}. Write open, closed or hold.")
+        return status
+    return text.upper() if name == "currency" else text
 
 
 def to_properties(trade: Trade, zone: tzinfo) -> dict[str, object]:

@@ -11,12 +11,11 @@ import orjson
 
 from ...model.errors import JournalError, invalid
 from ...model.statement import Skipped, Statement
-from ...model.trade import Trade
+from ...model.trade import PROSE, Trade, from_properties
 from ...model.values import Value
 from ..parsing import records
 from ..parsing.file import DATABASE
 from ..parsing.source import Source
-from ..reconcile.build_trades import described
 from ..spreadsheet import headings
 
 TABLES = ("trade_records", "episodic_memory")
@@ -101,7 +100,8 @@ def _trade(row: dict[str, Any]) -> Trade:
         "opened": texts.get("timestamp", ""),
         "closed": texts.get("exit_timestamp", ""),
     }
-    trade = described(properties, UTC)
+    words = {name: properties.pop(name) for name in PROSE}
+    trade = from_properties(properties, UTC, "", **words)
     trade = replace(trade, symbol=trade.symbol.upper(), quantity=trade.quantity or None)
     if trade.status != "closed" or trade.closed not in (None, trade.opened):
         return trade

@@ -1,11 +1,11 @@
 """From what has been imported to trades."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime, tzinfo
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...model.consistency import disagreement
 from ...model.fill import ZERO, Fill, average_price
@@ -13,8 +13,8 @@ from ...model.imported import Entry, Log, Origin
 from ...model.instruments.instrument import instrument
 from ...model.names import digest, fold, safe_name, wikilink
 from ...model.statement import Charge, Execution
-from ...model.trade import PROSE, Trade, from_properties, with_fills
-from ...model.values import Value, tidy
+from ...model.trade import Trade, read_details, with_fills
+from ...model.values import tidy
 from .fill_matching import Run, runs_of
 
 
@@ -86,20 +86,13 @@ def _built(whole: list[tuple[Entry, Trade]], runs: list[Run], loose: list[Entry]
     return Matching(trades, loose)
 
 
-def described(properties: Mapping[str, Value], zone: tzinfo) -> Trade:
-    """A trade from properties as a page spells them, with its prose among them."""
-    words: dict[str, Any] = {name: properties[name] for name in PROSE if name in properties}
-    trade = from_properties({k: v for k, v in properties.items() if k not in words}, zone, "")
-    return replace(trade, **words) if words else trade
-
-
 def _trade(run: Run, zone: tzinfo) -> Trade:
     symbol, fills = run.legs[0].execution.symbol, tuple(leg.fill for leg in run.legs)
     details = {name: value for leg in run.legs[::-1] for name, value in (leg.execution.details or {}).items()}
     details |= dict(_other_fees(run)) | ({"dust": f"{run.dust:f}"} if run.dust else {})
     trade = Trade(id="", status="open", symbol=symbol)
     if details:
-        trade = described({**details, "symbol": symbol, "opened": "2000-01-01"}, zone)
+        trade = read_details(details, zone).as_trade("", "open", symbol)
     currency = run.stated("currency")
     if currency is None and all(fill.profit is None for fill in fills):
         currency = instrument(symbol, run.multiplier).currency

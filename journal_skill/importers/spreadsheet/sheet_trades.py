@@ -11,9 +11,8 @@ from ...model.errors import invalid
 from ...model.fill import ZERO, Direction
 from ...model.instruments.instrument import instrument
 from ...model.statement import Skipped
-from ...model.trade import Status, Trade
+from ...model.trade import Status, Trade, read_details
 from ...model.values import is_bare_date
-from ..reconcile.build_trades import described
 from . import sheet_details, sheet_instruments
 from .sheet_columns import RESULTS, Columns
 
@@ -88,15 +87,13 @@ def _rows(columns: Columns) -> Rows:
             and not (is_bare_date(closed, zone) and closed.date() == opened.date())
         ):
             raise columns.table.source.error(row, "it closes before it opens. Correct the date, or give date_order.")
-        about = described({**details[n], "symbol": symbols[n], "opened": "2000-01-01"}, zone)
+        about = read_details(details[n], zone)
         worthless = exit == 0 and pnl is None and (multipliers[n] == 100 or instrument(symbols[n]).kind == "option")
         has_ended = bool(exit or pnl or about.pnl_r or closed or worthless) or (pnl == 0 and entry is None)
         status = _status(statuses[n] or words[n], has_ended)
         over = status == "closed"
         trade = replace(
-            about,
-            id=(ids[n] or "").lstrip("#"),
-            status=status,
+            about.as_trade((ids[n] or "").lstrip("#"), status, symbols[n]),
             direction=None if status == "hold" else _direction(side, entry, exit, pnl),
             account=accounts[n],
             opened=opened if over else opened or closed,

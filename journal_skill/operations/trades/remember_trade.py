@@ -12,7 +12,7 @@ from ...model import consistency
 from ...model.errors import JournalError, invalid
 from ...model.fill import Fill, settle
 from ...model.names import digest, safe_name, wikilink
-from ...model.trade import DIRECTIONS, PROPERTIES, PROSE, Status, Trade, from_properties
+from ...model.trade import DIRECTIONS, PROPERTIES, PROSE, Status, Trade, read_properties
 from ...model.trade_edits import edits
 from ...model.values import exact, figure, money
 from ...store.pages.page import compose, parse
@@ -202,10 +202,10 @@ def _fields(ctx: Context, **arguments: Any) -> dict[str, Any]:
     if taken := [name for name in own if name in {*PROPERTIES, "type"} - {"mfe", "source", "regime", "atr_d1"}]:
         raise invalid(f"{taken[0]} cannot be set among properties. Use its own argument, if it has one.")
     if own:
-        page = parse(compose({"symbol": "-", "opened": "2000-01-01"} | own, ""))
+        page = parse(compose(own, ""))
         if page.problem or not all(name[:1].isalnum() and name.isprintable() for name in own):
             raise invalid("Each of the properties needs a short name that starts with a letter.")
-        read = from_properties(page.properties, ctx.zone, "")
+        read = read_properties(page.properties, ctx.zone)
         given = {name: getattr(read, name) for name in own if name in PROPERTIES} | given | {"extra": read.extra}
     for name in ("symbol", "currency"):
         if name in given:
