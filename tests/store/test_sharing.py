@@ -143,6 +143,22 @@ def test_transfers_from_both_sides_merge(pair):
     assert sorted(transfer.amount for transfer in transfers) == [-50, 100, 200, 300]
 
 
+def test_the_rates_of_both_sides_merge(pair):
+    a, b = pair
+    path, head = account_page.path_of("main"), "\n## Rates\n\n| Date | Currency | Rate | To |\n|-|-|-|-|\n"
+    a.call("record_transfer", amount=100)
+    meet(a, b)
+    for days in ((2, 3), (5, 4)):
+        for j, day in zip(pair, days, strict=True):
+            text = read(j, path) + head * ("Rates" not in read(j, path))
+            (j.root / path).write_text(f"{text}| 2026-03-0{day} | EUR | 1.1{day} | USD |\n", encoding="utf-8")
+        a.call("record_transfer", amount=days[0], kind="dividend", symbol="KO")
+        assert meet(a, b) == []
+    account = account_page.read(parse(read(a, path)), path, NOW.tzinfo)
+    assert [str(rate.rate) for rate in account.rates] == ["1.12", "1.13", "1.14", "1.15"]
+    assert [transfer.kind for transfer in account.transfers] == ["transfer", "dividend", "dividend"]
+
+
 def test_statements_that_overlap_give_each_trade_once(pair, tmp_path):
     fills = ["buy,10,2026-03-02", "sell,11,2026-03-03", "buy,20,2026-03-04", "sell,22,2026-03-05"]
     for j, rows in zip(pair, (fills[:3], fills), strict=True):

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
-from typing import Annotated
+from typing import Annotated, NotRequired
 
-from ...model.account import Account, Transfer
+from ...model.account import Account, Transfer, TransferKind
 from ...model.errors import invalid
 from ...model.imported import Entry, Log, Origin
 from ...model.names import fold
@@ -14,9 +14,10 @@ from ...model.statement import Charge
 from ...model.values import exact, money
 from ...store.pages import account_page
 from ...store.pages.page import readable, set_properties
+from ...store.writing.writer import Committed
 from ..arguments import Name, Number
 from ..context import Context
-from ..registry import Reply, operation
+from ..registry import operation
 from .amending import RETRY
 
 UNNAMED = "main"
@@ -24,30 +25,45 @@ UNNAMED = "main"
 SETTLING = timedelta(days=3)
 
 
+class TransferRecorded(Committed):
+    path: str
+    account: str
+    amount: float | None
+    currency: str
+    kind: TransferKind
+    note: NotRequired[str]
+
+
 @operation(writes=True)
 def record_transfer(
     ctx: Context,
-    amount: Annotated[Number, "A withdrawal is negative"],
+    amount: Annotated[Number, "Money out is negative"],
     timestamp: Annotated[str | None, "ISO time; default now"] = None,
     account: Name | None = None,
     currency: Name | None = None,
     note: Name | None = None,
-) -> Reply:
-    """Record a deposit or withdrawal. It moves equity, and is never a result or a drawdown."""
+    kind: TransferKind = "transfer",
+    symbol: Annotated[Name | None, "That paid the dividend"] = None,
+) -> TransferRecorded:
+    """Record a deposit or withdrawal, or a dividend, interest, tax or account fee. It moves equity, and is in no
+    trade."""
     if not amount:
         raise invalid("amount is 0. Give a deposit as a positive amount, and a withdrawal as a negative one.")
+    if kind in ("fee", "withholding") and amount > 0 and not note:
+        raise invalid(f"A {kind} is money out: give {-amount:g}. If this is a refund, say so in note.")
     path, text, known = _page(ctx, account or _only_account(ctx))
     time = ctx.time(timestamp, "timestamp") if timestamp else ctx.now
     currency = (currency or known.currency or ctx.settings.base_currency).upper()
-    new = Transfer(time, exact(amount), currency, note or "")
-    reply = {"path": path, "account": known.name, "amount": money(amount), "currency": currency}
+    new = Transfer(time, exact(amount), currency, note or "", kind=kind, symbol=symbol and symbol.upper())
+    reply = TransferRecorded(
+        path=path, account=known.name, amount=money(amount), currency=currency, kind=kind, committed=False, commit=None
+    )
     retry = timedelta() if timestamp else RETRY
     if any(replace(old, time=time) == new and abs(old.time - time) <= retry for old in known.transfers):
-        again = "Already recorded. If this is another just like it, give its own timestamp or note."
-        return reply | {"committed": False, "commit": None, "note": again}
+        return {**reply, "note": "Already recorded. If this is another just like it, give its own timestamp or note."}
     text = account_page.write(text, path, replace(known, transfers=(*known.transfers, new)), ctx.zone)
-    subject = f"{'Deposit' if amount > 0 else 'Withdraw'} {abs(new.amount):f} {currency}: {known.name}"
-    return reply | ctx.commit(subject, {path: text}).reply()
+    verb = f"Record {kind}" if kind != "transfer" else "Deposit" if amount > 0 else "Withdraw"
+    return {**reply, **ctx.commit(f"{verb} {abs(new.amount):f} {currency}: {known.name}", {path: text}).reply()}
 
 
 def imported(ctx: Context, log: Log, added: Log, currency: str | None) -> dict[str, str]:
@@ -113,7 +129,7 @@ def _transfer(entry: Entry) -> Transfer | None:
     """A cost of the account as a whole is in no trade, but it does move the balance."""
     item = entry.item
     if isinstance(item, Charge) and item.symbol is None:
-        return Transfer(item.time, -item.amount, item.currency, "account fees or interest", item.id)
+        return Transfer(item.time, -item.amount, item.currency, account_page.ACCOUNT_COST, item.id, "fee")
     return replace(item, note=" ".join(item.note.split())) if isinstance(item, Transfer) else None
 
 

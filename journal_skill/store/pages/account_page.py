@@ -1,16 +1,22 @@
-"""An account as a page: its currency, its opening balance, and a table of deposits and withdrawals."""
+"""An account as a page: its currency, its opening balance, its transfers and income, and its broker's rates."""
 
+from collections.abc import Iterable, Mapping
 from datetime import tzinfo
+from typing import get_args
 
-from ...model.account import Account, Transfer
+from ...model.account import Account, Transfer, TransferKind
+from ...model.errors import invalid
 from ...model.names import safe_name
 from ...model.trading_day import parse_day_start
 from ...model.values import parse_number, parse_time, time_text
-from . import markdown
+from . import markdown, rates_page
 from .page import Page, compose, parse, set_properties
 
 FOLDER = "journal/accounts/"
-SECTION = "Transfers"
+TRANSFERS, RATES = "Transfers", "Rates"
+KINDS: dict[str, TransferKind] = {kind: kind for kind in get_args(TransferKind)}
+ACCOUNT_COST = "account fees or interest"
+"""The note of a cost that a file gives to no trade. With no Kind beside it, the row is a fee."""
 
 
 def path_of(name: str) -> str:
@@ -18,23 +24,13 @@ def path_of(name: str) -> str:
 
 
 def read(page: Page, path: str, zone: tzinfo) -> Account:
-    body, start = page.body, page.get("starting_equity")
-    rows = [r for s in markdown.named(body, SECTION)[:1] for r in markdown.read_table(body[s.start : s.end])]
-    transfers = [
-        Transfer(
-            time=parse_time(row.get("time", ""), zone, "a transfer's time"),
-            amount=parse_number(row.get("amount", ""), "a transfer's amount"),
-            currency=row.get("currency", "").upper() or None,
-            note=row.get("note", ""),
-            id=row.get("id") or None,
-        )
-        for row in rows
-    ]
+    start, currency = page.get("starting_equity"), page.get("currency").upper() or None
     return Account(
         name=page.get("account") or path.rpartition("/")[2].removesuffix(".md"),
-        currency=page.get("currency").upper() or None,
+        currency=currency,
         starting_equity=parse_number(start, "starting_equity") if start else None,
-        transfers=tuple(transfers),
+        transfers=tuple(_transfer(row, zone) for row in rows_under(page.body, TRANSFERS)),
+        rates=rates_page.parse_rows(rows_under(page.body, RATES), currency),
         day_starts=parse_day_start(day_starts, zone) if (day_starts := page.get("day_starts")) else None,
     )
 
@@ -44,11 +40,49 @@ def write(text: str | None, path: str, account: Account, zone: tzinfo) -> str:
     text = text or compose({"type": "account", "account": account.name}, f"# {account.name}\n")
     known = {"currency": account.currency, "starting_equity": account.starting_equity}
     page = parse(set_properties(text, {k: v for k, v in known.items() if v is not None}, path))
-    if account.transfers == read(page, path, zone).transfers:
-        return page.text
+    written, body = read(page, path, zone), page.body
+    if account.transfers != written.transfers:
+        body = markdown.set_table(body, TRANSFERS, _transfer_table(account.transfers, zone), page.newline)
+    if set(account.rates) != set(written.rates):
+        body = markdown.set_table(body, RATES, rates_page.table(account.rates), page.newline)
+    return page.text[: page.body_start] + body
+
+
+def rows_under(body: str, title: str) -> list[dict[str, str]]:
+    return [row for s in markdown.named(body, title)[:1] for row in markdown.read_table(body[s.start : s.end])]
+
+
+def _transfer(row: Mapping[str, str], zone: tzinfo) -> Transfer:
+    note = row.get("note", "")
+    kind = row.get("kind", "").lower() or _usual_kind(note)
+    if kind not in KINDS:
+        raise invalid(f"a transfer's kind is {kind[:40]!r}. Write one of: {', '.join(KINDS)}.")
+    return Transfer(
+        time=parse_time(row.get("time", ""), zone, "a transfer's time"),
+        amount=parse_number(row.get("amount", ""), "a transfer's amount"),
+        currency=row.get("currency", "").upper() or None,
+        note=note,
+        id=row.get("id") or None,
+        kind=KINDS[kind],
+        symbol=row.get("symbol") or None,
+    )
+
+
+def _transfer_table(transfers: Iterable[Transfer], zone: tzinfo) -> str:
     rows = [
-        (time_text(t.time, zone), f"{t.amount:f}", t.currency or "", t.note, t.id or "")
-        for t in sorted(account.transfers, key=lambda transfer: transfer.time)
+        (
+            time_text(t.time, zone),
+            f"{t.amount:f}",
+            t.currency or "",
+            "" if t.kind == _usual_kind(t.note) else t.kind,
+            t.symbol or "",
+            t.note,
+            t.id or "",
+        )
+        for t in sorted(transfers, key=lambda transfer: transfer.time)
     ]
-    table = markdown.table(("Time", "Amount", "Currency", "Note", "Id"), rows)
-    return page.text[: page.body_start] + markdown.set_table(page.body, SECTION, table, page.newline)
+    return markdown.table(("Time", "Amount", "Currency", "Kind", "Symbol", "Note", "Id"), rows)
+
+
+def _usual_kind(note: str) -> TransferKind:
+    return "fee" if note == ACCOUNT_COST else "transfer"

@@ -2,6 +2,7 @@
 
 import heapq
 import re
+from collections.abc import Mapping, Sequence
 from datetime import tzinfo
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from ..pages import account_page, markdown, open_positions, trade_page
 from ..pages.page import Page, compose, newline_of, parse
 
 OUTCOME = sorted(FIGURES | {"symbol", "currency", "realised_pnl"})
+ACCOUNT_TABLES = {account_page.TRANSFERS: "time", account_page.RATES: "date"}
+"""By each table's heading, the column that orders it."""
 
 
 class Reconciled(NamedTuple):
@@ -122,22 +125,31 @@ def _log(git: Git, *logs: str) -> Merge:
 
 
 def _account(git: Git, *bodies: str) -> Merge:
-    """The transfers of both, row by row: a table gains a column when a row first needs it."""
-    sections = [markdown.named(body, account_page.SECTION)[:1] for body in bodies]
-    tables = [
-        markdown.read_table("".join(b[s.start : s.end] for s in found))
-        for b, found in zip(bodies, sections, strict=True)
-    ]
-    if not any(tables):
+    """The transfers and the rates of both, row by row."""
+    tables = {title: table for title, by in ACCOUNT_TABLES.items() if (table := _rows_of_both(bodies, title, by))}
+    if not tables:
         return merge_lines(git, bodies[0] or common_start(*bodies[1:]), *bodies[1:])
-    kept, added = merge_items(*([frozenset(cell for cell in row.items() if cell[1]) for row in t] for t in tables))
-    rows = sorted(map(dict, [*kept, *added]), key=lambda row: row.get("time", ""))
-    names = list(dict.fromkeys(name for table in tables[::-1] for row in table[:1] for name in row))
-    table = markdown.table([name.title() for name in names], [[row.get(name, "") for name in names] for row in rows])
-    was, mine, other = (markdown.set_table(body, account_page.SECTION, "") for body in bodies)
+    was, mine, other = (_with_tables(body, dict.fromkeys(tables, "")) for body in bodies)
     rest = merge_lines(git, was if bodies[0] else common_start(mine, other), mine, other)
-    text = markdown.set_table(rest.text, account_page.SECTION, table)
+    text = _with_tables(rest.text, tables)
     before, ours, theirs, after = (set(re.findall(r"\w+", body.lower())) for body in (*bodies, text))
     if rest.clashed or (ours | theirs) - before - after:  # or words that stood outside the table's cells
         return Merge(text if (theirs - before) <= after else bodies[2], True)
     return Merge(text, False)
+
+
+def _rows_of_both(bodies: Sequence[str], title: str, sorted_by: str) -> str | None:
+    """A table gains a column when a row first needs it, so rows are compared by their filled cells."""
+    tables = [account_page.rows_under(body, title) for body in bodies]
+    if not any(tables):
+        return None
+    kept, added = merge_items(*([frozenset(cell for cell in row.items() if cell[1]) for row in t] for t in tables))
+    rows = sorted(map(dict, [*kept, *added]), key=lambda row: row.get(sorted_by, ""))
+    names = list(dict.fromkeys(name for table in tables[::-1] for row in table[:1] for name in row))
+    return markdown.table([name.title() for name in names], [[row.get(name, "") for name in names] for row in rows])
+
+
+def _with_tables(body: str, tables: Mapping[str, str]) -> str:
+    for title, table in tables.items():
+        body = markdown.set_table(body, title, table)
+    return body
