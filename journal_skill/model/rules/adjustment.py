@@ -2,19 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from ..names import fold
-from .condition import Condition, Facts, Where, describe, missing, ruled_out
+from .condition import COMPARE, Condition, Facts, Where, describe, missing, ruled_out
+from .rule import Effect
 
 Kind = Literal["disable", "prefer", "size", "direction", "min_confidence"]
 Status = Literal["proposed", "approved", "applied", "rejected", "retired"]
-
-
-class Effect(NamedTuple):
-    factor: float
-    """The share of the size that is left, 0 to 1."""
-    reason: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,9 +50,15 @@ class Adjustment:
         return self.where
 
     @property
+    def fields(self) -> frozenset[str]:
+        return frozenset(condition.field for condition in self.covers)
+
+    @property
     def subject(self) -> str:
         """The same for two that pull one way on one group, though a threshold or the severity has moved."""
-        parts = (fold(str(c)) if c.test == "=" or c.field == "hour" else f"{c.field} {c.test}" for c in self.covers)
+        parts = (
+            f"{c.field} {c.test}" if c.test in COMPARE and c.field != "hour" else fold(str(c)) for c in self.covers
+        )
         return f"{'for' if self.kind == 'prefer' else 'against'} {'; '.join(sorted(parts))}"
 
     def status_at(self, moment: datetime) -> Status | None:

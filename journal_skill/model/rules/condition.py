@@ -1,25 +1,28 @@
-"""Conditions on a trade's properties, as findings, adjustments and plans state them."""
+"""A condition on one fact about a trade: whether it holds, and how it is written and said."""
 
+import math
 import operator
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..errors import invalid
+from ..instruments.instrument import instrument
 from ..names import fold
-from ..row import NUMERIC
-from ..values import parse_number
+from .facts import LABEL_FACTS, NUMBER_FACTS
 
-Facts = Mapping[str, str | float]
+Fact = str | float | Sequence[str]
+Facts = Mapping[str, Fact]
+"""One that is not known is left out."""
 
 COMPARE: dict[str, Callable[[Any, float], Any]] = {
     "<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt,
 }  # fmt: skip
-SPELLING = re.compile(r"([^<>=]+)(=|>=|<)(.+)")
+BOUND_WORDS = {">=": "{} or more", ">": "over {}", "<": "under {}", "<=": "{} or less"}
+CLOCK_WORDS = {">=": "{} to 24:00", ">": "after {}", "<": "00:00 to {}", "<=": "{} or earlier"}
 
 
 class Condition(NamedTuple):
-    """`session = asia`, `rsi >= 70` or `hour < 9`. Of a list such as `tags`, `=` asks for one item."""
+    """`symbol = NVDA | AMD`, `session != asia` or `rsi >= 70`."""
 
     field: str
     test: str
@@ -27,20 +30,50 @@ class Condition(NamedTuple):
     alternatives: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        return f"{self.field} {self.test} {' | '.join(self.values)}"
+        """As `parse_condition` reads it. A backslash marks a sign that is part of a name or a value."""
+        field = re.sub(r"[<>=]", r"\\\g<0>", self.field)
+        values = " | ".join(value.replace("|", r"\|") for value in self.values)
+        return f"{field} {self.test} {values}"
 
     @property
     def values(self) -> tuple[str, ...]:
         return self.value, *self.alternatives
 
-    def holds(self, fact: str | float) -> bool:
+    @property
+    def numbers(self) -> list[float]:
+        """Those of its values that are numbers."""
+        return [number for number in map(_number, self.values) if math.isfinite(number)]
+
+    @property
+    def is_built_in(self) -> bool:
+        """Whether every journal has the fact, and it is of the kind that this asks for."""
+        if self.field in NUMBER_FACTS:
+            return len(self.numbers) == len(self.values)
+        return self.field in LABEL_FACTS and self.test not in COMPARE
+
+    def holds(self, fact: Fact) -> bool:
+        """Of a list such as `tags`, `=` asks for any item and `!=` for none."""
+        if isinstance(fact, int | float):
+            return bool(self.holds_for(fact))
         if self.test in COMPARE:
-            return not isinstance(fact, str) and COMPARE[self.test](fact, float(self.value))
-        if isinstance(fact, str):
-            return any(fold(fact) == fold(value) for value in self.values) == (self.test == "=")
-        if self.field == "hour":
-            fact = fact // 1
-        return any(NUMERIC.fullmatch(v) and float(v) == fact for v in self.values) == (self.test == "=")
+            return False
+        items = [fact] if isinstance(fact, str) else fact
+        return any(map(self._names, items)) == (self.test == "=")
+
+    def holds_for(self, numbers: Any) -> Any:
+        """A mask for a numpy array of floats. NaN is not known, and never holds."""
+        if self.test in COMPARE:
+            return COMPARE[self.test](numbers, float(self.value))
+        known = numbers == numbers
+        equal = known & False
+        for number in self.numbers:
+            equal |= (numbers >= number) & (numbers < number + 1) if self.field == "hour" else numbers == number
+        return equal if self.test == "=" else known ^ equal
+
+    def _names(self, label: str) -> bool:
+        if self.field in ("symbol", "underlying"):
+            return any(map(instrument(label).answers_to, self.values))
+        return any(fold(label.strip()) == fold(value.strip()) for value in self.values)
 
 
 Where = tuple[Condition, ...]
@@ -55,36 +88,41 @@ def ruled_out(where: Where, facts: Facts) -> bool:
     return any(condition.field in facts and not condition.holds(facts[condition.field]) for condition in where)
 
 
-def parse_condition(text: str) -> Condition:
-    """Of the kinds that a finding can state."""
-    if not (found := SPELLING.fullmatch(text.strip())):
-        raise invalid(f"{text[:60]!r} is not a condition. Write it like session = asia, rsi >= 70 or hour < 9.")
-    condition = Condition(found[1].strip().lower(), found[2], found[3].strip())
-    if condition.test != "=":
-        parse_number(condition.value, condition.field)
-    return condition
-
-
 def by_field(where: Iterable[Condition]) -> dict[str, str]:
-    """Each field's value or range, in words."""
-    tests: dict[str, dict[str, str]] = {}
-    for field, test, value, _ in where:
-        tests.setdefault(field, {})[test] = _clock(float(value)) if field == "hour" and test != "=" else value
-    return {field: _range(asked, field == "hour") for field, asked in tests.items()}
+    """Each field's values or range, in words."""
+    asked: dict[str, list[Condition]] = {}
+    for condition in where:
+        asked.setdefault(condition.field, []).append(condition)
+    return {field: _range(on_field) or " and ".join(map(_words, on_field)) for field, on_field in asked.items()}
 
 
 def describe(where: Where) -> str:
     return " and ".join(f"{field} {value}" for field, value in by_field(where).items()) or "every trade"
 
 
-def _range(tests: Mapping[str, str], clock: bool) -> str:
-    low, high = tests.get(">="), tests.get("<")
-    if "=" in tests:
-        return tests["="]
-    if clock:
-        return f"{low or '00:00'} to {high or '24:00'}"
-    return f"{low} to under {high}" if low and high else f"{low} or more" if low else f"under {high}"
+def _range(on_field: list[Condition]) -> str | None:
+    bounds = {condition.test: condition.value for condition in on_field}
+    if len(on_field) != 2 or bounds.keys() != {">=", "<"}:
+        return None
+    low, high = bounds[">="], bounds["<"]
+    return f"{_clock(low)} to {_clock(high)}" if on_field[0].field == "hour" else f"{low} to under {high}"
 
 
-def _clock(hour: float) -> str:
-    return "{:02}:{:02}".format(*divmod(round(60 * hour), 60))
+def _words(condition: Condition) -> str:
+    if condition.test not in COMPARE:
+        either = " or ".join(condition.values)
+        return either if condition.test == "=" else f"other than {either}"
+    if condition.field == "hour":
+        return CLOCK_WORDS[condition.test].format(_clock(condition.value))
+    return BOUND_WORDS[condition.test].format(condition.value)
+
+
+def _clock(hour: str) -> str:
+    return "{:02}:{:02}".format(*divmod(round(60 * float(hour)), 60))
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return math.nan

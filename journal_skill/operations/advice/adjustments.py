@@ -7,8 +7,9 @@ from ...analytics.recall.similarity import Setup
 from ...model.errors import JournalError, invalid
 from ...model.names import fold
 from ...model.row import WEEKDAYS
-from ...model.rules.adjustment import Adjustment, Effect, Status
+from ...model.rules.adjustment import Adjustment, Status
 from ...model.rules.condition import by_field
+from ...model.rules.rule import Effect
 from ...model.words import shortened
 from ...store.pages import adjustment_page
 from ..arguments import Name
@@ -68,11 +69,16 @@ def adjustments(ctx: Context) -> list[Adjustment]:
     return found
 
 
-def in_force(ctx: Context, as_of: str | None = None, account: str | None = None) -> list[InForce]:
+def in_force(ctx: Context, as_of: str | None = None) -> list[Adjustment]:
+    moment = ctx.moment(as_of)
+    return [a for a in adjustments(ctx) if (a.status_at(moment) if as_of else a.status) == "applied"]
+
+
+def with_clock(ctx: Context, as_of: str | None = None, account: str | None = None) -> list[InForce]:
     moment = ctx.moment(as_of)
     hour = None if as_of and len(as_of.strip()) <= 10 else moment.hour + moment.minute / 60
     given = Setup.of({"weekday": WEEKDAYS[moment.weekday()], "hour": hour, "account": account})
-    return [InForce(a, given) for a in adjustments(ctx) if (a.status_at(moment) if as_of else a.status) == "applied"]
+    return [InForce(a, given) for a in in_force(ctx, as_of)]
 
 
 def shown(adjustment: Adjustment) -> Reply:

@@ -13,12 +13,10 @@ from ...analytics.recall.similarity import Setup
 from ...analytics.risk import limits
 from ...analytics.table.trades import Trades
 from ...model.row import WEEKDAYS
-from ...model.rules.adjustment import Effect
-from ...model.rules.condition import missing, ruled_out
-from ...model.rules.plan import scope, size_factor
+from ...model.rules.rule import Effect
 from ..context import Context
 from . import plans
-from .adjustments import in_force
+from .adjustments import with_clock
 
 Verdict = Literal["go", "reduce", "skip"]
 ROOMS = {"max_open_risk_pct": "open risk", "max_daily_loss_pct": "today's loss", "max_drawdown_pct": "drawdown"}
@@ -48,7 +46,7 @@ def advise(
     risk_pct = ctx.settings.limits.risk_per_trade_pct
     sized = sizing(memory, timed, risk_pct, now.timestamp())
     standing = limits.standing(record, equity, ctx.settings.limits, now)
-    factors = [effect for rule in in_force(ctx, as_of, account) if (effect := rule.effect(setup))]
+    factors = [effect for rule in with_clock(ctx, as_of, account) if (effect := rule.effect(setup))]
     factors += _plans(ctx, setup, price, account, as_of)
     if episode := habits.revenge_on(record.closed, now):
         named = ", ".join(episode.trades.ids()[:8])
@@ -80,12 +78,4 @@ def _limits(standing: limits.Standing, risk_pct: float, equity: Equity | None) -
 def _plans(ctx: Context, setup: Setup, price: float | None, account: str | None, as_of: str | None) -> Iterator[Effect]:
     active = plans.active_plans(ctx, as_of)
     facts = plans.facts(ctx, active, setup, price, account, as_of)
-    for plan in active:
-        if ruled_out((*plan.tests, *scope(plan.action)), facts):
-            continue
-        if not (needed := missing(plan.tests, facts)):
-            factor = size_factor(plan.action)
-            way_out = "" if factor else f" (to end it, set status: cancelled in {plan.path})"
-            yield Effect(factor, f'Your plan "{plan.text}" applies{way_out}. {plan.reasoning}'.strip())
-        elif size_factor(plan.action) < 1:
-            yield Effect(1.0, f'Your plan "{plan.text}" could not be checked. Give {" and ".join(needed)}.')
+    return (effect for plan in active if (effect := plan.effect(facts)))

@@ -1,35 +1,75 @@
 """Plans as pages: making one, and finding those whose time has come."""
 
-from collections.abc import Mapping
 from datetime import timedelta
-from typing import TYPE_CHECKING, Annotated, Any, Unpack
+from typing import TYPE_CHECKING, Annotated, Any, NotRequired, TypedDict, Unpack
 
 import orjson
 from pydantic import Field
 
-from ...model.errors import JournalError, invalid
+from ...model.errors import invalid
 from ...model.names import digest
 from ...model.row import NUMERIC, WEEKDAYS
+from ...model.rules.action import DOES, Action, ActionKind, new_action
 from ...model.rules.condition import Facts, missing, ruled_out
-from ...model.rules.plan import FROM_RECORD, LABELS, NUMBERS, SPELLINGS, Plan, read_tests, scope, size_factor, spelled
-from ...model.values import parse_end, parse_number, time_text
-from ...model.words import shortened
-from ...store.pages import markdown
-from ...store.pages.page import Page, compose, parse
+from ...model.rules.facts import FROM_RECORD, LABEL_FACTS
+from ...model.rules.grammar import SPELLINGS, parse_conditions, spelled
+from ...model.rules.plan import Plan
+from ...store.pages import plan_page
+from ...store.pages.page import parse
+from ...store.writing.writer import Committed, Saved
 from ..arguments import Account, AsOf, Direction, Market, Name, Number, Share
 from ..context import Context
-from ..registry import Reply, operation
+from ..registry import operation
 from ..summaries import fitting
+from .stored_rules import stored_plans, untestable
 
 if TYPE_CHECKING:
     from ...analytics.recall.similarity import Setup
 
-FOLDER = "journal/plans/"
-ENDED = ("cancelled", "canceled", "expired", "done", "completed", "retired")
 ROOM = 7000
 """Characters, for the triggered plans and for the pending ones."""
 LONGEST = 2000
+MOST_EXPIRED = 5
 Json = dict[str, Any] | str
+
+
+class PlanCreated(Committed):
+    plan_id: str
+    path: str
+    status: str
+    plan: str
+    action: ActionKind
+    size_factor: float
+    expiry: str | None
+    note: str
+
+
+class ShownPlan(TypedDict):
+    plan_id: str
+    path: str
+    trigger_type: str
+    trigger_condition: dict[str, object]
+    planned_action: dict[str, str | float]
+    action: ActionKind
+    reasoning: str
+    priority: float
+    expiry: str | None
+    needs: NotRequired[list[str]]
+    problem: NotRequired[str]
+
+
+class ExpiredPlan(TypedDict):
+    path: str
+    expiry: str
+
+
+class ActivePlans(TypedDict):
+    active_count: int
+    triggered: list[ShownPlan]
+    pending: list[ShownPlan]
+    expired: NotRequired[list[ExpiredPlan]]
+    expired_count: NotRequired[int]
+    note: NotRequired[str]
 
 
 @operation(writes=True)
@@ -41,38 +81,31 @@ def create_trading_plan(
     reasoning: Annotated[str, Field(max_length=100_000)],
     expiry_days: Annotated[int, Field(ge=0, le=36_500)] = 30,
     priority: Share = 0.5,
-) -> Reply:
+) -> PlanCreated:
     """Save an if-then rule that check_trade and check_active_plans apply. Cancel it by setting its page's
     status to cancelled."""
-    tests = read_tests(_object(trigger_condition, "trigger_condition"))
+    tests = parse_conditions(_object(trigger_condition, "trigger_condition"))
     action = _action(_object(planned_action, "planned_action"))
-    testable = [*LABELS, *NUMBERS, *FROM_RECORD]
-    if unknown := [test.field for test in tests if test.field not in testable]:
-        trades = ctx.everything()
-        if unknown := [name for name in unknown if name not in (*trades.text_fields(), *trades.number_fields())]:
-            raise invalid(
-                f"A plan cannot test {unknown[0][:40]!r}. It can test {', '.join(testable)}, "
-                "and any property that a trade has."
-            )
-    now = ctx.moment(None)
-    properties = {
-        "trigger_type": trigger_type,
-        "when": [str(test) for test in tests],
-        "action": action.pop("type"),
-        **{f"action_{name}": value for name, value in action.items()},
-        "priority": priority,
-    }
-    name = f"plan-{now.date()}-{digest(repr((properties, reasoning, expiry_days)))}"
-    while (text := ctx.store.text(path := f"{FOLDER}{name}.md")) and parse(text).get("status") != "active":
+    if why := untestable(ctx, tests):
+        raise invalid(why)
+    now, rule = ctx.moment(None), plan_page.rule_properties(trigger_type, tests, action, priority)
+    name = f"plan-{now.date()}-{digest(repr((rule, reasoning, expiry_days)))}"
+    while (text := ctx.store.text(path := f"{plan_page.FOLDER}{name}.md")) and parse(text).get("status") != "active":
         name = f"plan-{now.date()}-{digest(name)}"
-    times = {"created": time_text(now, ctx.zone), "expires": time_text(now + timedelta(days=expiry_days), ctx.zone)}
-    head = {"type": "plan", "id": name, "status": "active", **properties, **times}
-    page = text or compose(head, f"## Reasoning\n\n{markdown.as_text(reasoning)}\n")
-    plan = _read(ctx, parse(page), path)
-    reply = {"plan_id": name, "path": path, "status": "active", "plan": plan.text, "expiry": describe(plan)["expiry"]}
-    if text:
-        return reply | {"committed": False, "commit": None, "note": "Already recorded."}
-    return reply | ctx.commit(f"Plan: {plan.text}"[:100], {path: page}).reply()
+    page = text or plan_page.new(name, rule, reasoning, (now, now + timedelta(days=expiry_days)), ctx.zone)
+    plan = plan_page.read(parse(page), path, ctx.zone)
+    saved = Saved(None) if text else ctx.commit(f"Plan: {plan.text}"[:100], {path: page})
+    return {
+        "plan_id": name,
+        "path": path,
+        "status": "active",
+        "plan": plan.text,
+        "action": plan.action.kind,
+        "size_factor": plan.action.factor,
+        "expiry": _expiry(plan),
+        "note": "Already recorded." if text else f"While its conditions hold, it {DOES[plan.action.kind]}.",
+        **saved.reply(),
+    }
 
 
 @operation()
@@ -85,42 +118,30 @@ def check_active_plans(
     account: Account = None,
     as_of: AsOf = None,
     **market: Unpack[Market],
-) -> Reply:
+) -> ActivePlans:
     """Which plans these conditions trigger. One that lacks an input is pending, and says which."""
     from .setup import setup_of
 
-    active = active_plans(ctx, as_of)
+    active, expired = stored_plans(ctx, as_of)
     known = facts(ctx, active, setup_of(symbol, strategy_name, direction, market), price, account, as_of)
-    triggered = [describe(plan) for plan in active if plan.triggered(known)]
-    pending = [
-        describe(plan) | ({} if ruled_out(plan.tests, known) else {"needs": missing(plan.tests, known)})
-        for plan in active
-        if not plan.triggered(known)
-    ]
-    lists = {"triggered": fitting(triggered, ROOM), "pending": fitting(pending, ROOM)}
-    reply: Reply = {"active_count": len(active), **lists}
-    if sum(map(len, lists.values())) < len(active):
+    triggered = [plan for plan in active if plan.triggered(known)]
+    reply: ActivePlans = {
+        "active_count": len(active),
+        "triggered": fitting((_shown(plan, known) for plan in triggered), ROOM),
+        "pending": fitting((_shown(plan, known) for plan in active if not plan.triggered(known)), ROOM),
+    }
+    if len(reply["triggered"]) + len(reply["pending"]) < len(active):
         reply["note"] = f"The first by priority, of {len(triggered)} triggered. list_pages with type plan has them all."
+    if expired:
+        latest = expired[:MOST_EXPIRED]
+        reply["expired"] = [{"path": path, "expiry": end.isoformat(timespec="seconds")} for end, path in latest]
+        reply["expired_count"] = len(expired)
     return reply
 
 
 def active_plans(ctx: Context, as_of: str | None) -> list[Plan]:
     """Highest priority first. Pages that cannot be read are named in the reply."""
-    index, now, found = ctx.store.index, ctx.moment(as_of), []
-    for path, _, properties in {page.path: page for page in (*index.under(FOLDER), *index.of_type("plan"))}.values():
-        try:
-            if str(properties.get("status")).lower() in ENDED:
-                continue
-            if (expires := properties.get("expires")) and parse_end(str(expires), ctx.zone, "expires") <= now:
-                continue
-            if (page := index.page(path)).problem:
-                raise invalid(page.problem)
-            if page.get("type").lower() == "plan" or "when" in page.properties:
-                plan = _read(ctx, page, path)
-                found += [] if plan.created and plan.created > now else [plan]
-        except JournalError as error:
-            ctx.unreadable[path] = f"this plan is not applied: {error.message}"
-    return sorted(found, key=lambda plan: (-plan.priority, plan.path))
+    return stored_plans(ctx, as_of).active
 
 
 def facts(
@@ -145,24 +166,33 @@ def facts(
     return {**setup.categories, **setup.numbers, **given}
 
 
-def describe(plan: Plan) -> Reply:
-    """A plan as replies show it."""
-    condition: dict[str, Any] = {}
+def _shown(plan: Plan, known: Facts) -> ShownPlan:
+    condition: dict[str, object] = {}
     for test in plan.tests:
         field, sign = test.field, test.test
-        values = [_typed(text) if field not in LABELS else text for text in test.values]
+        values = [_typed(text) if field not in LABEL_FACTS else text for text in test.values]
         value = values[0] if len(values) == 1 else values
         condition[field if sign == "=" else f"{field}_{SPELLINGS[sign][0]}"] = value
-    return {
+    shown: ShownPlan = {
         "plan_id": plan.id,
         "path": plan.path,
         "trigger_type": plan.trigger_type,
         "trigger_condition": condition,
-        "planned_action": {name: _typed(value) for name, value in plan.action.items()},
+        "planned_action": {"type": plan.action.wording, **{k: _typed(v) for k, v in plan.action.details.items()}},
+        "action": plan.action.kind,
         "reasoning": plan.reasoning,
         "priority": plan.priority,
-        "expiry": plan.expires and plan.expires.isoformat(timespec="seconds"),
+        "expiry": _expiry(plan),
     }
+    if not ruled_out(plan.tests, known) and (needs := missing(plan.tests, known)):
+        shown["needs"] = needs
+    if plan.action.notice:
+        shown["problem"] = plan.action.notice
+    return shown
+
+
+def _expiry(plan: Plan) -> str | None:
+    return plan.expires.isoformat(timespec="seconds") if plan.expires else None
 
 
 def _typed(text: str) -> str | float:
@@ -181,38 +211,14 @@ def _object(given: Json, name: str) -> dict[str, Any]:
     raise invalid(f"{name} is not a JSON object. Write it like {example}.")
 
 
-def _action(given: Mapping[str, Any]) -> dict[str, str]:
-    action = {"_".join(name.lower().split()): _flat(value) for name, value in given.items() if value not in (None, "")}
-    if not (kind := action.pop("type", None) or action.pop("action", None)):
-        raise invalid("the action has no type. Give one such as skip_trade, reduce_size or alert.")
-    action = {"type": kind, **action}
-    size_factor(action)
-    scope(action)
-    return action
+def _action(given: dict[str, Any]) -> Action:
+    details = {"_".join(name.lower().split()): _flat(value) for name, value in given.items() if value not in (None, "")}
+    if not (wording := details.pop("type", None) or details.pop("action", None)):
+        raise invalid("the action has no type. Give one such as skip_trade, reduce_size or remind.")
+    return new_action(wording, details)
 
 
 def _flat(value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(map(_flat, value))
     return spelled(value) if isinstance(value, str | int | float) else orjson.dumps(value).decode()
-
-
-def _read(ctx: Context, page: Page, path: str) -> Plan:
-    if (status := page.get("status").lower() or "active") != "active":
-        raise invalid(f"status is {status[:40]!r}. Write active, cancelled or done.")
-    if (when := page.properties.get("when")) is None or when == "":
-        raise invalid("it has no condition. Add one like `when: [price < 95]`, or `when: []` for always.")
-    details = {name.removeprefix("action_"): page.get(name) for name in page.properties if name.startswith("action_")}
-    section = next(iter(markdown.named(page.body, "Reasoning")), None)
-    words = " ".join(markdown.from_text(page.body[section.start : section.end] if section else page.body).split())
-    return Plan(
-        id=page.get("id") or path.rpartition("/")[2].removesuffix(".md"),
-        path=path,
-        trigger_type=page.get("trigger_type") or "market_condition",
-        tests=read_tests([when] if isinstance(when, str) else when),
-        action=_action({"type": page.get("action"), **details}),
-        reasoning=shortened(words),
-        priority=float(parse_number(page.get("priority") or "0.5", "priority")),
-        created=ctx.time(page.get("created"), "created") if page.get("created") else None,
-        expires=parse_end(page.get("expires"), ctx.zone, "expires") if page.get("expires") else None,
-    )

@@ -36,7 +36,7 @@ def get_agent_state(ctx: Context, account: Account = None, as_of: AsOf = None) -
         cautions.append(f"Equity is {equity.drawdown:.1%} below its peak.")
     if run <= -STREAK:
         cautions.append(f"The last {-run} trades lost.")
-    opened, active, rules = record.open, plans.active_plans(ctx, as_of), in_force(ctx, as_of, account)
+    opened, active, rules = record.open, plans.active_plans(ctx, as_of), in_force(ctx, as_of)
     reply: Reply = {
         "recommended_action": "stop_trading" if stops else "reduce_size" if cautions else "normal",
         "reasons": stops or cautions,
@@ -51,7 +51,7 @@ def get_agent_state(ctx: Context, account: Account = None, as_of: AsOf = None) -
         "limits": standing.reply(),
         "open_trades": [summary(ctx, opened.row(n)) for n in range(len(opened))[::-1][:MOST_LISTED]],
         "plans": [{"plan_id": plan.id, "plan": plan.text} for plan in active[:MOST_LISTED]],
-        "adjustments": [{"id": r.adjustment.id, "rule": r.adjustment.rule} for r in rules[:MOST_LISTED]],
+        "adjustments": [{"id": r.id, "rule": r.rule} for r in rules[:MOST_LISTED]],
         "lessons": lessons(record),
     }
     notes = [

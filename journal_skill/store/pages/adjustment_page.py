@@ -1,12 +1,14 @@
 """An adjustment as a page. Its properties are the rule; its body is for people."""
 
+import re
 from collections.abc import Mapping
 from datetime import datetime, tzinfo
 from typing import Any, get_args
 
 from ...model.errors import invalid
 from ...model.rules.adjustment import Adjustment, Kind, Status
-from ...model.rules.condition import parse_condition
+from ...model.rules.condition import Condition
+from ...model.rules.grammar import parse_condition
 from ...model.trade import DIRECTIONS
 from ...model.values import Value, parse_number, parse_time
 from .markdown import inline
@@ -34,13 +36,14 @@ def read(stated: Mapping[str, Value], path: str, zone: tzinfo) -> Adjustment:
             setting[name] = float(share)
         else:
             raise invalid(f"{name} is {text}. It must be from 0 to 1.")
+    evidence = ", ".join(items("evidence"))
     moves = [entry.rpartition(" ") for entry in items("history")]
     return Adjustment(
         path=path,
         kind=kind,
-        where=tuple(map(parse_condition, items("where"))),
+        where=tuple(_condition(line, evidence) for line in items("where")),
         status=_one_of(", ".join(items("status")) or "proposed", get_args(Status), "status"),
-        evidence=", ".join(items("evidence")),
+        evidence=evidence,
         history=tuple((parse_time(t, zone, "history"), _one_of(s, get_args(Status), "history")) for t, _, s in moves),
         **setting,
     )
@@ -63,6 +66,14 @@ def new(adjustment: Adjustment) -> str:
 
 def moved(text: str, adjustment: Adjustment) -> str:
     return set_properties(text, {"status": adjustment.status, "history": _history(adjustment.history)}, adjustment.path)
+
+
+def _condition(line: str, evidence: str) -> Condition:
+    """A review that found one value with a bare | in it, such as `A|B`, names that value in its evidence."""
+    field, _, value = line.partition(" = ")
+    if "|" in value and re.search(rf"{re.escape(inline(f'{field} {value}'))} (and .* )?won \d+ of", evidence):
+        return Condition(field, "=", value)
+    return parse_condition(line)
 
 
 def _history(moves: tuple[tuple[datetime, Status], ...]) -> list[str]:

@@ -4,7 +4,7 @@ import pytest
 from support import NOW, refused
 
 from journal_skill.model.rules.adjustment import Adjustment
-from journal_skill.model.rules.condition import parse_condition
+from journal_skill.model.rules.grammar import parse_condition
 
 
 def page(j, name="rule", **properties):

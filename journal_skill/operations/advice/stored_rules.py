@@ -1,0 +1,57 @@
+"""Loading the plans and adjustments that the journal holds, and saying what is wrong with any of them."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from ...model.errors import JournalError, invalid
+from ...model.rules.condition import Where
+from ...model.rules.facts import FACTS
+from ...model.rules.grammar import why_not_built_in
+from ...model.rules.plan import Plan
+from ...store.pages import plan_page
+from ..context import Context
+
+
+class StoredPlans(NamedTuple):
+    active: list[Plan]
+    """Highest priority first."""
+    expired: list[tuple[datetime, str]]
+    """The expiry and the path of those that ran out and are not marked as ended, the latest first."""
+
+
+def stored_plans(ctx: Context, as_of: str | None) -> StoredPlans:
+    """Pages that cannot be read are named in the reply."""
+    index, now = ctx.store.index, ctx.moment(as_of)
+    listed = {page.path: page.properties for page in (*index.under(plan_page.FOLDER), *index.of_type("plan"))}
+    active, expired = [], []
+    for path, properties in listed.items():
+        if plan_page.is_ended(properties):
+            continue
+        try:
+            if plan_page.is_plan(properties) and (end := plan_page.expiry(properties, ctx.zone)) and end <= now:
+                expired.append((end, path))
+            elif (plan := _plan(ctx, path)) and (plan.created or now) <= now:
+                active.append(plan)
+        except JournalError as error:
+            ctx.unreadable[path] = f"this plan is not applied: {error.message}"
+    return StoredPlans(sorted(active, key=lambda plan: (-plan.priority, plan.path)), sorted(expired, reverse=True))
+
+
+def untestable(ctx: Context, where: Where) -> str | None:
+    """Why nothing could meet these conditions: one is on neither a built-in fact nor a property that a trade has."""
+    if not (others := [condition for condition in where if not condition.is_built_in]):
+        return None
+    trades = ctx.everything()
+    own = {*trades.text_fields(), *trades.number_fields()}
+    return next((why_not_built_in(condition) for condition in others if condition.field not in own), None)
+
+
+def _plan(ctx: Context, path: str) -> Plan | None:
+    if (page := ctx.store.index.page(path)).problem:
+        raise invalid(page.problem)
+    if not plan_page.is_plan(page.properties):
+        return None
+    plan = plan_page.read(page, path, ctx.zone)
+    if why := untestable(ctx, tuple(test for test in plan.tests if test.field in FACTS)):
+        raise invalid(why)
+    return plan
