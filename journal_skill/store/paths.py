@@ -11,6 +11,7 @@ SCHEMA, SETTINGS = "SCHEMA.md", "settings.md"
 INDEX, LOG = "journal/index.md", "journal/log.md"
 TEMPLATES = "page-templates/"
 RAW, TRADES, CONFLICTS = "raw/", "journal/trades/", "journal/conflicts/"
+TICKERS = "journal/tickers/"
 LONGEST_PATH = 200
 GIT_ALIAS = re.compile(r"(?i)(^|/)(git~1($|/)|[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]+\.)")
 UNSPEAKABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")

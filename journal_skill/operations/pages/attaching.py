@@ -6,24 +6,22 @@ from pathlib import Path, PurePath
 from typing import Annotated
 
 from ...model.errors import JournalError, invalid
-from ...model.names import safe_name
-from ...store import paths, templates
+from ...store import sources
 from ...store.store import LARGEST_FILE
+from ...store.writing.writer import Committed
 from ..arguments import Name
 from ..context import Context
-from ..registry import Reply, operation
-
-IMAGES = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".heic", ".bmp", ".tiff"}
-DATA = {".csv", ".tsv", ".json", ".jsonl", ".xml", ".xls", ".xlsx", ".ods", ".parquet"}
-DOCUMENTS = {".pdf", ".md", ".txt", ".htm", ".html", ".rtf", ".doc", ".docx", ".odt", ".ppt", ".pptx", ".epub", ".eml"}
-RECORDINGS = {".mp3", ".m4a", ".wav", ".mp4", ".mov", ".vtt", ".srt"}
-ATTACHABLE = IMAGES | DATA | DOCUMENTS | RECORDINGS
+from ..registry import operation
 
 Place = Annotated[str | None, "Under raw/: a folder, or a whole path"]
 
 
+class Filed(Committed):
+    path: str
+
+
 @operation(writes=True)
-def attach_file(ctx: Context, source: Annotated[str, "A file on this machine"], path: Place = None) -> Reply:
+def attach_file(ctx: Context, source: Annotated[str, "A file on this machine"], path: Place = None) -> Filed:
     """Copy a document, image or data file into raw/, where it never changes."""
     return _attach(ctx, *read_outside(source), path)
 
@@ -34,23 +32,13 @@ def attach_content(
     name: Annotated[Name, "The file's name"],
     content: Annotated[str, "Its bytes, in base64"],
     path: Place = None,
-) -> Reply:
+) -> Filed:
     """As attach_file, for a file that is sent and not named."""
     return _attach(ctx, PurePath(name), from_base64(content), path)
 
 
-def _attach(ctx: Context, file: PurePath, content: bytes, path: str | None) -> Reply:
-    kind = file.suffix.lower()
-    if kind not in ATTACHABLE:
-        raise invalid(f"{file.name} is not a document, an image or a data file. Save it as PDF, PNG or CSV.")
-    folder = "raw/data/" if kind in DATA else "raw/research/" if kind in DOCUMENTS else "raw/media/"
-    target = ctx.store.inside(path or folder)
-    if not path or path.endswith("/") or target in templates.FOLDERS or os.path.isdir(ctx.store.full(target)):
-        target += f"/{safe_name(file.stem)}{kind}"
-    elif not target.lower().endswith(kind):
-        target += kind
-    if not target.startswith(paths.RAW):
-        raise invalid(f"Sources go under raw/, so {target} will not do. Try {folder}.")
+def _attach(ctx: Context, file: PurePath, content: bytes, path: str | None) -> Filed:
+    target = sources.place_for(ctx.store, file, path)
     if ctx.store.read(ctx.store.inside(target)) == content:
         return {"path": target, "committed": False, "commit": None}
     return {"path": target, **ctx.commit(f"File {target}", {target: content}).reply()}

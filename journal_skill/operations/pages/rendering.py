@@ -1,16 +1,28 @@
 """A page as a browser shows it."""
 
 from html import escape
-from typing import Annotated
+from typing import Annotated, NotRequired, TypedDict
 
 from pydantic import Field
 
+from ...store.index import page_queries
 from ...store.pages import rendering
 from ...store.pages.page import parse
 from ..arguments import Offset
 from ..context import Context
-from ..registry import Reply, operation
+from ..registry import operation
 from .reading import is_binary, located
+
+
+class Rendered(TypedDict):
+    path: str
+    title: str
+    trade_id: str | None
+    properties: dict[str, str]
+    html: str | None
+    image: bool
+    problem: NotRequired[str | None]
+    next_offset: NotRequired[int]
 
 
 @operation(mcp=False)
@@ -20,14 +32,20 @@ def render_page(
     at: Annotated[str | None, "A commit or a date: the page as it was then"] = None,
     offset: Annotated[Offset, "From next_offset"] = 0,
     length: Annotated[int, Field(ge=100, le=60_000), "The most characters of the page to render"] = 4000,
-) -> Reply:
+) -> Rendered:
     """A page and its properties as HTML that runs and loads nothing. Links and images within the journal have
     a data-path. For a file that is not text, html is null."""
     path, content = located(ctx, path, at)
     index = ctx.store.index
-    about = index.rows("SELECT title, trade_id FROM files WHERE path = ?", path) or [(path, None)]
-    reply: Reply = {"path": path, "title": about[0][0], "trade_id": about[0][1], "properties": {}, "html": None}
-    reply["image"] = rendering.is_image(path)
+    title, trade_id = page_queries.title_and_trade_id(index, path)
+    reply: Rendered = {
+        "path": path,
+        "title": title,
+        "trade_id": trade_id,
+        "properties": {},
+        "html": None,
+        "image": rendering.is_image(path),
+    }
     if reply["image"] or is_binary(path, content):
         return reply
 
@@ -43,4 +61,5 @@ def render_page(
     if offset + length < len(text):
         part = part[: part.rfind("\n\n", length // 2) + 1 or None]
         reply["next_offset"] = offset + len(part)
-    return reply | {"html": rendering.html(part, resolve) if path.endswith(".md") else f"<pre>{escape(part)}</pre>"}
+    reply["html"] = rendering.html(part, resolve) if path.endswith(".md") else f"<pre>{escape(part)}</pre>"
+    return reply

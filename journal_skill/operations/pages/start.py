@@ -1,7 +1,7 @@
 """Creating a journal, and reading its rules."""
 
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, NotRequired, TypedDict
 
 from pydantic import Field
 
@@ -10,9 +10,27 @@ from ...model.values import exact, money
 from ...store import templates
 from ...store.pages.page import parse, set_properties
 from ...store.paths import SCHEMA, SETTINGS, TEMPLATES
+from ...store.writing.writer import Committed
 from ..arguments import Name, Positive
 from ..context import Context
-from ..registry import Reply, operation
+from ..registry import operation
+
+
+class Started(TypedDict):
+    root: str
+    created: bool
+    note: NotRequired[str]
+
+
+class StartedAndSet(Started, Committed):
+    """Where a setting was filled in."""
+
+
+class Rules(TypedDict):
+    rules: str
+    templates: dict[str, str]
+    settings: dict[str, object]
+    """The user's own properties too, under the names that they chose."""
 
 
 @operation(writes=True)
@@ -21,7 +39,7 @@ def journal_init(
     currency: Annotated[str | None, Field(pattern=r"^[A-Za-z]{3,5}$"), "e.g. USD"] = None,
     timezone: Annotated[Name | None, "e.g. America/New_York"] = None,
     starting_equity: Annotated[Positive | None, "The balance before the first trade"] = None,
-) -> Reply:
+) -> Started | StartedAndSet:
     """Create the journal. Called again, it fills only the settings that are unset."""
     store = ctx.store
     given = {
@@ -35,15 +53,18 @@ def journal_init(
     stated = {name: getattr(ctx.settings, name) for name in given}
     unset = {name: value for name, value in given.items() if stated[name] is None}
     saved = ctx.commit(f"Set {', '.join(unset)}", {SETTINGS: set_properties(text, unset, SETTINGS)}) if unset else None
-    reply: Reply = {"root": store.root, "created": created}
+    reply: Started = {"root": store.root, "created": created}
     if kept := [name for name in given if stated[name] not in (None, given[name])]:
         now = ", ".join(f"{name} stays {parse(text).get(name)}" for name in kept)
         reply["note"] = f"{now}. Only the user changes a setting, in settings.md."
-    return {**reply, **saved.reply()} if saved else reply
+    if saved is None:
+        return reply
+    with_commit: StartedAndSet = {**reply, **saved.reply()}
+    return with_commit
 
 
 @operation()
-def journal_rules(ctx: Context) -> Reply:
+def journal_rules(ctx: Context) -> Rules:
     """How this journal is kept (SCHEMA.md), its page templates and the user's settings. Read it before the
     first write of a conversation."""
     settings, starting = ctx.settings, templates.shipped_in(f"new-journal/{TEMPLATES}")

@@ -1,4 +1,7 @@
-"""Reading the past from git."""
+"""Reading the past from git.
+
+GitPython runs the commands, and their output is read here: its commit objects cannot read a SHA-256 repository.
+"""
 
 import os
 import re
@@ -17,6 +20,12 @@ class Commit(NamedTuple):
     message: str
     path: str | None
     """The page's name at that commit."""
+
+
+class Change(NamedTuple):
+    commit: str
+    time: datetime
+    files: list[str]
 
 
 def has_commits(git: Git) -> bool:
@@ -55,6 +64,10 @@ def find_commit(git: Git, name: str) -> str:
     return found[0]
 
 
+def parents(git: Git, commit: str) -> list[str]:
+    return git.text("rev-parse", f"{commit}^@").split()
+
+
 def content_at(git: Git, commit: str, path: str | None) -> bytes | None:
     found = git.read(f"{commit}:{path}") if path else None
     return found[1] if found else None
@@ -79,7 +92,7 @@ def changed_paths(git: Git, commit: str) -> Iterator[str]:
     return filter(None, listed.split("\0"))
 
 
-def log(git: Git, places: Collection[str], span: str = "HEAD") -> list[tuple[str, datetime, list[str]]]:
+def log(git: Git, places: Collection[str], span: str = "HEAD") -> list[Change]:
     """The commits that touched these files or folders, newest first, each with its time and those files."""
     if not places or not has_commits(git):
         return []
@@ -88,7 +101,7 @@ def log(git: Git, places: Collection[str], span: str = "HEAD") -> list[tuple[str
     found = []
     for entry in git.run("log", *options, stdin=asked.encode()).decode(errors="replace").split("\x01")[1:]:
         commit, time, *files = entry.split("\0")
-        found.append((commit, datetime.fromisoformat(time), [file.lstrip("\n") for file in files if file]))
+        found.append(Change(commit, datetime.fromisoformat(time), [file.lstrip("\n") for file in files if file]))
     return found
 
 
@@ -100,6 +113,23 @@ def after(git: Git, commit: str, places: Collection[str]) -> set[str]:
 def ages(git: Git, places: Collection[str]) -> dict[str, int]:
     """For each file in these places, how many of their commits have come since it last changed."""
     return {file: age for age, (_, _, files) in reversed(list(enumerate(log(git, places)))) for file in files}
+
+
+def ever_changed(git: Git, folder: str) -> set[str]:
+    """The files in a folder that were changed or deleted after they were added, in a commit or on disk."""
+    listing = ("-z", "--name-only", "--no-renames", "--diff-filter=MDT")
+    committed = git.text("log", "--format=", "--diff-merges=combined", *listing, "--", folder)
+    uncommitted = git.text("--no-optional-locks", "diff", *listing, "HEAD", "--", folder)
+    return set(filter(None, f"{committed}\0{uncommitted}".split("\0")))
+
+
+def first_commit(git: Git, path: str) -> str | None:
+    return next(reversed(git.text("rev-list", "HEAD", "--", path).split()), None)
+
+
+def is_as_committed(git: Git, commit: str, path: str) -> bool:
+    """Whether the file on disk is what that commit has."""
+    return git.text("hash-object", "--", path) == git.text("rev-parse", f"{commit}:{path}")
 
 
 def present_name(git: Git, path: str) -> str | None:

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator
@@ -10,13 +9,11 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from ...model.errors import JournalError
-from ...model.row import is_imported, to_row
 from ...model.settings import Settings
 from ...model.values import Value
-from ..pages import links, markdown, trade_page
+from ..pages import links
 from ..pages.page import Page, parse
-from ..paths import TEMPLATES
+from .page_summary import summarise
 from .watch import Watcher
 
 FILE = ".journal-fts.sqlite"
@@ -24,7 +21,6 @@ VERSION = 4
 """Raise it whenever the tables, or what is derived from a page, change."""
 LARGEST_PAGE = 16 * 2**20
 BATCH = 2000
-DATED_TRADE = re.compile(r"journal/trades/\d{4}/")
 
 Lock = Callable[[], contextlib.AbstractContextManager[None]]
 
@@ -49,21 +45,6 @@ CREATE TABLE links(
 ) WITHOUT ROWID;
 CREATE INDEX by_source ON links(source);
 """
-
-
-class Entry(NamedTuple):
-    """What is known of a file without reading its text for words and links."""
-
-    type: str | None = None
-    title: str = ""
-    tags: str = ""
-    problem: str | None = None
-    trade_id: str | None = None
-    open: bool = False
-    imported_at: float | None = None
-    """Of an imported trade: its place in trade time."""
-    properties: str = "{}"
-    row: bytes | None = None
 
 
 class Listed(NamedTuple):
@@ -175,10 +156,10 @@ class Index:
                 self.db.execute("DELETE FROM words WHERE rowid = ?", (number,))
                 self.db.execute("DELETE FROM links WHERE source = ?", (path,))
         if signature is not None:
-            entry = describe(self.page(path), path, self.settings)
+            summary = summarise(self.page(path), path, self.settings)
             self.db.execute(
                 "INSERT INTO files VALUES (NULL, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (path, signature, links.link_name(path), *entry, _seal(entry.properties.encode(), entry.row)),
+                (path, signature, links.link_name(path), *summary, _seal(summary.properties.encode(), summary.row)),
             )
 
     def _identify(self) -> tuple[int, bool] | None:
@@ -187,36 +168,6 @@ class Index:
         except OSError:
             return None
         return status.st_ino, status.st_size > 0
-
-
-def describe(page: Page, path: str, settings: Settings) -> Entry:
-    if path.startswith(TEMPLATES):  # its properties describe the pages that are made from it
-        return Entry("template", path.removeprefix(TEMPLATES).removesuffix(".md"))
-    kind, problem = page.get("type").lower() or None, page.problem
-    trade = row = None
-    if trade_page.is_trade(page, path):
-        try:
-            trade = trade_page.read(page, path, settings.zone)
-            row = to_row(trade, path, settings)
-        except JournalError as error:
-            problem = error.message
-    elif problem and path.startswith("journal/"):
-        if path[-1] == "/" or DATED_TRADE.match(path) or re.search(r"(?mi)^type: *\W?trade\b", page.text[:5000]):
-            kind = "trade"
-    elif not kind and DATED_TRADE.match(path) and path.endswith(".md"):
-        kind, problem = "trade", "it has no `type: trade`. Add it, or another type if this is no trade."
-    name = path.rpartition("/")[2].removesuffix(".md")
-    return Entry(
-        type=kind,
-        title=(page.get("title") or markdown.first_title(page.body) or name)[:200],
-        tags=f" {' '.join(links.tags(page))} ",
-        problem=problem,
-        trade_id=trade.id if trade and row else None,
-        open=bool(trade and row and trade.status == "open"),
-        imported_at=row["_at"] if row and is_imported(row) else None,
-        properties=orjson.dumps(page.properties).decode(),
-        row=orjson.dumps(row) if row else None,
-    )
 
 
 def discard(root: str) -> None:

@@ -24,22 +24,35 @@ class Query(NamedTuple):
 
 def readings(text: str) -> Iterator[Query]:
     """The query as it stands; then, for plain words such as a question, any of those that carry meaning."""
-    tokens = [t for t in TOKEN.findall(text.replace("AND NOT ", "NOT ")) if t in "()" or WORD.search(t)]
-    if len(tokens) > MOST_TERMS or len(text) > 2000:
-        raise invalid(f"The query is too long. Use at most {MOST_TERMS} words and 2,000 characters.")
+    tokens = _tokens(text)
     boolean = bool(OPERATORS & set(tokens)) and _well_formed(tokens)
     terms = [t for t in tokens if t not in "()" and not (boolean and t in OPERATORS)]
     if not terms:
         return
-    roots = [stem[:-1] if len(stem) > 4 else stem for stem in stems(" ".join(terms))] or WORD.findall(terms[0])
-    sought = re.compile("|".join(rf"\b{re.escape(root)}" for root in roots), re.IGNORECASE)
+    sought = _sought(terms)
     if boolean:
         yield Query(_joined(tokens), [], sought)
         return
-    yield Query(" AND ".join(map(_phrase, terms)), [p for t in terms if (p := _spelling(t))], sought)
-    meant = [term for term in terms if term.isupper() or term.lower().strip("?.,!") not in FILLER]
-    if len(terms) > 1 and meant and not re.search(r'"|\w\*', text):
+    yield Query(" AND ".join(map(_phrase, terms)), list(filter(None, map(_spelling, terms))), sought)
+    plain_words = len(terms) > 1 and not re.search(r'"|\w\*', text)
+    if plain_words and (meant := list(filter(_carries_meaning, terms))):
         yield Query(" OR ".join(map(_phrase, meant)), [], sought, loose=True)
+
+
+def _tokens(text: str) -> list[str]:
+    tokens = [t for t in TOKEN.findall(text.replace("AND NOT ", "NOT ")) if t in "()" or WORD.search(t)]
+    if len(tokens) > MOST_TERMS or len(text) > 2000:
+        raise invalid(f"The query is too long. Use at most {MOST_TERMS} words and 2,000 characters.")
+    return tokens
+
+
+def _sought(terms: list[str]) -> re.Pattern[str]:
+    roots = [stem[:-1] if len(stem) > 4 else stem for stem in stems(" ".join(terms))] or WORD.findall(terms[0])
+    return re.compile("|".join(rf"\b{re.escape(root)}" for root in roots), re.IGNORECASE)
+
+
+def _carries_meaning(term: str) -> bool:
+    return term.isupper() or term.lower().strip("?.,!") not in FILLER
 
 
 def _phrase(term: str) -> str:

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import orjson
 
-from ...model.names import fold
 from ...model.words import CJK, spaced
 from ..pages import links
 from .index import BATCH, Index
-from .query import Query
+from .page_queries import Scope
+from .query import Query, readings
 
 SNIPPET = 160
 NOT_WORDS = {"type", "title", "tags", "ticker", "opened", "closed"}
@@ -20,6 +20,19 @@ class Hit(NamedTuple):
     title: str
     snippet: str
     score: float
+
+
+class Found(NamedTuple):
+    hits: list[Hit]
+    loose: bool = False
+    """Whether these have only some of the words, as no page has them all."""
+
+
+class PageLink(NamedTuple):
+    source: str
+    target: str
+    """As it is written."""
+    reaches: str | None
 
 
 def catch_up(index: Index) -> None:
@@ -41,25 +54,19 @@ def catch_up(index: Index) -> None:
             index.db.executemany("UPDATE files SET unread = 0 WHERE id = ?", [row[:1] for row in batch])
 
 
-def filters(prefix: str | None, kind: str | None, tag: str | None) -> tuple[str, list[object]]:
-    """A condition on `files`. A tag covers those nested under it."""
-    conditions: list[str] = ["1"]
-    values: list[object] = []
-    if prefix := (prefix or "").replace("\\", "/").lstrip("/"):
-        conditions.append("files.path >= ? AND files.path < ?")
-        values += [prefix, f"{prefix}\U0010ffff"]
-    if kind:
-        conditions.append("files.type = ?")
-        values.append(kind.lower())
-    if tag := fold((tag or "").lstrip("#")):
-        conditions.append("(instr(files.tags, ?) OR instr(files.tags, ?))")
-        values += [f" {tag} ", f" {tag}/"]
-    return " AND ".join(conditions), values
+def search(index: Index, text: str, scope: Scope, limit: int, offset: int) -> Found:
+    """By the strictest reading of the text that any page meets."""
+    for query in readings(text):
+        if hits := _hits(index, query, scope, limit, offset):
+            return Found(hits, query.loose)
+        if offset and _hits(index, query, scope, 1, 0):  # its results have run out
+            break
+    return Found([])
 
 
-def search(index: Index, query: Query, where: tuple[str, list[object]], limit: int, offset: int) -> list[Hit]:
+def _hits(index: Index, query: Query, scope: Scope, limit: int, offset: int) -> list[Hit]:
     catch_up(index)
-    condition, values = where
+    condition, values = scope.as_sql()
     if query.spelled:
         index.db.create_function("spelled", 1, lambda text: all(p.search(text) for p in query.spelled))
         condition += " AND spelled(words.title || ' ' || words.tags || ' ' || words.body)"
@@ -104,13 +111,13 @@ def backlinks(index: Index, path: str, limit: int = -1) -> tuple[list[str], int]
     return sorted(sources)[: None if limit < 0 else limit], total
 
 
-def graph(index: Index) -> list[tuple[str, str, str | None]]:
-    """Every link: its page, its target as written, and the file that it reaches."""
+def graph(index: Index) -> list[PageLink]:
+    """Every link."""
     catch_up(index)
     named: dict[str, list[str]] = {}
     for name, path in index.rows("SELECT name, path FROM files"):
         named.setdefault(name, []).append(path)
     return [
-        (source, target, links.resolve(target, source, named.get(name, ())))
+        PageLink(source, target, links.resolve(target, source, named.get(name, ())))
         for name, target, source in index.rows("SELECT name, target, source FROM links")
     ]

@@ -5,7 +5,8 @@ import re
 import orjson
 
 from ...model.values import Value
-from ..index.index import describe
+from ..index.index import Index
+from ..index.page_summary import summarise
 from ..paths import INDEX
 from ..store import Changes, Store
 from .page import newline_of, parse
@@ -30,20 +31,25 @@ def refreshed(store: Store, changes: Changes) -> dict[str, str]:
         return {}
     if START not in text:
         return {}
-    index = store.index
+    held = _open_after(store.index, changes)
+    lines = [_line(path, orjson.loads(held[path])) for path in sorted(held, reverse=True)[:MOST_LISTED]]
+    if len(held) > MOST_LISTED:
+        lines.append("- and more")
+    result = _with_list(text, ["", *(lines or ["None."]), ""])
+    return {} if result == text else {INDEX: result}
+
+
+def _open_after(index: Index, changes: Changes) -> dict[str, str]:
+    """By path, the properties of enough of the open trades to fill the list."""
     sql = "SELECT path, properties FROM files WHERE open ORDER BY path DESC LIMIT ?"
     held = {path: stated for path, stated in index.rows(sql, MOST_LISTED + 1 + len(changes)) if path not in changes}
     for path, new in changes.items():
         if new and path.startswith("journal/") and path.endswith(".md"):
             page = new if isinstance(new, str) else new.decode(errors="replace")
             closed = "\nstatus: closed\n" in page.partition("\n---")[0]  # spares an import from parsing each page
-            if not closed and (entry := describe(parse(page), path, index.settings)).open:
-                held[path] = entry.properties
-    lines = [_line(path, orjson.loads(held[path])) for path in sorted(held, reverse=True)[:MOST_LISTED]]
-    if len(held) > MOST_LISTED:
-        lines.append("- and more")
-    result = _with_list(text, ["", *(lines or ["None."]), ""])
-    return {} if result == text else {INDEX: result}
+            if not closed and (summary := summarise(parse(page), path, index.settings)).open:
+                held[path] = summary.properties
+    return held
 
 
 def _with_list(text: str, lines: list[str]) -> str:

@@ -1,0 +1,92 @@
+"""Which pages there are, asked of the index."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import orjson
+
+from ...model.names import fold
+from ...model.trade import Trade, from_properties
+from .index import Index
+from .page_summary import doubt_in
+from .property_filter import PropertyFilter
+
+
+class Scope(NamedTuple):
+    """The pages that a listing or a search covers. A tag covers those nested under it."""
+
+    prefix: str | None = None
+    type: str | None = None
+    tag: str | None = None
+
+    def as_sql(self) -> tuple[str, list[object]]:
+        """A condition on `files`, and its values."""
+        conditions: list[str] = ["1"]
+        values: list[object] = []
+        if prefix := (self.prefix or "").replace("\\", "/").lstrip("/"):
+            conditions.append("files.path >= ? AND files.path < ?")
+            values += [prefix, f"{prefix}\U0010ffff"]
+        if self.type:
+            conditions.append("files.type = ?")
+            values.append(self.type.lower())
+        if tag := fold((self.tag or "").lstrip("#")):
+            conditions.append("(instr(files.tags, ?) OR instr(files.tags, ?))")
+            values += [f" {tag} ", f" {tag}/"]
+        return " AND ".join(conditions), values
+
+
+class PageLabel(NamedTuple):
+    path: str
+    title: str
+    type: str | None
+
+
+class IndexedTrade(NamedTuple):
+    path: str
+    trade: Trade
+    """As far as the page's properties tell."""
+    doubt: str | None
+
+
+def listing(index: Index, scope: Scope, limit: int, offset: int) -> tuple[list[PageLabel], int]:
+    """Some of the pages, by path, and how many there are."""
+    condition, values = scope.as_sql()
+    sql = f"SELECT path, title, type FROM files WHERE {condition} ORDER BY path LIMIT ? OFFSET ?"
+    found = index.rows(sql, *values, limit, offset)
+    [(total,)] = index.rows(f"SELECT count(*) FROM files WHERE {condition}", *values)
+    return list(map(PageLabel._make, found)), total
+
+
+def listing_where(
+    index: Index, scope: Scope, wanted: PropertyFilter, limit: int, offset: int
+) -> tuple[list[PageLabel], int]:
+    """As `listing`, of the pages whose properties pass."""
+    condition, values = scope.as_sql()
+    patterns = [f"%{word}%" for word in wanted.words()]
+    sql = f"SELECT path, title, type, properties FROM files WHERE {condition}{' AND properties LIKE ?' * len(patterns)}"
+    passing = [row[:3] for row in index.db.execute(sql, [*values, *patterns]) if wanted.passes(orjson.loads(row[3]))]
+    return list(map(PageLabel._make, sorted(passing)[offset : offset + limit])), len(passing)
+
+
+def without_properties(index: Index, prefix: str | None) -> dict[str, str]:
+    """By path, why a page's properties cannot be read, so that no filter can judge it."""
+    condition, values = Scope(prefix).as_sql()
+    sql = "SELECT path, problem FROM files INDEXED BY problems WHERE problem IS NOT NULL AND properties = '{}' AND "
+    return dict(index.rows(sql + condition, *values))
+
+
+def title_and_trade_id(index: Index, path: str) -> tuple[str, str | None]:
+    """A page that is gone has its path for a title."""
+    found = index.rows("SELECT title, trade_id FROM files WHERE path = ?", path)
+    return found[0] if found else (path, None)
+
+
+def other_than_trades(index: Index) -> list[str]:
+    return [path for (path,) in index.rows("SELECT path FROM files WHERE type IS NOT 'trade'")]
+
+
+def every_trade(index: Index) -> Iterator[IndexedTrade]:
+    """Of two pages with one id, the one that counts comes first."""
+    sql = "SELECT path, trade_id, properties, row FROM files WHERE trade_id IS NOT NULL ORDER BY length(path), path"
+    for path, id, properties, row in index.db.execute(sql):
+        yield IndexedTrade(path, from_properties(orjson.loads(properties), index.settings.zone, id), doubt_in(row))
