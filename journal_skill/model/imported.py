@@ -35,7 +35,7 @@ class Origin:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class LoggedItem:
     key: str
     """It stays when a better account of the same thing replaces `item`."""
     origin: Origin
@@ -45,11 +45,11 @@ class Entry:
 
 
 @dataclass
-class Log:
+class ImportLog:
     """All imports, or what one of them adds."""
 
     origins: list[Origin] = field(default_factory=list)
-    entries: dict[str, Entry] = field(default_factory=dict)
+    entries: dict[str, LoggedItem] = field(default_factory=dict)
     dropped: set[str] = field(default_factory=set)
     pages: dict[str, str] = field(default_factory=dict)
     """By a matched trade's anchor, the id on its page."""

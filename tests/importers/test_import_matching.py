@@ -13,7 +13,7 @@ from journal_skill import Journal
 from journal_skill.importers.reconcile.add_statement import intake
 from journal_skill.importers.reconcile.build_trades import match
 from journal_skill.model.fill import Fill
-from journal_skill.model.imported import Log, Origin
+from journal_skill.model.imported import ImportLog, Origin
 from journal_skill.model.statement import Charge, Execution, Statement
 
 START = datetime(2026, 3, 2, 9, 0, 1, tzinfo=UTC)
@@ -26,7 +26,7 @@ def done(second, side, quantity, price, fees=None, id=None, symbol="AAPL", **mor
 
 def matched(*files):
     """The trades, oldest first, after these statements or lists of executions."""
-    log = Log()
+    log = ImportLog()
     for number, file in enumerate(files):
         statement = file if isinstance(file, Statement) else Statement(format="test", executions=file)
         added = intake(log, statement, Origin(source="raw/x", digest=str(number), format=statement.format)).added

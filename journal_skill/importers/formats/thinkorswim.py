@@ -38,7 +38,7 @@ DAY_STARTS = {1: "America/New_York", 0: "America/Chicago", 23: "America/Denver",
 HUNDRED = Decimal(100)
 
 
-class Entry(NamedTuple):
+class CashRow(NamedTuple):
     """A row of a cash section."""
 
     row: int
@@ -140,7 +140,7 @@ def _in_points(price: str) -> str:
     return cells.Typed(int(found[1]) + fraction)
 
 
-def _entries(table: Table, zone: tzinfo | None) -> Iterator[Entry]:
+def _entries(table: Table, zone: tzinfo | None) -> Iterator[CashRow]:
     table = table.split("Type", lambda kind: kind.upper() not in ("", "BAL"))[0]
     days, clocks = table.texts(("Exec Date", "Date")), table.texts(("Exec Time", "Time"))
     stamps = [f"{day} {clock}" for day, clock in zip(days, clocks, strict=True)]
@@ -154,11 +154,11 @@ def _entries(table: Table, zone: tzinfo | None) -> Iterator[Entry]:
     )
     for row, time, kind, text, misc, commission, amount in zip(table.rows, *columns, strict=True):
         kind = kind.upper() if table.has("Misc Fees") or kind.upper() == "TRD" else f"{kind} of a side account"
-        yield Entry(row.number, time, kind, text[:300], -(misc or ZERO) - (commission or ZERO), amount or ZERO)
+        yield CashRow(row.number, time, kind, text[:300], -(misc or ZERO) - (commission or ZERO), amount or ZERO)
 
 
 def _with_fees(
-    executions: list[Execution], underlyings: list[str], trades: list[Entry], statement: Statement
+    executions: list[Execution], underlyings: list[str], trades: list[CashRow], statement: Statement
 ) -> list[Execution]:
     """A row's fees go to the fills of its underlying that are nearest in time, shared by their quantity."""
     orders: dict[str, dict[datetime, list[int]]] = defaultdict(lambda: defaultdict(list))
@@ -185,7 +185,7 @@ def _with_fees(
     return [replace(each, fill=replace(each.fill, fees=fee)) for each, fee in zip(executions, fees, strict=True)]
 
 
-def _other(entry: Entry, statement: Statement) -> Execution | None:
+def _other(entry: CashRow, statement: Statement) -> Execution | None:
     """The contracts or shares that a row moves. A row that moves none is a transfer, or is skipped."""
     text = entry.text
     if (found := DELIVERED.search(text)) and (size := Decimal(found[2].replace(",", ""))):

@@ -6,25 +6,25 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...model.account import Transfer
-from ...model.imported import Entry, Log, Origin, symbol_of, time_of
+from ...model.imported import ImportLog, LoggedItem, Origin, symbol_of, time_of
 from ...model.names import digest, fold
 from ...model.statement import Charge, Execution, Item, Statement
 from ...model.trade import Trade
 from .dedupe import combined, grain, overlap
 
 
-class Intake(NamedTuple):
-    added: Log
+class Addition(NamedTuple):
+    added: ImportLog
     """What is new, better known, or no longer true."""
     keys: set[str]
     """Of every entry that the statement speaks of, known before or not."""
-    alone: list[Entry]
+    alone: list[LoggedItem]
     """The statement by itself."""
 
 
-def intake(log: Log, statement: Statement, file: Origin) -> Intake:
+def intake(log: ImportLog, statement: Statement, file: Origin) -> Addition:
     """`file.account` is the user's name for the account, if they gave one."""
-    found = Intake(Log(), set(), [])
+    found = Addition(ImportLog(), set(), [])
     for stated, items in _by_account(statement).items():
         times = [time_of(item) for item in items]
         origin = replace(
@@ -41,7 +41,7 @@ def intake(log: Log, statement: Statement, file: Origin) -> Intake:
     return found
 
 
-def _add(found: Intake, log: Log, new: list[Entry], origin: Origin, *, named: bool) -> None:
+def _add(found: Addition, log: ImportLog, new: list[LoggedItem], origin: Origin, *, named: bool) -> None:
     known = [entry for entry in log.entries.values() if entry.origin.may_share_account(origin)]
     same, summed, split = overlap(known, new)
     repeated = [*same.values(), *(part for parts in summed.values() for part in parts)]
@@ -74,7 +74,7 @@ def _moves(known: Origin, new: Origin) -> bool:
     return known.account == known.stated_account and fold(known.account or "") != fold(new.account or "")
 
 
-def _usual_name(log: Log, stated: str | None) -> str | None:
+def _usual_name(log: ImportLog, stated: str | None) -> str | None:
     """The name that the user has given this account before, if there is just one."""
     names = {o.account for o in log.origins if stated and o.stated_account == stated and o.account != stated}
     return names.pop() if len(names) == 1 else stated
@@ -92,10 +92,10 @@ def _by_account(statement: Statement) -> dict[str | None, list[Item]]:
     return parts
 
 
-def _entries(items: list[Item], origin: Origin, salt: str) -> Iterator[Entry]:
+def _entries(items: list[Item], origin: Origin, salt: str) -> Iterator[LoggedItem]:
     prefix = digest(salt)
     seen: Counter[object] = Counter()
     for number, item in enumerate(items):
         place = type(item), symbol_of(item), time_of(item)
-        yield Entry(f"{prefix}.{number}", origin, item, seen[place])
+        yield LoggedItem(f"{prefix}.{number}", origin, item, seen[place])
         seen[place] += 1

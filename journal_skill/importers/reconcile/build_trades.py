@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 from ...model.consistency import disagreement
 from ...model.fill import ZERO, Fill, average_price
-from ...model.imported import Entry, Log, Origin
+from ...model.imported import ImportLog, LoggedItem, Origin
 from ...model.instruments.instrument import instrument
 from ...model.names import digest, fold, safe_name, wikilink
 from ...model.statement import Charge, Execution
 from ...model.trade import Trade, read_details, with_fills
 from ...model.values import tidy
-from .fill_matching import Run, runs_of
+from .fill_matching import RoundTrip, runs_of
 
 
-class Matched(NamedTuple):
+class BuiltTrade(NamedTuple):
     trade: Trade
     anchor: str
     """What the log of imports knows it by."""
@@ -35,25 +35,25 @@ class Matched(NamedTuple):
         return trade.status != "closed" or any(n is not None for n in (trade.pnl, trade.pnl_r, trade.move))
 
 
-class Matching(NamedTuple):
-    trades: list[Matched]
-    loose: list[Entry]
+class BuiltTrades(NamedTuple):
+    trades: list[BuiltTrade]
+    loose: list[LoggedItem]
     """Charges that fall in no trade."""
 
 
-class Change(NamedTuple):
-    before: Matching
-    after: Matching
+class Rebuilt(NamedTuple):
+    before: BuiltTrades
+    after: BuiltTrades
     settled: list[str]
     """The anchors of the trades that are in neither, as nothing about their fills has changed."""
 
 
-def match(entries: Iterable[Entry], zone: tzinfo) -> Matching:
+def match(entries: Iterable[LoggedItem], zone: tzinfo) -> BuiltTrades:
     """The result depends on the entries, and not on their order."""
     return _built(*_sorted_out(entries), zone)
 
 
-def rematch(log: Log, added: Log, keys: set[str], zone: tzinfo) -> Change:
+def rematch(log: ImportLog, added: ImportLog, keys: set[str], zone: tzinfo) -> Rebuilt:
     """The trades without and with what is added. `keys` are entries whose trades are wanted even if unchanged."""
     whole, runs, loose = old_whole, old_runs, _ = _sorted_out(log.entries.values())
     if changed := added.entries or added.dropped:
@@ -63,13 +63,15 @@ def rematch(log: Log, added: Log, keys: set[str], zone: tzinfo) -> Change:
     settled = {run.anchor for run in runs if run == earlier.get(run.anchor) and keys.isdisjoint(run.keys)}
     after = _built(whole, [run for run in runs if run.anchor not in settled], loose, zone)
     before = _built(old_whole, [run for run in old_runs if run.anchor not in settled], [], zone) if changed else after
-    return Change(before, after, list(settled))
+    return Rebuilt(before, after, list(settled))
 
 
-def _sorted_out(entries: Iterable[Entry]) -> tuple[list[tuple[Entry, Trade]], list[Run], list[Entry]]:
+def _sorted_out(
+    entries: Iterable[LoggedItem],
+) -> tuple[list[tuple[LoggedItem, Trade]], list[RoundTrip], list[LoggedItem]]:
     """The trades that came whole, the runs of fills, and the charges that fall in none."""
     whole = []
-    streams: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+    streams: dict[tuple[str, str], list[LoggedItem]] = defaultdict(list)
     for entry in entries:
         item = entry.item
         if isinstance(item, Trade):
@@ -80,13 +82,15 @@ def _sorted_out(entries: Iterable[Entry]) -> tuple[list[tuple[Entry, Trade]], li
     return whole, [run for runs, _ in found for run in runs], [entry for _, loose in found for entry in loose]
 
 
-def _built(whole: list[tuple[Entry, Trade]], runs: list[Run], loose: list[Entry], zone: tzinfo) -> Matching:
+def _built(
+    whole: list[tuple[LoggedItem, Trade]], runs: list[RoundTrip], loose: list[LoggedItem], zone: tzinfo
+) -> BuiltTrades:
     trades = [_finished(trade, entry.key, (entry.key,), entry) for entry, trade in whole]
     trades += [_finished(_trade(run, zone), run.anchor, run.keys, run.legs[0].entry) for run in runs]
-    return Matching(trades, loose)
+    return BuiltTrades(trades, loose)
 
 
-def _trade(run: Run, zone: tzinfo) -> Trade:
+def _trade(run: RoundTrip, zone: tzinfo) -> Trade:
     symbol, fills = run.legs[0].execution.symbol, tuple(leg.fill for leg in run.legs)
     details = {name: value for leg in run.legs[::-1] for name, value in (leg.execution.details or {}).items()}
     details |= dict(_other_fees(run)) | ({"dust": f"{run.dust:f}"} if run.dust else {})
@@ -100,7 +104,7 @@ def _trade(run: Run, zone: tzinfo) -> Trade:
     return _from_exits(trade, run, fills) if run.began_before else with_fills(trade, fills)
 
 
-def _from_exits(trade: Trade, run: Run, fills: tuple[Fill, ...]) -> Trade:
+def _from_exits(trade: Trade, run: RoundTrip, fills: tuple[Fill, ...]) -> Trade:
     """Its entry is not known, so its result is the broker's or none."""
     exits, pnl = [leg.fill for leg in run.exits], None
     nets = [leg.execution.net_realised for leg in run.exits]
@@ -123,7 +127,7 @@ def _from_exits(trade: Trade, run: Run, fills: tuple[Fill, ...]) -> Trade:
     )
 
 
-def _other_fees(run: Run) -> Iterator[tuple[str, str]]:
+def _other_fees(run: RoundTrip) -> Iterator[tuple[str, str]]:
     """No rate is known, so each stays in its own asset, as `fees_bnb`."""
     totals: dict[str, Decimal] = defaultdict(Decimal)
     for leg in run.legs:
@@ -132,7 +136,7 @@ def _other_fees(run: Run) -> Iterator[tuple[str, str]]:
     return ((f"fees_{asset}", f"{tidy(total, 16):f}") for asset, total in sorted(totals.items()))
 
 
-def _finished(trade: Trade, anchor: str, keys: tuple[str, ...], first: Entry) -> Matched:
+def _finished(trade: Trade, anchor: str, keys: tuple[str, ...], first: LoggedItem) -> BuiltTrade:
     origin = first.origin
     if trade.multiplier and disagreement(trade):
         trade = replace(trade, multiplier=None)  # the broker's result stands, and reveals the true one
@@ -144,12 +148,12 @@ def _finished(trade: Trade, anchor: str, keys: tuple[str, ...], first: Entry) ->
         pnl_r=trade.priced_r if trade.pnl_r is None and trade.status == "closed" else trade.pnl_r,
     )
     unsure = isinstance(first.item, Execution) and first.item.maybe_held and trade.direction == "short"
-    return Matched(
+    return BuiltTrade(
         trade, anchor, keys, origin, unsure and not (trade.closed and trade.closed.date() == trade.began.date())
     )
 
 
-def _name(trade: Trade, first: Entry) -> str:
+def _name(trade: Trade, first: LoggedItem) -> str:
     """From how it began, so that it has one id whichever file shows it first, open or closed."""
     began: datetime = trade.fills[0].time if trade.fills else trade.began
     price = trade.fills[0].price if trade.fills else trade.entry_price

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from ...model.account import Transfer
 from ...model.fill import ZERO
-from ...model.imported import Entry, symbol_of, time_of
+from ...model.imported import LoggedItem, symbol_of, time_of
 from ...model.statement import Charge, Execution
 from ...model.trade import Trade
 from ...model.values import DAY
@@ -28,33 +28,33 @@ MOST_PARTS = 200
 
 
 class Overlap(NamedTuple):
-    same: dict[str, Entry]
+    same: dict[str, LoggedItem]
     """By the key of a new entry, the known one that it repeats."""
-    summed: dict[str, list[Entry]]
+    summed: dict[str, list[LoggedItem]]
     """By the key of a new entry, the known fills that it is the total of."""
-    split: list[Entry]
+    split: list[LoggedItem]
     """Known totals that new entries give fill by fill."""
 
 
-class _Round(NamedTuple):
-    key: Callable[[Entry], Hashable | None]
+class _PairingRound(NamedTuple):
+    key: Callable[[LoggedItem], Hashable | None]
     """Only entries with an equal key can pair. None sits the round out."""
     within: float
-    fits: Callable[[Entry, Entry], bool]
+    fits: Callable[[LoggedItem, LoggedItem], bool]
 
 
-def overlap(known: Sequence[Entry], new: Sequence[Entry]) -> Overlap:
-    same: dict[str, Entry] = {}
+def overlap(known: Sequence[LoggedItem], new: Sequence[LoggedItem]) -> Overlap:
+    same: dict[str, LoggedItem] = {}
     times = [_seconds(entry) for entry in new] if known else []
     first, last = min(times, default=0) - FARTHEST, max(times, default=0) + FARTHEST
     known = [entry for entry in known if isinstance(entry.item, Trade) or first <= _seconds(entry) <= last]
 
-    def edited(old: Entry, entry: Entry) -> bool:
+    def edited(old: LoggedItem, entry: LoggedItem) -> bool:
         """A row is taken for a correction only in another version of the same sheet."""
         priced = isinstance(old.item, Trade) and old.item.entry_price is not None
         return _not_told_apart(old, entry) and (old.origin.source in repeated or (priced and _same_name(old, entry)))
 
-    for round in (*_ROUNDS, _Round(_entry_of_trade, 0, edited), _Round(_exit_of_trade, 0, edited)):
+    for round in (*_ROUNDS, _PairingRound(_entry_of_trade, 0, edited), _PairingRound(_exit_of_trade, 0, edited)):
         if known and new:
             repeated = {entry.origin.source for entry in same.values()}
             same |= _paired(known, new, round)
@@ -64,7 +64,7 @@ def overlap(known: Sequence[Entry], new: Sequence[Entry]) -> Overlap:
     return Overlap(same, summed, [total for total, _ in _totals(known, new)])
 
 
-def combined(known: Entry, new: Entry) -> Entry:
+def combined(known: LoggedItem, new: LoggedItem) -> LoggedItem:
     """The fuller account of one thing, with what only the other knows. Of equals, the newer."""
     better, other = (new, known) if _quality(new) >= _quality(known) else (known, new)
     item = better.item
@@ -76,7 +76,7 @@ def combined(known: Entry, new: Entry) -> Entry:
     rank = max(known.rank, new.rank) if known.origin.grain == new.origin.grain else better.rank
     if (item, rank, better.origin.zone_assumed) == (known.item, known.rank, known.origin.zone_assumed):
         return known
-    return Entry(known.key, better.origin, item, rank)
+    return LoggedItem(known.key, better.origin, item, rank)
 
 
 def grain(times: Sequence[datetime]) -> float:
@@ -89,7 +89,7 @@ def _roundness(moment: datetime) -> float:
     return 0 if moment.microsecond else 1 if moment.second else DAY if moment.time() == time.min else 60
 
 
-def _quality(entry: Entry) -> tuple[object, ...]:
+def _quality(entry: LoggedItem) -> tuple[object, ...]:
     item, origin = entry.item, entry.origin
     if isinstance(item, Trade):
         return item.status == "closed", not origin.zone_assumed
@@ -107,9 +107,9 @@ def _completed(one: Any, other: Any) -> Any:
     return replace(one, **{name: getattr(other, name) for name in blanks})
 
 
-def _paired(known: Sequence[Entry], new: Sequence[Entry], round: _Round) -> dict[str, Entry]:
+def _paired(known: Sequence[LoggedItem], new: Sequence[LoggedItem], round: _PairingRound) -> dict[str, LoggedItem]:
     """Each new entry takes the nearest in time that fits."""
-    groups: dict[Hashable, list[tuple[float, int, Entry]]] = defaultdict(list)
+    groups: dict[Hashable, list[tuple[float, int, LoggedItem]]] = defaultdict(list)
     for entry in known:
         if (key := round.key(entry)) is not None:
             groups[key].append((-_seconds(entry), -entry.rank, entry))
@@ -129,15 +129,15 @@ def _paired(known: Sequence[Entry], new: Sequence[Entry], round: _Round) -> dict
     return pairs
 
 
-def _seconds(entry: Entry) -> float:
+def _seconds(entry: LoggedItem) -> float:
     return time_of(entry.item).timestamp()
 
 
-def _id(entry: Entry) -> str | None:
+def _id(entry: LoggedItem) -> str | None:
     return (entry.item.fill.id if isinstance(entry.item, Execution) else entry.item.id) or None
 
 
-def _content(entry: Entry) -> Hashable:
+def _content(entry: LoggedItem) -> Hashable:
     """All that makes it what it is, but for its id and time."""
     item = entry.item
     if isinstance(item, Execution):
@@ -148,47 +148,47 @@ def _content(entry: Entry) -> Hashable:
     return item.symbol, item.direction, item.entry_price, item.exit_price, item.quantity, item.pnl, item.pnl_r, held
 
 
-def _by_id(entry: Entry) -> Hashable | None:
+def _by_id(entry: LoggedItem) -> Hashable | None:
     return (id, _content(entry)) if (id := _id(entry)) else None
 
 
-def _trade_id(entry: Entry) -> Hashable | None:
+def _trade_id(entry: LoggedItem) -> Hashable | None:
     return (entry.item.id, entry.item.symbol) if isinstance(entry.item, Trade) and entry.item.id else None
 
 
-def _entry_of_trade(entry: Entry) -> Hashable | None:
+def _entry_of_trade(entry: LoggedItem) -> Hashable | None:
     item = entry.item
     return (item.symbol, item.direction, item.entry_price, item.quantity) if isinstance(item, Trade) else None
 
 
-def _exit_of_trade(entry: Entry) -> Hashable | None:
+def _exit_of_trade(entry: LoggedItem) -> Hashable | None:
     item = entry.item
     return (item.symbol, item.closed, item.exit_price) if isinstance(item, Trade) and item.exit_price else None
 
 
-def _not_told_apart(a: Entry, b: Entry) -> bool:
+def _not_told_apart(a: LoggedItem, b: LoggedItem) -> bool:
     """Ids tell fills apart only within one format: a broker's file and its API may number them differently."""
     return a.origin.format != b.origin.format or None in (_id(a), _id(b)) or _id(a) == _id(b)
 
 
-def _same_trade_id(a: Entry, b: Entry) -> bool:
+def _same_trade_id(a: LoggedItem, b: LoggedItem) -> bool:
     """Two sheets may both count from 1."""
     assert isinstance(a.item, Trade) and isinstance(b.item, Trade)
     priced = a.item.entry_price is not None and a.item.entry_price == b.item.entry_price
     return _seconds(a) == _seconds(b) or (priced and (_same_name(a, b) or a.item.status != b.item.status))
 
 
-def _now_closed(a: Entry, b: Entry) -> bool:
+def _now_closed(a: LoggedItem, b: LoggedItem) -> bool:
     assert isinstance(a.item, Trade) and isinstance(b.item, Trade)
     return a.item.status != b.item.status and "hold" not in (a.item.status, b.item.status)
 
 
-def _same_name(a: Entry, b: Entry) -> bool:
+def _same_name(a: LoggedItem, b: LoggedItem) -> bool:
     one, other = (PurePosixPath(e.origin.source).stem.removesuffix(f"-{e.origin.digest[:8]}") for e in (a, b))
     return one == other
 
 
-def _rounded(a: Entry, b: Entry) -> bool:
+def _rounded(a: LoggedItem, b: LoggedItem) -> bool:
     """One of them gives the other's time to the second, the minute or the day."""
     alike = (a.origin.format, a.origin.grain, not _id(a)) == (b.origin.format, b.origin.grain, not _id(b))
     if alike or not _not_told_apart(a, b):
@@ -200,7 +200,7 @@ def _rounded(a: Entry, b: Entry) -> bool:
     return abs(_seconds(a) - _seconds(b)) < min(_roundness(rough), 60)
 
 
-def _other_zone(a: Entry, b: Entry) -> bool:
+def _other_zone(a: LoggedItem, b: LoggedItem) -> bool:
     """A file that names no zone was read on the wrong clock."""
     if not (a.origin.zone_assumed or b.origin.zone_assumed) or not _not_told_apart(a, b):
         return False
@@ -211,19 +211,21 @@ def _other_zone(a: Entry, b: Entry) -> bool:
 
 
 _ROUNDS = (
-    _Round(_by_id, ZONES_APART, lambda a, b: _seconds(a) == _seconds(b) or min(a.origin.grain, b.origin.grain) < DAY),
-    _Round(_trade_id, 366 * DAY, _same_trade_id),
-    _Round(_content, 0, _not_told_apart),
-    _Round(_content, FARTHEST, _rounded),
-    _Round(_content, 14 * 3600, _other_zone),
-    _Round(_entry_of_trade, 0, lambda a, b: _now_closed(a, b) and _not_told_apart(a, b)),
+    _PairingRound(
+        _by_id, ZONES_APART, lambda a, b: _seconds(a) == _seconds(b) or min(a.origin.grain, b.origin.grain) < DAY
+    ),
+    _PairingRound(_trade_id, 366 * DAY, _same_trade_id),
+    _PairingRound(_content, 0, _not_told_apart),
+    _PairingRound(_content, FARTHEST, _rounded),
+    _PairingRound(_content, 14 * 3600, _other_zone),
+    _PairingRound(_entry_of_trade, 0, lambda a, b: _now_closed(a, b) and _not_told_apart(a, b)),
 )
 
 
-def _totals(totals: Sequence[Entry], parts: Sequence[Entry]) -> Iterator[tuple[Entry, list[Entry]]]:
+def _totals(totals: Sequence[LoggedItem], parts: Sequence[LoggedItem]) -> Iterator[tuple[LoggedItem, list[LoggedItem]]]:
     """Orders that one format gives as a whole and another fill by fill: consecutive fills, from the
     order's time on, that come to its size and value."""
-    groups: dict[Hashable, list[tuple[Entry, Execution]]] = defaultdict(list)
+    groups: dict[Hashable, list[tuple[LoggedItem, Execution]]] = defaultdict(list)
     if len({entry.origin.format for entry in (*totals, *parts)}) < 2:
         return
     for entry in sorted(parts, key=_seconds):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ...model.consistency import CENT
 from ...model.fill import ZERO, Fill, Side, settle
-from ...model.imported import Entry, time_of
+from ...model.imported import LoggedItem, time_of
 from ...model.instruments.instrument import instrument
 from ...model.statement import Charge, Execution
 from ...model.values import tidy
@@ -21,19 +21,19 @@ DUST = Decimal("0.02")
 whole steps, and a fee in the coin leaves less than one."""
 
 
-class _Leg(NamedTuple):
-    entry: Entry
+class _TradeFill(NamedTuple):
+    entry: LoggedItem
     execution: Execution
     fill: Fill
     """All of the execution's, or the part that is in this trade."""
 
 
 @dataclass
-class Run:
+class RoundTrip:
     """A position, from its first fill."""
 
     opening: Side
-    legs: list[_Leg] = field(default_factory=list)
+    legs: list[_TradeFill] = field(default_factory=list)
     held: Decimal = ZERO
     began_before: bool = False
     charged: list[str] = field(default_factory=list)
@@ -50,7 +50,7 @@ class Run:
         return self.legs[0].entry.key + ("-" if self.opening == "sell" else "")
 
     @property
-    def exits(self) -> list[_Leg]:
+    def exits(self) -> list[_TradeFill]:
         return [leg for leg in self.legs if leg.fill.side != self.opening]
 
     def stated(self, name: str) -> Any:
@@ -65,15 +65,15 @@ class Run:
         return instrument(self.legs[0].execution.symbol).point_value_at(self.legs[0].fill.price)
 
 
-def runs_of(entries: list[Entry]) -> tuple[list[Run], list[Entry]]:
+def runs_of(entries: list[LoggedItem]) -> tuple[list[RoundTrip], list[LoggedItem]]:
     """The positions of one symbol in one account, and the charges that fall in none."""
     entries = sorted(entries, key=lambda entry: (_seconds(entry), entry.rank))
-    book = _Book(_sold_from_before(entries))
+    book = _Holdings(_sold_from_before(entries))
     loose = [entry for _, same_time in groupby(entries, _seconds) for entry in book.take(list(same_time))]
     return book.runs, loose
 
 
-def _sold_from_before(entries: list[Entry]) -> set[str]:
+def _sold_from_before(entries: list[LoggedItem]) -> set[str]:
     """The keys of the sales that a history begins with, unless what follows shows them to be a short: just
     that much is bought back, and either on the same day or without all of it being sold again by the end."""
     fills = ((e.key, e.item) for e in entries if isinstance(e.item, Execution))
@@ -89,22 +89,24 @@ def _sold_from_before(entries: list[Entry]) -> set[str]:
     return set(sales)
 
 
-class _Book:
+class _Holdings:
     """One symbol in one account. A long and a short stand side by side only where the source says so."""
 
     def __init__(self, closing: set[str]) -> None:
         self._closing = closing
-        self.runs: list[Run] = []
-        self._open: dict[tuple[str | None, Side], Run] = {}
-        self._last: dict[tuple[str | None, Side], Run] = {}
-        self._latest: Run | None = None
-        self._dust: list[_Leg] = []
+        self.runs: list[RoundTrip] = []
+        self._open: dict[tuple[str | None, Side], RoundTrip] = {}
+        self._last: dict[tuple[str | None, Side], RoundTrip] = {}
+        self._latest: RoundTrip | None = None
+        self._dust: list[_TradeFill] = []
 
-    def take(self, entries: list[Entry]) -> list[Entry]:
+    def take(self, entries: list[LoggedItem]) -> list[LoggedItem]:
         """All that happened at one time. A close of more than is held waits for the openings among
         them, as files that give only days list fills in any order. Returns the charges that fit no trade."""
         legs = [
-            _Leg(e, replace(e.item, effect="close") if e.key in self._closing else e.item, _after_base_fee(e.item))
+            _TradeFill(
+                e, replace(e.item, effect="close") if e.key in self._closing else e.item, _after_base_fee(e.item)
+            )
             for e in entries
             if isinstance(e.item, Execution)
         ]
@@ -122,14 +124,14 @@ class _Book:
             self._fill(leg)
         return [e for e in entries if isinstance(e.item, Charge) and not self._charge(e.key, e.item)]
 
-    def _closed_by(self, leg: _Leg) -> Run | None:
+    def _closed_by(self, leg: _TradeFill) -> RoundTrip | None:
         execution, side = leg.execution, leg.fill.side
         if execution.effect == "open":
             return None
         run = self._open.get((execution.position, OTHER[side]))
         return run or (self._open.get((execution.position, side)) if execution.removal else None)
 
-    def _fill(self, leg: _Leg) -> None:
+    def _fill(self, leg: _TradeFill) -> None:
         if self._dust and leg.fill.side == "sell" and leg.execution.effect != "open":
             self._draw_dust(leg)
         run = self._closed_by(leg)
@@ -153,11 +155,11 @@ class _Book:
         run.began_before = True
         return self._add(run, leg)
 
-    def _start(self, opening: Side) -> Run:
-        self.runs.append(Run(opening))
+    def _start(self, opening: Side) -> RoundTrip:
+        self.runs.append(RoundTrip(opening))
         return self.runs[-1]
 
-    def _add(self, run: Run, leg: _Leg) -> None:
+    def _add(self, run: RoundTrip, leg: _TradeFill) -> None:
         name, quantity = (leg.execution.position, run.opening), leg.fill.quantity
         run.legs.append(leg)
         run.held = run.held + quantity if leg.fill.side == run.opening else max(run.held - quantity, ZERO)
@@ -169,7 +171,7 @@ class _Book:
         if not run.held:
             del self._open[name]
 
-    def _shed_dust(self, run: Run) -> None:
+    def _shed_dust(self, run: RoundTrip) -> None:
         """What is left leaves the trade at its cost, from the newest lots, and waits for a later sale."""
         run.dust = run.held
         for at in reversed(range(len(run.legs))):
@@ -180,7 +182,7 @@ class _Book:
                 run.held -= dust.fill.quantity
                 self._dust.append(dust)
 
-    def _draw_dust(self, sale: _Leg) -> None:
+    def _draw_dust(self, sale: _TradeFill) -> None:
         """A sale of more than is held takes the rest from earlier trades' dust."""
         run = self._closed_by(sale)
         while self._dust and (lacking := sale.fill.quantity - (run.held if run else ZERO)) > 0:
@@ -188,7 +190,7 @@ class _Book:
             self._dust += [rest] if rest.fill.quantity else []
             run = run or self._start("buy")
             fill = replace(dust.fill, time=sale.fill.time, id="dust")
-            self._add(run, _Leg(sale.entry, replace(dust.execution, other_fee=None), fill))
+            self._add(run, _TradeFill(sale.entry, replace(dust.execution, other_fee=None), fill))
 
     def _charge(self, key: str, charge: Charge) -> bool:
         """It joins the fees of the fill before it, so that a page's fills still add up to its result."""
@@ -201,22 +203,22 @@ class _Book:
             return False
         net = leg.execution.net_realised
         execution = leg.execution if net is None else replace(leg.execution, net_realised=net - charge.amount)
-        run.legs[-1] = _Leg(leg.entry, execution, replace(leg.fill, fees=(leg.fill.fees or ZERO) + charge.amount))
+        run.legs[-1] = _TradeFill(leg.entry, execution, replace(leg.fill, fees=(leg.fill.fees or ZERO) + charge.amount))
         run.charged.append(key)
         return True
 
 
-def _seconds(entry: Entry) -> float:
+def _seconds(entry: LoggedItem) -> float:
     return time_of(entry.item).timestamp()
 
 
-def _in_order(legs: list[_Leg]) -> list[_Leg]:
+def _in_order(legs: list[_TradeFill]) -> list[_TradeFill]:
     """By the broker's running numbers, which hold across files, else as the files list them."""
     if len(legs) < 2:
         return legs
     numbered = all((leg.fill.id or "").isdecimal() for leg in legs)
 
-    def place(leg: _Leg) -> tuple[object, ...]:
+    def place(leg: _TradeFill) -> tuple[object, ...]:
         id = leg.fill.id or ""
         return (len(id), id) if numbered else (), leg.entry.rank, leg.fill.side, leg.fill.price, leg.fill.quantity, id
 
@@ -232,7 +234,7 @@ def _after_base_fee(execution: Execution) -> Fill:
     return replace(fill, quantity=quantity, fees=tidy((fill.fees or ZERO) + fee * fill.price, 16))
 
 
-def _only_closes(leg: _Leg, run: Run | None) -> bool:
+def _only_closes(leg: _TradeFill, run: RoundTrip | None) -> bool:
     execution = leg.execution
     if execution.effect:
         return execution.effect == "close"
@@ -240,11 +242,11 @@ def _only_closes(leg: _Leg, run: Run | None) -> bool:
     return realises or execution.removal or (execution.spot and leg.fill.side == "sell")
 
 
-def _has_result(leg: _Leg) -> bool:
+def _has_result(leg: _TradeFill) -> bool:
     return leg.execution.net_realised is not None or leg.fill.profit is not None
 
 
-def _was_not_flat(run: Run, leg: _Leg) -> bool:
+def _was_not_flat(run: RoundTrip, leg: _TradeFill) -> bool:
     """Whether a close with nothing held continues the position before it. One that looked complete was
     not if the broker, closing older lots, came to another result."""
     if run.began_before:
@@ -256,7 +258,7 @@ def _was_not_flat(run: Run, leg: _Leg) -> bool:
     return ours is not None and abs(ours - sum(net or ZERO for net in stated[:-1])) > CENT
 
 
-def _split(leg: _Leg, quantity: Decimal) -> tuple[_Leg, _Leg]:
+def _split(leg: _TradeFill, quantity: Decimal) -> tuple[_TradeFill, _TradeFill]:
     """The part that closes what is held, which has all of the result, and the rest."""
     fill = leg.fill
     share = None if fill.fees is None else tidy(fill.fees * quantity / fill.quantity)
@@ -264,11 +266,11 @@ def _split(leg: _Leg, quantity: Decimal) -> tuple[_Leg, _Leg]:
     rest = replace(fill, quantity=fill.quantity - quantity, fees=left, profit=None)
     return (
         leg._replace(fill=replace(fill, quantity=quantity, fees=share)),
-        _Leg(leg.entry, replace(leg.execution, net_realised=None, other_fee=None), rest),
+        _TradeFill(leg.entry, replace(leg.execution, net_realised=None, other_fee=None), rest),
     )
 
 
-def _restate(run: Run, split: _Leg) -> None:
+def _restate(run: RoundTrip, split: _TradeFill) -> None:
     """Each fill keeps its value. The last entry takes up what rounding leaves."""
     held = run.held + (split.fill.quantity if split.fill.side == run.opening else -split.fill.quantity)
     if held <= 0 or run.began_before:

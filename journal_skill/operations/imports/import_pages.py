@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 import orjson
 
 from ...importers.reconcile import merge_with_page
-from ...importers.reconcile.build_trades import Change, Matched
+from ...importers.reconcile.build_trades import BuiltTrade, Rebuilt
 from ...model.errors import invalid
 from ...model.instruments.instrument import instrument
 from ...model.names import digest, safe_name, wikilink
@@ -29,7 +29,7 @@ NEAREST = 200
 
 
 @dataclass
-class Outcome:
+class PageChanges:
     changes: dict[str, str | None] = field(default_factory=dict)
     pages: dict[str, str] = field(default_factory=dict)
     """By anchor, each page id that the log does not have yet."""
@@ -42,7 +42,7 @@ class Outcome:
     """The ids of the file's trades whose pages someone has deleted."""
 
 
-def reconcile(ctx: Context, change: Change, pages: dict[str, str], keys: set[str]) -> Outcome:
+def reconcile(ctx: Context, change: Rebuilt, pages: dict[str, str], keys: set[str]) -> PageChanges:
     """`pages` gives the page ids by anchor, and `keys` are the entries that the file speaks of. A page
     that has been deleted stays so."""
     with_results = [old for old in change.before.trades if old.has_result]
@@ -50,7 +50,7 @@ def reconcile(ctx: Context, change: Change, pages: dict[str, str], keys: set[str
     before = [old for old in with_results if pages.get(old.anchor) in ids]
     deleted = {old.anchor for old in with_results if old.anchor in pages and pages[old.anchor] not in ids}
     after = [new for new in change.after.trades if new.has_result]
-    bases, plan = _bases(before, after), _Plan(ctx, pages)
+    bases, plan = _bases(before, after), _PageWriter(ctx, pages)
     for new in after:
         old, spoken_of = bases.get(new.anchor), not keys.isdisjoint(new.keys)
         if old is None:
@@ -69,15 +69,15 @@ def reconcile(ctx: Context, change: Change, pages: dict[str, str], keys: set[str
     return plan.finish()
 
 
-class _Plan:
+class _PageWriter:
     def __init__(self, ctx: Context, pages: dict[str, str]) -> None:
-        self.ctx, self.pages, self.outcome = ctx, pages, Outcome()
-        self.fresh: list[Matched] = []
+        self.ctx, self.pages, self.outcome = ctx, pages, PageChanges()
+        self.fresh: list[BuiltTrade] = []
         """Trades that need a page."""
         self._writes: list[tuple[Trade, Stored | None]] = []
         self._renamed: set[str] = set()
 
-    def revise(self, old: Matched, new: Matched) -> None:
+    def revise(self, old: BuiltTrade, new: BuiltTrade) -> None:
         """A page that nobody has worked on is written anew, as it would be had all files come at once."""
         ctx, outcome = self.ctx, self.outcome
         stored = trade_pages.require(ctx, self.pages[old.anchor])
@@ -112,7 +112,7 @@ class _Plan:
                 self.outcome.updated += new.anchor in self._renamed
                 self.outcome.imported += new.anchor not in self._renamed
 
-    def end(self, old: Matched, successor: str) -> None:
+    def end(self, old: BuiltTrade, successor: str) -> None:
         """Its fills now belong to another trade. If people wrote on its page, that stays, as a note."""
         stored, text = trade_pages.require(self.ctx, self.pages[old.anchor]), None
         if _as_imported(self.ctx, stored, old) != stored.text or _is_linked(self.ctx, stored):
@@ -121,7 +121,7 @@ class _Plan:
             text = set_properties(stored.text, note, stored.path)
         self.outcome.changes[stored.path] = text
 
-    def finish(self) -> Outcome:
+    def finish(self) -> PageChanges:
         outcome = self.outcome
         changes, placed = trade_pages.staged(self.ctx, _counted(self.ctx, self._writes))
         revised = [path in changes for (_, stored), path in zip(self._writes, placed, strict=True) if stored]
@@ -133,21 +133,21 @@ class _Plan:
         outcome.unchanged += len(revised) - sum(revised)
         return outcome
 
-    def _write(self, new: Matched, trade: Trade, stored: Stored | None) -> None:
+    def _write(self, new: BuiltTrade, trade: Trade, stored: Stored | None) -> None:
         self._writes.append((trade, stored))
         self._link(new, trade.id)
 
-    def _link(self, new: Matched, id: str) -> None:
+    def _link(self, new: BuiltTrade, id: str) -> None:
         if self.pages.get(new.anchor) != id:
             self.outcome.pages[new.anchor] = id
 
 
-def _bases(before: list[Matched], after: list[Matched]) -> dict[str, Matched]:
+def _bases(before: list[BuiltTrade], after: list[BuiltTrade]) -> dict[str, BuiltTrade]:
     """By anchor, the earlier trade that each continues: the one with its anchor, else with one of its
     entries, and if possible of its direction."""
     free = {old.anchor: old for old in before}
     bases = {new.anchor: free.pop(new.anchor) for new in after if new.anchor in free}
-    holders: dict[str, list[Matched]] = defaultdict(list)
+    holders: dict[str, list[BuiltTrade]] = defaultdict(list)
     for old in free.values():
         for key in old.keys:
             holders[key].append(old)
@@ -164,7 +164,7 @@ def _same(old: Trade, new: Trade) -> bool:
     return old == new or old == replace(new, source=old.source)
 
 
-def _as_imported(ctx: Context, stored: Stored, matched: Matched) -> str:
+def _as_imported(ctx: Context, stored: Stored, matched: BuiltTrade) -> str:
     page = stored.trade
     text = trade_page.render(replace(matched.trade, id=page.id, ticker=page.ticker, source=page.source), ctx.zone)
     return text.replace("\n", newline_of(stored.text))
@@ -174,7 +174,7 @@ def _is_linked(ctx: Context, stored: Stored) -> bool:
     return not set(text_index.backlinks(ctx.store.index, stored.path)[0]) <= {paths.INDEX}
 
 
-def _twins(ctx: Context, fresh: list[Matched], imported: dict[str, str]) -> dict[str, str]:
+def _twins(ctx: Context, fresh: list[BuiltTrade], imported: dict[str, str]) -> dict[str, str]:
     """By anchor, the id of the page on which a trade was recorded some other way. The closest pair first.
     `imported` gives the kind of each page that an import has made."""
     wanted = {instrument(symbol).family for symbol in {new.trade.symbol for new in fresh}}
@@ -202,7 +202,7 @@ def _twins(ctx: Context, fresh: list[Matched], imported: dict[str, str]) -> dict
     return twins
 
 
-def _kind(matched: Matched) -> str:
+def _kind(matched: BuiltTrade) -> str:
     """Within one kind, what a file repeats has been found already, entry by entry."""
     return FILLS if matched.trade.fills else matched.origin.format
 

@@ -4,15 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from ...importers.reconcile.build_trades import Matched
+from ...importers.reconcile.build_trades import BuiltTrade
 from ...model.fill import ZERO
-from ...model.imported import Entry, Origin
+from ...model.imported import LoggedItem, Origin
 from ...model.statement import Charge, Statement
 from ...model.trade import Trade
 from ...model.values import figure, money, time_text
 from ..context import Context
 from ..registry import Reply
-from .import_pages import SHEET, Outcome
+from .import_pages import SHEET, PageChanges
 
 MOST_SKIPPED = 30
 MOST_NOTES = 12
@@ -21,7 +21,12 @@ HALF_A_CENT = Decimal("0.00501")
 
 
 def describe(
-    ctx: Context, statement: Statement, file: Origin, outcome: Outcome, matched: list[Matched], loose: list[Entry]
+    ctx: Context,
+    statement: Statement,
+    file: Origin,
+    outcome: PageChanges,
+    matched: list[BuiltTrade],
+    loose: list[LoggedItem],
 ) -> Reply:
     trades = [found.trade for found in matched if found.has_result]
     net: dict[str, Decimal] = defaultdict(Decimal)
@@ -49,7 +54,7 @@ def describe(
     return reply | ({"transfers": len(statement.transfers)} if statement.transfers else {})
 
 
-def checked(stated: Decimal, matched: Sequence[Matched]) -> Reply:
+def checked(stated: Decimal, matched: Sequence[BuiltTrade]) -> Reply:
     """A broker's total may already hold the costs of positions that are still open."""
     trades = [found.trade for found in matched]
     ours = sum((_realised(trade) or ZERO for trade in trades), ZERO)
@@ -62,7 +67,7 @@ def checked(stated: Decimal, matched: Sequence[Matched]) -> Reply:
     return {"file_total": check}
 
 
-def preview(ctx: Context, statement: Statement, matched: Sequence[Matched]) -> Reply:
+def preview(ctx: Context, statement: Statement, matched: Sequence[BuiltTrade]) -> Reply:
     first = [
         {
             "time": time_text(trade.began, ctx.zone),
@@ -87,7 +92,7 @@ def _booked(trade: Trade) -> Decimal:
     return sum(((fill.profit or ZERO) - (fill.fees or ZERO) for fill in trade.fills), ZERO)
 
 
-def _unopened(found: Matched) -> str:
+def _unopened(found: BuiltTrade) -> str:
     trade, sheet = found.trade, found.origin.format == SHEET
     return (
         f"{trade.quantity:f} {trade.symbol[:60]} closed by {trade.began.date()} was opened before the file, which "
@@ -103,7 +108,12 @@ def _by_reason(skipped: list[Reply]) -> dict[str, int]:
 
 
 def _notes(
-    ctx: Context, statement: Statement, file: Origin, outcome: Outcome, matched: list[Matched], loose: list[Entry]
+    ctx: Context,
+    statement: Statement,
+    file: Origin,
+    outcome: PageChanges,
+    matched: list[BuiltTrade],
+    loose: list[LoggedItem],
 ) -> Iterator[str]:
     trades = [found.trade for found in matched if found.has_result]
     if file.zone_assumed:

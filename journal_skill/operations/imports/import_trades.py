@@ -12,7 +12,7 @@ from ...importers.parsing.source import Source
 from ...importers.reconcile.add_statement import intake
 from ...importers.reconcile.build_trades import match, rematch
 from ...model.errors import invalid
-from ...model.imported import Log, Origin, symbol_of
+from ...model.imported import ImportLog, Origin, symbol_of
 from ...model.instruments.instrument import instrument
 from ...model.names import STATEMENTS, fold, safe_name
 from ...model.statement import Statement
@@ -103,14 +103,14 @@ def _read(ctx: Context, name: str, data: bytes, options: Options) -> tuple[State
     return registry.read(source), source.zone_assumed
 
 
-def _log(ctx: Context, statement: Statement, digest: str) -> Log:
+def _log(ctx: Context, statement: Statement, digest: str) -> ImportLog:
     """What has been imported of these instruments, of this very file, and of accounts as a whole."""
     families = {instrument(symbol).family for symbol in set(map(symbol_of, statement.items())) if symbol}
     related = cache(lambda symbol: symbol is None or instrument(symbol).family in families)
     return import_log.read(ctx.store, lambda symbol, origin: related(symbol) or origin.digest == digest)
 
 
-def _place(ctx: Context, name: str, data: bytes, digest: str, log: Log) -> str:
+def _place(ctx: Context, name: str, data: bytes, digest: str, log: ImportLog) -> str:
     """Where the file is kept, or will be. Sources never change, so another of the same name gets a mark."""
     if known := next((origin.source for origin in log.origins if origin.digest == digest), None):
         return ctx.store.inside(known)

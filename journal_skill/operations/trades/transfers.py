@@ -8,7 +8,7 @@ from typing import Annotated, NotRequired
 
 from ...model.account import Account, Transfer, TransferKind
 from ...model.errors import invalid
-from ...model.imported import Entry, Log, Origin
+from ...model.imported import ImportLog, LoggedItem, Origin
 from ...model.names import fold
 from ...model.statement import Charge
 from ...model.values import exact, money
@@ -66,7 +66,7 @@ def record_transfer(
     return {**reply, **ctx.commit(f"{verb} {abs(new.amount):f} {currency}: {known.name}", {path: text}).reply()}
 
 
-def imported(ctx: Context, log: Log, added: Log, currency: str | None) -> dict[str, str]:
+def imported(ctx: Context, log: ImportLog, added: ImportLog, currency: str | None) -> dict[str, str]:
     """The account pages that an import changes."""
     changes = {}
     for name in {entry.origin.account for entry in added.entries.values()}:
@@ -105,7 +105,7 @@ def imported(ctx: Context, log: Log, added: Log, currency: str | None) -> dict[s
     return changes | _left_behind(ctx, log, added)
 
 
-def _left_behind(ctx: Context, log: Log, added: Log) -> dict[str, str]:
+def _left_behind(ctx: Context, log: ImportLog, added: ImportLog) -> dict[str, str]:
     """An account that has been given a name leaves nothing that would count twice on its old page."""
     changes = {}
     moved = [
@@ -125,7 +125,7 @@ def _left_behind(ctx: Context, log: Log, added: Log) -> dict[str, str]:
     return changes
 
 
-def _transfer(entry: Entry) -> Transfer | None:
+def _transfer(entry: LoggedItem) -> Transfer | None:
     """A cost of the account as a whole is in no trade, but it does move the balance."""
     item = entry.item
     if isinstance(item, Charge) and item.symbol is None:

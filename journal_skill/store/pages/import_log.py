@@ -17,7 +17,7 @@ import orjson
 from ...model.account import Transfer
 from ...model.errors import invalid
 from ...model.fill import Fill
-from ...model.imported import Entry, Log, Origin
+from ...model.imported import ImportLog, LoggedItem, Origin
 from ...model.statement import Charge, Execution
 from ...model.trade import Trade
 from ..store import Store
@@ -33,9 +33,9 @@ def files(store: Store) -> list[str]:
     return [path for (path,) in store.index.rows(sql, FOLDER)]
 
 
-def read(store: Store, wanted: Callable[[str | None, Origin], bool]) -> Log:
+def read(store: Store, wanted: Callable[[str | None, Origin], bool]) -> ImportLog:
     """With the entries whose symbol and origin are wanted."""
-    log, zone = Log(), store.settings.zone
+    log, zone = ImportLog(), store.settings.zone
     for path in files(store):
         try:
             with open(store.full(path), "rb") as lines:
@@ -46,7 +46,7 @@ def read(store: Store, wanted: Callable[[str | None, Origin], bool]) -> Log:
                         log.pages[line["anchor"]] = line["page"]
                     elif "is" in line and wanted(line["item"].get("symbol"), log.origins[-1]):
                         item = _decoded(KINDS[line["is"]], line["item"], zone)
-                        log.entries[line["key"]] = Entry(line["key"], log.origins[-1], item, line["rank"])
+                        log.entries[line["key"]] = LoggedItem(line["key"], log.origins[-1], item, line["rank"])
                     else:
                         log.entries.pop(line["key"], None)
         except (ValueError, LookupError, TypeError, ArithmeticError, AttributeError):
@@ -54,7 +54,7 @@ def read(store: Store, wanted: Callable[[str | None, Origin], bool]) -> Log:
     return log
 
 
-def written(store: Store, added: Log, name: str) -> dict[str, bytes]:
+def written(store: Store, added: ImportLog, name: str) -> dict[str, bytes]:
     """The new files. They sort after the others, and a long import takes several."""
     last = (files(store) or [FOLDER])[-1].removeprefix(FOLDER).partition("-")[0]
     first = int(last) + 1 if last.isdecimal() else 1
@@ -64,7 +64,7 @@ def written(store: Store, added: Log, name: str) -> dict[str, bytes]:
     return {path: bytes(content) for path, content in contents.items()}
 
 
-def _lines(added: Log, zone: tzinfo) -> Iterator[bytes]:
+def _lines(added: ImportLog, zone: tzinfo) -> Iterator[bytes]:
     def plain(value: Any) -> object:
         if (kind := value.__class__) in (Origin, Fill) or kind in NAMES:
             return {n: v for n, usual in _defaults(kind) if (v := getattr(value, n)) != usual}

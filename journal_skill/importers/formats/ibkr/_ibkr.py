@@ -24,12 +24,12 @@ OPTION = re.compile(r"^(?P<root>.+?) (?P<day>\d\d[A-Za-z]{3}\d\d) (?P<strike>[\d
 EFFECTS: dict[frozenset[str], Literal["open", "close"]] = {frozenset("O"): "open", frozenset("C"): "close"}
 
 
-class Instrument(NamedTuple):
+class Listing(NamedTuple):
     symbol: str
     multiplier: Decimal | None
 
 
-class Read(NamedTuple):
+class TradeRow(NamedTuple):
     row: int
     account: str
     execution: Execution
@@ -66,7 +66,7 @@ def times(table: Table) -> list[datetime]:
     return table.times(column, stamps, zone=table.source.timezone or broker.EASTERN)
 
 
-def trades(table: Table, listed: Mapping[str, Instrument], skipped: list[Skipped]) -> list[Read]:
+def trades(table: Table, listed: Mapping[str, Listing], skipped: list[Skipped]) -> list[TradeRow]:
     table = broker.keep(
         table, ASSET, lambda kind: kind.upper() not in ("FOREX", "CASH"), "a currency conversion", skipped
     )
@@ -100,7 +100,7 @@ def trades(table: Table, listed: Mapping[str, Instrument], skipped: list[Skipped
         name, description, kind, time, quantity, price, multiplier, proceeds, commission, tax, realised, basis = values
         account, currency, fee_currency, side, effect, notes, id = texts
         codes = {*re.split(r"\W+", f"{effect};{notes}")}
-        known = listed.get(name) or Instrument(symbol(name, description), multiplier)
+        known = listed.get(name) or Listing(symbol(name, description), multiplier)
         multiplier = _multiplier(kind, known.multiplier, quantity * price, proceeds)
         fees = None if commission is None else -commission - (tax or ZERO)
         if not price and codes & {"A", "Ex"}:  # an index option is settled in cash
@@ -117,11 +117,11 @@ def trades(table: Table, listed: Mapping[str, Instrument], skipped: list[Skipped
             net_realised=realised or None,
             other_fee=(fees, fee_currency) if fees and foreign else None,
         )
-        read.append(Read(row.number, account, execution, "Ca" in codes or "(CA" in side.upper()))
+        read.append(TradeRow(row.number, account, execution, "Ca" in codes or "(CA" in side.upper()))
     return read
 
 
-def corporate_actions(table: Table, skipped: list[Skipped]) -> list[Read]:
+def corporate_actions(table: Table, skipped: list[Skipped]) -> list[TradeRow]:
     """Splits, and shares that are taken for cash."""
     table = table.split("Description", bool)[0]
     columns = table.texts("Description"), times(table), table.numbers("Quantity"), table.numbers("Proceeds")
@@ -141,13 +141,13 @@ def corporate_actions(table: Table, skipped: list[Skipped]) -> list[Read]:
             split=not cash,
             net_realised=realised or None,
         )
-        read.append(Read(row.number, account, execution))
+        read.append(TradeRow(row.number, account, execution))
     return read
 
 
-def finish(statement: Statement, read: list[Read]) -> Statement:
+def finish(statement: Statement, read: list[TradeRow]) -> Statement:
     """Leave out each cancelled trade with its cancellation."""
-    alike: dict[object, list[Read]] = defaultdict(list)
+    alike: dict[object, list[TradeRow]] = defaultdict(list)
     for each in sorted(read, key=lambda each: each.cancelled):
         fill = each.execution.fill
         alike[each.execution.symbol, fill.quantity, fill.price, fill.side].append(each)

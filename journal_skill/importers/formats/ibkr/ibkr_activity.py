@@ -41,11 +41,11 @@ def extract(source: Source) -> Statement:
         account=ibkr.account_name(about["Account"]) if "Account" in about else None,
         currency=about.get("Base Currency"),
     )
-    listed: dict[str, ibkr.Instrument] = {}
+    listed: dict[str, ibkr.Listing] = {}
     for table in map(_data, sections["financial instrument information"]):
         columns = table.texts("Symbol"), table.texts("Description"), table.numbers("Multiplier")
         for name, description, multiplier in zip(*columns, strict=True):
-            instrument = ibkr.Instrument(ibkr.symbol(name, description), multiplier)
+            instrument = ibkr.Listing(ibkr.symbol(name, description), multiplier)
             listed |= dict.fromkeys((name.upper(), description.upper()), instrument)
     read = []
     for table in map(_data, sections["trades"]):
