@@ -29,14 +29,7 @@ def completed(trade: Trade, *, multiplier_stated: bool) -> Trade:
         if trade.fills and trade.realised_pnl is None and len({fill.side for fill in trade.fills}) > 1:
             raise _needs_multiplier(trade)
         return trade
-    if trade.pnl is not None:
-        trade = _checked_pnl(trade, trade.pnl, multiplier_stated)
-    elif (priced := trade.priced_pnl) is not None:
-        trade = replace(trade, pnl=priced)
-    elif trade.quantity and trade.move is not None:
-        raise _needs_multiplier(trade)
-    elif trade.move is None and trade.pnl_r is None:
-        raise invalid("A closed trade needs its result. Give pnl, or entry_price and exit_price.")
+    trade = _with_priced_pnl(trade) if trade.pnl is None else _checked_pnl(trade, trade.pnl, multiplier_stated)
     if trade.pnl_r is None:
         return replace(trade, pnl_r=trade.priced_r)
     if why := _wrong_r(trade):
@@ -107,6 +100,17 @@ def agrees(trade: Trade, shortfall: Decimal) -> bool:
     value = abs((trade.entry_price or ZERO) * (trade.quantity or ZERO) * (trade.multiplier or ZERO))
     rounding = CENT + value / 100_000
     return -rounding <= shortfall <= (rounding if trade.fees is not None else max(value * USUAL_COSTS, Decimal(5)))
+
+
+def _with_priced_pnl(trade: Trade) -> Trade:
+    """A trade with no size may have only its prices, or only its R."""
+    if (priced := trade.priced_pnl) is not None:
+        return replace(trade, pnl=priced)
+    if trade.quantity and trade.move is not None:
+        raise _needs_multiplier(trade)
+    if trade.move is None and trade.pnl_r is None:
+        raise invalid("A closed trade needs its result. Give pnl, or entry_price and exit_price.")
+    return trade
 
 
 def _checked_pnl(trade: Trade, pnl: Decimal, multiplier_stated: bool) -> Trade:

@@ -12,7 +12,10 @@ from .values import tidy
 
 Direction = Literal["long", "short"]
 Side = Literal["buy", "sell"]
+SIDES: dict[str, Side] = {"buy": "buy", "sell": "sell"}
 ZERO = Decimal(0)
+Lots = deque[tuple[Decimal, Decimal, Decimal]]
+"""What is held, oldest first: quantity, price, and the fees not yet realised."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +64,22 @@ def exit_side(direction: Direction) -> Side:
 def settle(fills: Sequence[Fill], multiplier: Decimal | None) -> Settled:
     """Add up one position's fills, given in time order. Exits close the oldest lots first."""
     opening = fills[0].side
-    lots: deque[tuple[Decimal, Decimal, Decimal]] = deque()  # quantity, price, fees not yet realised
+    entries = [fill for fill in fills if fill.side == opening]
+    exits = [fill for fill in fills if fill.side != opening]
+    fees = [fill.fees for fill in fills if fill.fees is not None]
+    return Settled(
+        direction="long" if opening == "buy" else "short",
+        quantity=sum((fill.quantity for fill in entries), ZERO),
+        entry_price=average_price(entries),
+        exit_price=average_price(exits) if exits else None,
+        fees=sum(fees, ZERO) if fees else None,
+        steps=_steps(fills, multiplier),
+    )
+
+
+def _steps(fills: Sequence[Fill], multiplier: Decimal | None) -> tuple[Step, ...]:
+    opening = fills[0].side
+    lots: Lots = deque()
     held = ZERO
     realised: Decimal | None = ZERO
     steps = []
@@ -77,26 +95,19 @@ def settle(fills: Sequence[Fill], multiplier: Decimal | None) -> Settled:
             )
         else:
             held -= fill.quantity
-            cost, entry_fees = _take(lots, fill.quantity)
-            gross = fill.profit
-            if gross is None and multiplier is not None:
-                gross = (fill.quantity * fill.price - cost) * multiplier * (1 if opening == "buy" else -1)
-            if gross is None or realised is None:
-                realised = None
-            else:
-                realised += gross - entry_fees - (fill.fees or ZERO)
+            net = _net_of_exit(fill, lots, multiplier)
+            realised = None if net is None or realised is None else realised + net
         steps.append(Step(fill.time, held, None if realised is None else tidy(realised)))
-    entries = [fill for fill in fills if fill.side == opening]
-    exits = [fill for fill in fills if fill.side != opening]
-    fees = [fill.fees for fill in fills if fill.fees is not None]
-    return Settled(
-        direction="long" if opening == "buy" else "short",
-        quantity=sum((fill.quantity for fill in entries), ZERO),
-        entry_price=average_price(entries),
-        exit_price=average_price(exits) if exits else None,
-        fees=sum(fees, ZERO) if fees else None,
-        steps=tuple(steps),
-    )
+    return tuple(steps)
+
+
+def _net_of_exit(exit: Fill, lots: Lots, multiplier: Decimal | None) -> Decimal | None:
+    """It takes its quantity out of `lots`."""
+    cost, entry_fees = _take(lots, exit.quantity)
+    gross = exit.profit
+    if gross is None and multiplier is not None:
+        gross = (exit.quantity * exit.price - cost) * multiplier * (1 if exit.side == "sell" else -1)
+    return None if gross is None else gross - entry_fees - (exit.fees or ZERO)
 
 
 def average_price(fills: Sequence[Fill]) -> Decimal:
@@ -107,7 +118,7 @@ def average_price(fills: Sequence[Fill]) -> Decimal:
     return tidy(mean, max(8, 8 - mean.adjusted()))
 
 
-def _take(lots: deque[tuple[Decimal, Decimal, Decimal]], quantity: Decimal) -> tuple[Decimal, Decimal]:
+def _take(lots: Lots, quantity: Decimal) -> tuple[Decimal, Decimal]:
     """Remove `quantity` from the oldest lots, and return its cost and its share of their fees."""
     cost = fees = ZERO
     while quantity > 0 and lots:

@@ -107,6 +107,16 @@ class Details:
         """The fields that say something, by name."""
         return {name: value for name in FIELDS if (value := getattr(self, name)) or value == 0}
 
+    def only(self, *names: str) -> "Details":
+        return Details(**{name: getattr(self, name) for name in names})
+
+    def without(self, *names: str) -> "Details":
+        return self.only(*(name for name in FIELDS if name not in names))
+
+    @property
+    def has_outcome(self) -> bool:
+        return self.exit_price is not None or self.pnl is not None or self.pnl_r is not None
+
     def as_trade(self, id: str, status: Status, symbol: str) -> "Trade":
         known: dict[str, Any] = {**self.stated(), "id": id, "status": status, "symbol": symbol}
         return Trade(**known)
@@ -128,6 +138,13 @@ class Trade(Details):
         moment = self.opened or self.closed
         assert moment is not None
         return moment
+
+    @property
+    def held(self) -> Decimal | None:
+        """The size that an open trade still has."""
+        if not self.fills:
+            return self.quantity
+        return sum((fill.quantity if fill.side == self.fills[0].side else -fill.quantity for fill in self.fills), ZERO)
 
     @property
     def instrument(self) -> Instrument:

@@ -1,21 +1,20 @@
 """A broker's account of a trade, brought together with the page that people may have worked on."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 from decimal import Decimal
-from typing import Any
 
 from ...model.errors import JournalError
 from ...model.fill import Fill
 from ...model.names import fold
 from ...model.row import Row, is_imported
-from ...model.trade import Trade, with_fills
+from ...model.trade import FIELDS, Trade, with_fills
+from ...model.trade_edits.apply import annotated, restated
+from ...model.trade_edits.edits import EXECUTED, Annotate, Restate
 from ...model.values import DAY
 
 SAID = ("entry_price", "exit_price", "quantity", "fees", "pnl")
-EXECUTED = (*SAID, "status", "direction", "opened", "closed", "realised_pnl", "currency", "multiplier", "fills")
-"""What a broker knows better than anyone's memory."""
-KEPT = ("id", "ticker", "extra", "fills", "pnl_r", "tags")
-MERGED = [field.name for field in fields(Trade) if field.name not in KEPT]
+KEPT = ("id", "ticker", "extra", "fills", "pnl_r", "tags", "source")
+MERGED = [name for name in FIELDS if name not in KEPT]
 SPOKEN_PRICE, WRITTEN_PRICE = 0.005, 0.0001
 SPOKEN_SIZE = 0.1
 
@@ -64,49 +63,58 @@ def _gap(said: float | None, values: list[Decimal | None], slack: float) -> floa
 def joined(page: Trade, new: Trade, *, from_broker: bool) -> Trade:
     """A trade that was recorded some other way meets its import. The broker's figures replace remembered
     ones, which stay on the page as `recorded_as`. Anything else only fills what is blank."""
-    outranked = from_broker or (page.status, new.status) == ("open", "closed")
-    base = replace(Trade(id="", status="open", symbol=new.symbol), **{n: getattr(page, n) for n in EXECUTED})
-    if not outranked or (page.status, new.status) == ("closed", "open"):
-        new = replace(
-            new, **{n: v for n in EXECUTED if (v := getattr(page, n)) is not None or page.status != new.status}
-        )
-    else:
-        new = replace(new, **{n: getattr(page, n) for n in ("opened", "entry_price") if getattr(new, n) is None})
+    base = page.only(*EXECUTED).as_trade("", page.status, new.symbol)
+    new = restated(new, Restate(page, _standing(page, new, from_broker)))
     return _with_recorded(page, revised(base, new, page))
 
 
 def revised(base: Trade, new: Trade, page: Trade) -> Trade:
     """The page after the import has gone from `base` to `new`. Where it differs from `base`, someone has
     added to it or corrected it, and that stands."""
-    told = (base.status, page.status) == ("open", "closed") or len(page.fills) > len(base.fills) > 0
-    if told and (new.status == "closed" or len(new.fills) >= len(page.fills) > len(base.fills)):
-        fills = _corrected_fills(base, new, page)
-        new = _refilled(new, fills, new.multiplier or page.multiplier)
-        return joined(page, new, from_broker=True)
-    if told:  # the page is ahead of the file
-        return page
+    if (base.status, page.status) == ("open", "closed") or len(page.fills) > len(base.fills) > 0:
+        return _after_told_fills(base, new, page)
     if new.fills and (page.fills != base.fills or page.multiplier != base.multiplier):
         multiplier = new.multiplier if page.multiplier == base.multiplier else page.multiplier
         new = _refilled(new, _corrected_fills(base, new, page), multiplier)
         base = _refilled(base, page.fills, page.multiplier)
-    merged: dict[str, Any] = {n: _pick(getattr(base, n), getattr(new, n), getattr(page, n)) for n in MERGED}
-    merged["source"] = page.source or new.source
-    extra = {n: _pick(base.extra.get(n), new.extra.get(n), page.extra.get(n)) for n in {**page.extra, **new.extra}}
-    trade = replace(
-        page,
-        **merged,
-        fills=new.fills or page.fills,
-        tags=tuple(dict.fromkeys([*page.tags, *(tag for tag in new.tags if tag not in base.tags)])),
-        extra={name: value for name, value in extra.items() if value is not None},
-    )
+    trade = annotated(restated(page, _untouched_fields(base, new, page)), _untouched_notes(base, new, page))
     if page.pnl_r not in (None, base.pnl_r, page.priced_r):
         return trade
     stated = new.pnl_r if new.pnl_r != new.priced_r else None
     return replace(trade, pnl_r=trade.priced_r if stated is None and trade.status == "closed" else stated)
 
 
-def _pick(base: object, new: object, page: object) -> Any:
-    return new if page == base else page
+def _standing(page: Trade, new: Trade, from_broker: bool) -> frozenset[str]:
+    """The figures of the page that its import does not replace."""
+    statuses = page.status, new.status
+    if statuses == ("open", "closed") or (from_broker and statuses != ("closed", "open")):
+        return frozenset(name for name in ("opened", "entry_price") if getattr(new, name) is None)
+    return frozenset(name for name in EXECUTED if getattr(page, name) is not None or page.status != new.status)
+
+
+def _after_told_fills(base: Trade, new: Trade, page: Trade) -> Trade:
+    """The trader has told of fills that the last import did not have. They stand until a file catches up."""
+    if new.status != "closed" and not len(new.fills) >= len(page.fills) > len(base.fills):
+        return page
+    new = _refilled(new, _corrected_fills(base, new, page), new.multiplier or page.multiplier)
+    return joined(page, new, from_broker=True)
+
+
+def _untouched_fields(base: Trade, new: Trade, page: Trade) -> Restate:
+    names = {name for name in MERGED if getattr(page, name) == getattr(base, name)}
+    if page.source is None:
+        names.add("source")
+    if new.fills:
+        names.add("fills")
+    return Restate(new, frozenset(names))
+
+
+def _untouched_notes(base: Trade, new: Trade, page: Trade) -> Annotate:
+    names = [name for name in {**page.extra, **new.extra} if page.extra.get(name) == base.extra.get(name)]
+    return Annotate(
+        add_tags=tuple(tag for tag in new.tags if tag not in base.tags),
+        properties={name: new.extra.get(name) for name in names},
+    )
 
 
 def _corrected_fills(base: Trade, new: Trade, page: Trade) -> tuple[Fill, ...]:
@@ -131,4 +139,4 @@ def _with_recorded(page: Trade, trade: Trade) -> Trade:
     if not said:
         return trade
     earlier = [str(page.extra["recorded_as"])] if "recorded_as" in page.extra else []
-    return replace(trade, extra={**trade.extra, "recorded_as": "; ".join([*earlier, ", ".join(said)])})
+    return annotated(trade, Annotate(properties={"recorded_as": "; ".join([*earlier, ", ".join(said)])}))

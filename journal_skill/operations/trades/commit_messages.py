@@ -1,37 +1,54 @@
-"""What happened to a trade, as the subject of its commit."""
+"""What happened to a trade, as the subject of its commit. It is read from the trade before and after, since an
+edit may change less than it says, or more."""
 
 from datetime import datetime, tzinfo
 from decimal import Decimal
 
+from ...model.fill import Fill
 from ...model.trade import PROPERTIES, Trade
+from ...model.trade_edits.edits import LAST_STOP
 from ...model.values import time_text
+
+MOST_NAMED = 3
 
 
 def subject(old: Trade | None, new: Trade, currency: str, zone: tzinfo) -> str:
     what = f"{new.symbol} {new.direction or ''}".strip()
     result = f": {new.pnl:+f} {currency}" if new.pnl is not None else ""
-    if old is None and new.status != "closed":
+    if old is None:
         price = f" at {new.entry_price:f}" if new.entry_price is not None else ""
-        return f"{new.status.title()} {what}{price}"
-    if old is None or old.status != new.status:
-        return f"{'Record' if old is None else 'Close' if new.status == 'closed' else 'Reopen'} {what}{result}"
-    gone, come = ([fill for fill in a.fills if fill not in b.fills] for a, b in ((old, new), (new, old)))
+        return f"Record {what}{result}" if new.status == "closed" else f"{new.status.title()} {what}{price}"
+    if old.status != new.status:
+        return f"{'Close' if new.status == 'closed' else 'Reopen'} {what}{result}"
     if old.status == "open" and len(new.fills) > max(len(old.fills), 1):
-        last = (come or new.fills)[-1]
+        last = (_fills_beyond(new, old) or new.fills)[-1]
         return f"{'Add to' if last.side == new.fills[0].side else 'Reduce'} {what}: {last.quantity:f} at {last.price:f}"
-    pairs = {name: (getattr(old, name), getattr(new, name)) for name in PROPERTIES if name != "tags"}
-    if len(gone) == len(come) == 1:
-        pairs = {
-            f"{come[0].side} {name}": (getattr(gone[0], name), getattr(come[0], name))
-            for name in ("price", "quantity", "fees", "time")
-        } | {"pnl": pairs["pnl"]}
-    changes = [f"{name} {_text(a, zone)} to {_text(b, zone)}" for name, (a, b) in pairs.items() if a and a != b]
-    if changes:
-        return f"Correct {what}: {', '.join(changes[:3])}"
-    if (stop := new.extra.get("last_stop")) != old.extra.get("last_stop"):
+    return _amendment(old, new, what, zone)
+
+
+def _amendment(old: Trade, new: Trade, what: str, zone: tzinfo) -> str:
+    changes = [(name, was, now) for name, (was, now) in _compared(old, new).items() if was != now]
+    if corrected := [f"{name} {_text(was, zone)} to {_text(now, zone)}" for name, was, now in changes if was]:
+        return f"Correct {what}: {', '.join(corrected[:MOST_NAMED])}"
+    if (stop := new.extra.get(LAST_STOP)) and stop != old.extra.get(LAST_STOP):
         return f"Move the stop of {what} to {stop}"
-    added = [f"{name} {_text(b, zone)}" for name, (a, b) in pairs.items() if a != b]
-    return f"Set {what}: {', '.join(added[:3])}" if added else f"Add notes to {what}"
+    added = [f"{name} {_text(now, zone)}" for name, _, now in changes]
+    return f"Set {what}: {', '.join(added[:MOST_NAMED])}" if added else f"Add notes to {what}"
+
+
+def _compared(old: Trade, new: Trade) -> dict[str, tuple[object, object]]:
+    """Where one fill has changed, its own figures say more than the averages that follow from it."""
+    gone, come = _fills_beyond(old, new), _fills_beyond(new, old)
+    if len(gone) == len(come) == 1:
+        names = ("price", "quantity", "fees", "time")
+        of_fill = {f"{come[0].side} {name}": (getattr(gone[0], name), getattr(come[0], name)) for name in names}
+        return {**of_fill, "pnl": (old.pnl, new.pnl)}
+    return {name: (getattr(old, name), getattr(new, name)) for name in PROPERTIES if name != "tags"}
+
+
+def _fills_beyond(trade: Trade, other: Trade) -> list[Fill]:
+    known = set(other.fills)
+    return [fill for fill in trade.fills if fill not in known]
 
 
 def _text(value: object, zone: tzinfo) -> str:

@@ -1,54 +1,45 @@
 """Recording decisions and their outcomes."""
 
-from datetime import datetime, timedelta
-from typing import Annotated, Any, Literal, NotRequired, Unpack
+from dataclasses import replace
+from datetime import datetime
+from typing import Annotated, Unpack
 
-import orjson
-from pydantic import BeforeValidator, Field, with_config
-from typing_extensions import TypedDict
+from pydantic import AfterValidator
 
-from ...importers.reconcile.merge_with_page import EXECUTED
-from ...model import consistency
 from ...model.errors import JournalError, invalid
-from ...model.fill import Fill, settle
-from ...model.names import digest, safe_name, wikilink
-from ...model.trade import DIRECTIONS, PROPERTIES, PROSE, Status, Trade, read_properties
-from ...model.trade_edits import edits
-from ...model.values import exact, figure, money
-from ...store.pages.page import compose, parse
-from ..arguments import Direction, Market, Name, Number, Positive, Share, page_names
+from ...model.fill import SIDES
+from ...model.names import safe_name
+from ...model.trade import DIRECTIONS, Status, Trade
+from ...model.trade_edits import loose_exit
+from ...model.trade_edits.edits import FIGURES, Edit, MoveStop
+from ...model.trade_edits.told import (
+    RETRY,
+    Told,
+    beyond_import,
+    close_or_correct,
+    edits_for,
+    is_another,
+    is_retry,
+    new_trade,
+)
+from ..arguments import Name, Number
 from ..context import Context
-from ..registry import STRICT, Reply, operation
-from . import amending, find_duplicate, trade_pages
-from .commit_messages import subject
+from ..registry import operation
+from . import find_duplicate, find_open, trade_pages
+from .arguments import GivenFill, TradeArguments, past, read_fills, read_told, with_times
+from .pricing import pricing
+from .saving import STOP_MOVED, Recorded, save_edits, save_new, unchanged
 from .trade_pages import Stored
 
-Text = Annotated[str, Field(max_length=1_000_000)]
+
+def _direction_word(text: str) -> str:
+    if (word := text.strip().lower()) not in DIRECTIONS:
+        raise ValueError("Input should be long or short")
+    return word
 
 
-@with_config(STRICT)
-class GivenFill(TypedDict):
-    time: str
-    side: Annotated[Literal["buy", "sell"], BeforeValidator(lambda side: str(side).lower())]
-    quantity: Positive
-    price: Number
-    fees: NotRequired[Number]
-
-
-class Details(Market, total=False):
-    reasoning: Annotated[Text, "Why, in the trader's words"]
-    reflection: Annotated[Text, "What was learned; added to any earlier one"]
-    lot_size: Annotated[Positive, "Shares, contracts or lots"]
-    multiplier: Annotated[Positive, "Money per point per lot"]
-    stop_price: Annotated[Number, "The stop at entry"]
-    target_price: Number
-    fees: Number
-    currency: Name
-    confidence: Share
-    account: Name
-    agent: Annotated[Name, "Who decided"]
-    thesis: Annotated[str, "Its page"]
-    tags: list[Name]
+DirectionWord = Annotated[str, AfterValidator(_direction_word)]
+"""Buy and sell stay as they were said, since they may be said of an exit."""
 
 
 @operation(writes=True)
@@ -62,46 +53,40 @@ def store_trade_memory(
     pnl: Annotated[Number | None, "Net of all costs"] = None,
     trade_id: Name | None = None,
     timestamp: Annotated[str | None, "ISO time of the decision; default now"] = None,
-    **details: Unpack[Details],
-) -> Reply:
+    **details: Unpack[TradeArguments],
+) -> Recorded:
     """Record a decision with its reasoning: a trade just opened, or a hold. With exit_price or pnl it is
     closed. Close it later with remember_trade and the memory_id."""
-    side, ended = direction.lower(), exit_price is not None or pnl is not None
-    if side not in (*DIRECTIONS, "hold"):
-        raise invalid(f"direction is {direction!r}. Use long, short, buy, sell or hold.")
-    if side == "hold" and ended:
-        raise invalid("A hold has no exit_price or pnl. Leave them out, or give the direction that was traded.")
-    if side != "hold" and entry_price is None:
-        raise invalid("entry_price is required, except for a hold.")
-    figures = {"entry_price": entry_price, "exit_price": exit_price, "pnl": pnl}
-    given = _fields(ctx, symbol=symbol, direction=DIRECTIONS.get(side), strategy=strategy_name, **figures, **details)
-    call = _fingerprint(given, timestamp)
-    if timestamp:
-        given["opened"] = _past(ctx, timestamp, "timestamp")
-    id, stored = _identify(ctx, trade_id, given, call, timed=bool(timestamp))
-    if stored and (not trade_id or amending.is_retry(ctx, stored.trade, call, timed=False)):
-        return _save(ctx, stored.trade, stored, given)  # a retry must not take back a correction
+    status = _status(direction, entered=entry_price is not None, ended=exit_price is not None or pnl is not None)
+    told = read_told(
+        ctx,
+        [timestamp],
+        symbol=symbol,
+        direction=DIRECTIONS.get(direction.lower()),
+        strategy_name=strategy_name,
+        entry_price=entry_price,
+        exit_price=exit_price,
+        pnl=pnl,
+        **details,
+    )
+    told = told.saying(replace(told.details, opened=past(ctx, timestamp, "timestamp")))
+    id, stored = _identify(ctx, trade_id, told)
     if stored is None:
-        status: Status = "hold" if side == "hold" else "closed" if ended else "open"
-        if "opened" not in given:
-            given["closed" if ended else "opened"] = ctx.now
-        if not trade_id and (reply := _add_to_import(ctx, Trade(id=id, status=status, **given), given, call)):
-            return reply
-        return _save(ctx, amending.new(ctx, id, status, given), None, given)
-    old = stored.trade
-    entry = old.fills[0].price if old.fills else old.entry_price
-    if (given["symbol"], given.get("direction"), given.get("entry_price")) != (old.symbol, old.direction, entry):
-        raise invalid(f"{id} is another trade ({stored.path}). Use a new trade_id, or correct it with remember_trade.")
-    if not ended and (old.fills or old.status == "closed"):  # it has moved on since this call first came
-        given = {name: value for name, value in given.items() if name not in edits.FIGURES}
-    return _save(ctx, amending.amended(ctx, stored.trade, given, call, None), stored, given)
+        trade = told.details.as_trade(id, status, told.details.symbol or symbol)
+        if trade.opened is None:
+            trade = replace(trade, closed=ctx.now) if status == "closed" else replace(trade, opened=ctx.now)
+        twin = None if trade_id else find_duplicate.imported(ctx, trade)
+        return _add_to_import(ctx, twin, trade, told) if twin else save_new(ctx, new_trade(trade, pricing(ctx)), told)
+    if not trade_id or is_retry(stored.trade, told, timed=False):
+        return unchanged(ctx, stored)  # a retry must not take back a correction
+    return save_edits(ctx, stored, _told_again(stored, told), told)
 
 
 @operation(writes=True)
 def remember_trade(
     ctx: Context,
     symbol: Name | None = None,
-    direction: Annotated[Direction | None, "long or short"] = None,
+    direction: Annotated[DirectionWord | None, "long or short"] = None,
     entry_price: Number | None = None,
     exit_price: Number | None = None,
     pnl: Annotated[Number | None, "Net of all costs; worked out if it can be"] = None,
@@ -115,172 +100,143 @@ def remember_trade(
     fills: Annotated[list[GivenFill] | None, "Added to the trade's; also to scale in"] = None,
     replace_fills: Annotated[bool, "fills is the whole list"] = False,
     correction: Annotated[bool, "This mends the first stop, the last exit, or the fill or exit at its time"] = False,
-    **details: Unpack[Details],
-) -> Reply:
-    """Record a finished trade. With a known trade_id, give only what changed: exit_price closes it, with a
-    smaller lot_size partly (pnl and fees are then that exit's), stop_price moves the stop, and other values
-    correct it. Safe to retry."""
-    figures = {"entry_price": entry_price, "exit_price": exit_price, "pnl": pnl, "pnl_r": pnl_r}
-    named = {
-        "symbol": symbol,
-        "direction": direction,
-        "strategy": strategy_name,
-        "mae": max_adverse_excursion,
-    }
-    given = _fields(ctx, **named, **figures, **details)
-    call = _fingerprint(given, timestamp, entry_timestamp, exit_timestamp, fills)
-    if timestamp and exit_timestamp and ctx.time(timestamp, "timestamp") < ctx.time(exit_timestamp, "exit_timestamp"):
-        entry_timestamp = entry_timestamp or timestamp
-    if entry_timestamp:
-        given["opened"] = _past(ctx, entry_timestamp, "entry_timestamp")
-    if end := exit_timestamp or timestamp:
-        given["closed"] = _past(ctx, end, "exit_timestamp" if exit_timestamp else "timestamp")
-    executed = [_fill(ctx, fill) for fill in fills or ()]
-    dated = given | {"opened": min(fill.time for fill in executed)} if executed else given
-    id, stored = _identify(ctx, trade_id, dated, call, timed=bool(dated.keys() & {"opened", "closed"}))
-    if stored and not trade_id:
-        return _save(ctx, stored.trade, stored, given)
+    **details: Unpack[TradeArguments],
+) -> Recorded:
+    """Record a finished trade, or close the one open trade that symbol and exit_price fit. With a known trade_id,
+    give only what changed: exit_price closes it, with a smaller lot_size partly (pnl and fees are then that
+    exit's), stop_price moves the stop, and other values correct it. Safe to retry."""
+    told = read_told(
+        ctx,
+        [timestamp, entry_timestamp, exit_timestamp, fills],
+        symbol=symbol,
+        direction=DIRECTIONS.get(direction or ""),
+        strategy_name=strategy_name,
+        entry_price=entry_price,
+        exit_price=exit_price,
+        pnl=pnl,
+        pnl_r=pnl_r,
+        max_adverse_excursion=max_adverse_excursion,
+        **details,
+    )
+    said = with_times(ctx, told.details, timestamp, entry_timestamp, exit_timestamp)
+    told = replace(
+        told,
+        details=replace(said, fills=read_fills(ctx, fills or ())),
+        side=SIDES.get(direction or ""),
+        correction=correction,
+        replace_fills=replace_fills,
+    )
+    id, stored = _identify(ctx, trade_id, told)
     if stored:
-        return _amend(ctx, stored, given, call, executed, replace_fills=replace_fills, correction=correction)
-    if symbol is None or (direction is None and not executed) or correction:
-        raise JournalError(
-            "not_found" if trade_id else "invalid",
-            f"This names no known trade_id, and a new trade needs symbol and direction, and no correction. "
-            f"{find_duplicate.open_trades(ctx, given.get('symbol'))}",
-        )
-    if executed:
-        told = amending.filled(ctx, None, id, given, executed, edits.refilled)
-    else:
-        given.setdefault("closed", ctx.now)
-        told = Trade(id=id, status="closed", **given)
-    if not trade_id and (reply := _add_to_import(ctx, told, given, call)):
-        return reply
-    return _save(ctx, told if executed else amending.new(ctx, id, "closed", given), None, given)
+        return _amend(ctx, stored, told) if trade_id else unchanged(ctx, stored)
+    if not trade_id:
+        return _remember_without_id(ctx, id, told)
+    if (trade := _finished(ctx, id, told)) is None:
+        raise _no_such_trade(ctx, "not_found", told)
+    return save_new(ctx, new_trade(trade, pricing(ctx)), told)
 
 
-def _amend(
-    ctx: Context,
-    stored: Stored,
-    given: dict[str, Any],
-    call: str,
-    fills: list[Fill],
-    *,
-    replace_fills: bool,
-    correction: bool,
-) -> Reply:
-    old = stored.trade
-    differing = {name for name, value in given.items() if getattr(old, name) not in (None, value)}
-    if differing >= {"symbol", "entry_price"} and not correction:
-        raise invalid(f"{old.id} is another trade ({stored.path}). Use a new trade_id, or none.")
-    adding = old.status == "open" and not (fills or given.keys() & amending.ENDING)
-    if adding and differing >= {"entry_price", "quantity"} and not correction:
-        raise invalid("To add to the position, give fills. To replace its entry_price and lot_size, give correction.")
-    if not correction and amending.is_retry(ctx, old, call, timed="closed" in given):
-        return _save(ctx, old, stored, given)
-    stop = given.get("stop_price")
-    given = given if correction else amending.stop_moved(old, given)
-    if fills:
-        merge = edits.with_mended_fills if correction else edits.with_more_fills
-        trade = amending.filled(ctx, old, old.id, given, fills, edits.refilled if replace_fills else merge)
-    elif amending.names_an_exit(old, given, correction):
-        trade = amending.mended_exit(old, given, given.pop("closed", None))
-    else:
-        trade = amending.amended(ctx, old, given, call, given.pop("closed", None))
-    reply = _save(ctx, trade, stored, given)
-    if stop is not None and "stop_price" not in given:
-        reply.setdefault("note", "Kept as last_stop: 1R stays. If the first stop was mistyped, add correction.")
-    return reply
+def _status(direction: str, *, entered: bool, ended: bool) -> Status:
+    if direction.lower() == "hold":
+        if ended:
+            raise invalid("A hold has no exit_price or pnl. Leave them out, or give the direction that was traded.")
+        return "hold"
+    if direction.lower() not in DIRECTIONS:
+        raise invalid(f"direction is {direction!r}. Use long, short, buy, sell or hold.")
+    if not entered:
+        raise invalid("entry_price is required, except for a hold.")
+    return "closed" if ended else "open"
 
 
-def _fields(ctx: Context, **arguments: Any) -> dict[str, Any]:
-    """What was given, under the names and types of `Trade`."""
-    own = arguments.pop("properties", {})
-    given: dict[str, Any] = {"context": arguments.get("market_context")} | page_names(arguments)
-    given = {"quantity" if name == "lot_size" else name: value for name, value in given.items() if value is not None}
-    given = {name: exact(value) if isinstance(value, float) else value for name, value in given.items()}
-    own = page_names({"properties": own})
-    if taken := [name for name in own if name in {*PROPERTIES, "type"} - {"mfe", "source", "regime", "atr_d1"}]:
-        raise invalid(f"{taken[0]} cannot be set among properties. Use its own argument, if it has one.")
-    if own:
-        page = parse(compose(own, ""))
-        if page.problem or not all(name[:1].isalnum() and name.isprintable() for name in own):
-            raise invalid("Each of the properties needs a short name that starts with a letter.")
-        read = read_properties(page.properties, ctx.zone)
-        given = {name: getattr(read, name) for name in own if name in PROPERTIES} | given | {"extra": read.extra}
-    for name in ("symbol", "currency"):
-        if name in given:
-            given[name] = given[name].upper().lstrip("$") or given[name]
-    if "tags" in given:
-        given["tags"] = tuple(tag.lstrip("#").replace(" ", "-") for tag in given["tags"] if tag.strip("#"))
-    if "thesis" in given:
-        given["thesis"] = wikilink(ctx.find(given["thesis"]))
-    return given | {name: "\n".join(given[name].strip().splitlines()) for name in PROSE if name in given}
-
-
-def _fingerprint(*parts: object) -> str:
-    return digest(orjson.dumps(parts, default=str, option=orjson.OPT_SORT_KEYS).decode())
-
-
-def _past(ctx: Context, text: str, name: str) -> datetime:
-    if (moment := ctx.time(text, name)) > ctx.now + timedelta(days=2):
-        raise invalid(f"{name} is {text}, which is in the future. Correct it, or make a plan instead.")
-    return moment
-
-
-def _fill(ctx: Context, fill: GivenFill) -> Fill:
-    fees = exact(fill["fees"]) if "fees" in fill else None
-    time = _past(ctx, fill["time"], "a fill's time")
-    return Fill(time, fill["side"], exact(fill["quantity"]), exact(fill["price"]), fees)
-
-
-def _identify(
-    ctx: Context, trade_id: str | None, given: dict[str, Any], call: str, *, timed: bool
-) -> tuple[str, Stored | None]:
+def _identify(ctx: Context, trade_id: str | None, told: Told) -> tuple[str, Stored | None]:
     """An id that is not given is made from the call, so that the same call finds the same trade."""
     if trade_id:
         return trade_id, trade_pages.load(ctx, trade_id)
-    moments = [given.get("opened") or given["closed"]] if timed else [ctx.now - amending.RETRY, ctx.now]
-    name = "-".join(safe_name(given.get("symbol", "")).lower().split())[:24]
-    for trade_id in dict.fromkeys(f"{moment.astimezone(ctx.zone).date()}-{name}-{call}" for moment in moments):
-        if stored := trade_pages.load(ctx, trade_id):
-            return trade_id, stored
-    return str(trade_id), None
+    said = told.details
+    began: datetime | None = min((fill.time for fill in said.fills), default=said.opened or said.closed)
+    days = [moment.astimezone(ctx.zone).date() for moment in ([began] if began else [ctx.now - RETRY, ctx.now])]
+    name = "-".join(safe_name(said.symbol or "").lower().split())[:24]
+    ids = [f"{day}-{name}-{told.call}" for day in dict.fromkeys(days)]
+    for id in ids:
+        if stored := trade_pages.load(ctx, id):
+            return id, stored
+    return ids[-1], None
 
 
-def _add_to_import(ctx: Context, told: Trade, given: dict[str, Any], call: str) -> Reply | None:
-    """Where the trade has already come from the broker, its figures stand and the rest is added to them."""
-    if told.status == "hold" or (stored := find_duplicate.imported(ctx, told)) is None:
+def _told_again(stored: Stored, told: Told) -> list[Edit]:
+    """A decision with a known id adds to that trade, if it is the same one."""
+    old, said = stored.trade, told.details
+    entry = old.fills[0].price if old.fills else old.entry_price
+    if (said.symbol, said.direction, said.entry_price) != (old.symbol, old.direction, entry):
+        raise invalid(
+            f"{old.id} is another trade ({stored.path}). Use a new trade_id, or correct it with remember_trade."
+        )
+    if not said.has_outcome and (old.fills or old.status == "closed"):  # it has moved on since this call first came
+        told = told.saying(said.without(*FIGURES))
+    return close_or_correct(old, told)
+
+
+def _amend(ctx: Context, stored: Stored, told: Told) -> Recorded:
+    if is_another(stored.trade, told.details) and not told.correction:
+        raise invalid(f"{stored.trade.id} is another trade ({stored.path}). Use a new trade_id, or none.")
+    edits = edits_for(stored.trade, told)
+    reply = save_edits(ctx, stored, edits, told)
+    if any(isinstance(edit, MoveStop) for edit in edits):
+        reply.setdefault("note", STOP_MOVED)
+    return reply
+
+
+def _remember_without_id(ctx: Context, id: str, told: Told) -> Recorded:
+    """It is a retry, a trade that the broker has reported, the exit of an open trade, or else a new trade."""
+    fitting = find_open.fitting(ctx, told)
+    if exited := find_open.already_exited(ctx, told, fitting):
+        reply = unchanged(ctx, exited)
+        if others := [stored.trade.id for stored in fitting if stored.path != exited.path]:
+            reply["note"] = f"Already recorded. If this is an exit of {others[0]}, give that trade_id."
+        return reply
+    trade = _finished(ctx, id, told)
+    if trade and trade.fills:
+        trade = new_trade(trade, pricing(ctx))
+    twin = trade and find_duplicate.imported(ctx, trade)
+    if fitting and not (twin and twin.trade.status == "closed"):
+        return _close_loosely(ctx, find_open.the_one(ctx, fitting, told), told)
+    if trade is None:
+        raise _no_such_trade(ctx, "invalid", told)
+    if twin:
+        return _add_to_import(ctx, twin, trade, told)
+    return save_new(ctx, trade if trade.fills else new_trade(trade, pricing(ctx)), told)
+
+
+def _finished(ctx: Context, id: str, told: Told) -> Trade | None:
+    """The trade that was told, if enough was told for a new one."""
+    said = told.details
+    if said.symbol is None or (said.direction is None and not said.fills) or told.correction:
         return None
-    added = {name: value for name, value in given.items() if name not in (*EXECUTED, "symbol", "account", "pnl_r")}
-    if (stored.trade.status, told.status) == ("open", "closed"):
-        added |= {name: value for name in ("exit_price", "pnl") if (value := getattr(told, name)) is not None}
-    trade = amending.amended(ctx, stored.trade, added, call, told.closed if stored.trade.status == "open" else None)
-    note = "This trade was imported already, so it keeps the broker's figures. If it is another, give it a trade_id."
-    return _save(ctx, trade, stored, added) | {"note": note}
+    return replace(said, closed=said.closed or ctx.now).as_trade(id, "closed", said.symbol)
 
 
-def _save(ctx: Context, trade: Trade, stored: Stored | None, given: dict[str, Any]) -> Reply:
-    old = stored.trade if stored else None
-    doubt = consistency.disagreement(trade)
-    if old is None or any(getattr(old, name) != getattr(trade, name) for name in edits.FIGURES):
-        stated = "multiplier" in given or trade.multiplier != (trade.usual_multiplier or 0)
-        trade = consistency.completed(trade, multiplier_stated=stated)
-    changes, (path,) = trade_pages.staged(ctx, [(trade, stored)])
-    reply: Reply = {"memory_id": trade.id, "path": path, "status": trade.status}
-    currency = trade.currency or ctx.settings.base_currency
-    if trade.status == "closed":
-        result = consistency.worked_out(trade, currency)
-        reply |= {"pnl": money(result.pnl), "pnl_r": figure(result.pnl_r), "currency": currency}
-    elif trade.fills:
-        held = settle(trade.fills, None).steps[-1].held
-        reply |= {"entry_price": money(trade.entry_price), "still_held": money(held)}
-        if trade.realised_pnl is not None:
-            reply |= {"realised_pnl": money(trade.realised_pnl), "currency": currency}
-    if not changes:
-        note = "Already recorded. If this is another trade just like it, give its own trade_id or timestamp."
-        return reply | {"committed": False, "commit": None, "note": note}
-    if doubt:
-        reply["note"] = f"{doubt} The pnl was kept as the broker's; correct it if it is a slip."
-    elif old is None and (other := find_duplicate.still_open(ctx, trade)):
-        reply["note"] = f"{other} is still open in {trade.symbol}. If this closed it, undo, and use that trade_id."
-    return reply | ctx.commit(subject(old, trade, currency, ctx.zone), changes).reply()
+def _close_loosely(ctx: Context, stored: Stored, told: Told) -> Recorded:
+    taken = f"This was taken as an exit of {stored.trade.id}, the one open trade that it fits."
+    try:
+        reply = save_edits(ctx, stored, loose_exit.exit_edits(stored.trade, told), told)
+    except JournalError as error:
+        raise JournalError(error.reason, f"{error} {taken} If it is another, give it a new trade_id.") from None
+    reply["note"] = f"{taken} {reply.get('note', '')}".strip()
+    return reply
+
+
+def _add_to_import(ctx: Context, imported: Stored, trade: Trade, told: Told) -> Recorded:
+    told = told.saying(beyond_import(imported.trade, trade, told.details))
+    reply = save_edits(ctx, imported, close_or_correct(imported.trade, told), told)
+    reply["note"] = (
+        "This trade was imported already, so it keeps the broker's figures. If it is another, give it a trade_id."
+    )
+    return reply
+
+
+def _no_such_trade(ctx: Context, reason: str, told: Told) -> JournalError:
+    return JournalError(
+        reason,
+        "This names no known trade_id and fits no open trade, and a new trade needs symbol and direction, and no "
+        f"correction. {find_open.hint(ctx, told.details.symbol)}",
+    )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ...model.errors import JournalError, invalid
 from ...model.names import digest, fold, safe_name, ticker_path, wikilink
 from ...model.trade import Trade
+from ...store.index import trade_queries
 from ...store.pages import trade_page
 from ...store.pages.page import compose, parse
 from ...store.paths import TRADES
@@ -27,16 +28,15 @@ def load(ctx: Context, trade_id: str) -> Stored | None:
         text = ctx.store.text(path) or ""
         return Stored(trade_page.read(parse(text), path, ctx.zone), path, text)
     for path in index.namesakes(safe_name(trade_id)):
-        for (problem,) in index.rows("SELECT problem FROM files WHERE path = ? AND type = 'trade'", path):
-            if problem:
-                raise invalid(f"The page of trade {trade_id}, {path}, cannot be read: {problem}")
+        if problem := trade_queries.problem_of(index, path):
+            raise invalid(f"The page of trade {trade_id}, {path}, cannot be read: {problem}")
     return None
 
 
 def require(ctx: Context, trade_id: str) -> Stored:
     if stored := load(ctx, trade_id):
         return stored
-    raise JournalError("not_found", f"There is no trade {trade_id}. list_pages with type trade shows them.")
+    raise JournalError("not_found", f"There is no trade {trade_id}. list_trades shows them.")
 
 
 def staged(ctx: Context, trades: Iterable[tuple[Trade, Stored | None]]) -> tuple[dict[str, str], list[str]]:

@@ -11,6 +11,7 @@ from ...model.errors import invalid
 from ...model.imported import ImportLog, LoggedItem, Origin
 from ...model.names import fold
 from ...model.statement import Charge
+from ...model.trade_edits.told import RETRY
 from ...model.values import exact, money
 from ...store.pages import account_page
 from ...store.pages.page import readable, set_properties
@@ -18,7 +19,6 @@ from ...store.writing.writer import Committed
 from ..arguments import Name, Number
 from ..context import Context
 from ..registry import operation
-from .amending import RETRY
 
 UNNAMED = "main"
 """The page for the transfers of a trader who names no account."""

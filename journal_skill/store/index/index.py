@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from ...model.settings import Settings
+from ...model.trade_edits.edits import EXIT_CALLS
 from ...model.values import Value
 from ..pages import links
 from ..pages.page import Page, parse
@@ -17,14 +18,14 @@ from .page_summary import summarise
 from .watch import Watcher
 
 FILE = ".journal-fts.sqlite"
-VERSION = 4
+VERSION = 5
 """Raise it whenever the tables, or what is derived from a page, change."""
 LARGEST_PAGE = 16 * 2**20
 BATCH = 2000
 
 Lock = Callable[[], contextlib.AbstractContextManager[None]]
 
-TABLES = """
+TABLES = f"""
 CREATE TABLE files(
     id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, signature INTEGER, unread INTEGER, name TEXT,
     type TEXT, title TEXT, tags TEXT, problem TEXT, trade_id TEXT, open INTEGER, imported_at REAL,
@@ -35,6 +36,7 @@ CREATE INDEX by_type ON files(type, path);
 CREATE INDEX by_trade ON files(trade_id) WHERE trade_id IS NOT NULL;
 CREATE INDEX open_trades ON files(path) WHERE open;
 CREATE INDEX imported ON files(imported_at) WHERE imported_at IS NOT NULL;
+CREATE INDEX loose_exits ON files(trade_id) WHERE instr(properties, '{EXIT_CALLS}');
 CREATE INDEX problems ON files(path) WHERE problem IS NOT NULL;
 CREATE INDEX unread ON files(id) WHERE unread;
 CREATE VIRTUAL TABLE words USING fts5(

@@ -5,14 +5,13 @@ from datetime import tzinfo
 from decimal import Decimal
 
 from ...model.errors import invalid
-from ...model.fill import Fill, Side
+from ...model.fill import SIDES, Fill
 from ...model.row import NUMERIC
 from ...model.trade import PROSE, Trade, from_properties, to_properties
 from ...model.values import parse_number, parse_time, time_text
 from . import markdown
 from .page import Page, compose, parse, set_properties
 
-SIDES: dict[str, Side] = {"buy": "buy", "sell": "sell"}
 FILL_COLUMNS = ("Time", "Side", "Quantity", "Price", "Fees", "Profit", "Id")
 
 

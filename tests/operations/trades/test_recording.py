@@ -384,7 +384,7 @@ def test_a_trade_is_found_by_its_symbol_and_account(j):
     assert j.call("get_trade_reflection", trade_id="nvda")["trade"]["id"] == "t"
     assert j.call("get_trade_reflection", trade_id="NVDA", account="cash")["trade"]["id"] == "closed"
     assert refused(j, "get_trade_reflection", trade_id="t", account="cash").reason == "not_found"
-    assert "Open now: t." in refused(j, "remember_trade", symbol="NVDA", exit_price=105).message
+    assert "Open now: t." in refused(j, "remember_trade", symbol="NVDA", stop_price=99).message
 
 
 def test_calls_written_for_tradememory(j):

@@ -1,0 +1,117 @@
+"""Correcting a trade's values, and what then becomes of its fills and its result."""
+
+from collections.abc import Set
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any
+
+from ..consistency import disagreement, follows_fills
+from ..errors import invalid
+from ..fill import ZERO, Fill
+from ..trade import Trade, with_fills
+from ..values import tidy
+from .edits import FROM_FILLS, PRICING, Correct
+from .pricing import Pricing, priced, result_of
+
+NEVER_CLEARED = PRICING | FROM_FILLS | {"symbol", "currency"}
+IN_A_FILL = {"entry_price": "price", "exit_price": "price", "opened": "time", "closed": "time", "quantity": "quantity"}
+
+
+def corrected(old: Trade, edit: Correct, pricing: Pricing) -> Trade:
+    """A result that followed from the old values is cleared, to be worked out anew."""
+    if needed := edit.cleared & NEVER_CLEARED:
+        raise invalid(f"{min(needed)} cannot be removed. Give its right value instead.")
+    values: dict[str, Any] = edit.values.stated() | dict.fromkeys(edit.cleared)
+    new = replace(old, **{name: value for name, value in values.items() if getattr(old, name) != value})
+    if "multiplier" not in values:
+        new = _with_multiplier_of_symbol(old, new)
+    changed = {name for name in (*values, "multiplier") if getattr(old, name) != getattr(new, name)}
+    if old.fills and changed & FROM_FILLS:
+        new = replace(new, fills=_corrected_fills(old, new, changed & FROM_FILLS))
+    if old.status == "open" and new.fills and changed & PRICING:
+        new = with_fills(new, new.fills)
+    else:
+        new = _with_result(old, new, values.keys(), changed)
+    return priced(new, result_of(new), pricing) if "quantity" in changed else new
+
+
+def _with_multiplier_of_symbol(old: Trade, new: Trade) -> Trade:
+    """A multiplier that came from the symbol changes with it."""
+    if old.symbol == new.symbol or old.multiplier is None or old.multiplier != old.usual_multiplier:
+        return new
+    return replace(new, multiplier=new.usual_multiplier)
+
+
+def _with_result(old: Trade, new: Trade, stated: Set[str], changed: Set[str]) -> Trade:
+    if "pnl" not in stated:
+        if changed & PRICING and old.pnl is not None:
+            new = replace(new, pnl=_carried_pnl(old, old.pnl, new, changed))
+        elif stated & PRICING and disagreement(old):  # a price that was changed by hand is confirmed
+            return replace(new, pnl=None, pnl_r=new.pnl_r if "pnl_r" in stated else None)
+    if "pnl_r" not in stated and changed & (PRICING | {"pnl", "stop_price"}):
+        return replace(new, pnl_r=_carried_r(old, new))
+    return new
+
+
+def _carried_r(old: Trade, new: Trade) -> Decimal | None:
+    """An R that the stop gave is cleared. One that was stated keeps its ratio to the result."""
+    stop_removed = old.stop_distance is not None and new.stop_price is None
+    if new.stop_distance is not None or stop_removed:
+        return None
+    pnl = new.priced_pnl if new.pnl is None else new.pnl
+    if old.pnl and old.pnl_r is not None and pnl is not None:
+        return tidy(old.pnl_r * pnl / old.pnl, 3)
+    return old.pnl_r if old.stop_distance is None and pnl == old.pnl else None
+
+
+def _carried_pnl(old: Trade, pnl: Decimal, new: Trade, changed: Set[str]) -> Decimal | None:
+    """What becomes of a result when the figures behind it are corrected."""
+    if old.fills and all(fill.profit is None for fill in old.fills) and follows_fills(old, "pnl", *PRICING):
+        return with_fills(new, new.fills).pnl
+    if old.priced_pnl is not None and new.priced_pnl is not None and not disagreement(old):
+        costs_now_stated = "fees" in changed and old.fees is None
+        return new.priced_pnl - (ZERO if costs_now_stated else old.priced_pnl - pnl)
+    return _carried_brokers_pnl(old, pnl, new, {name for name in changed & PRICING if getattr(old, name) is not None})
+
+
+def _carried_brokers_pnl(old: Trade, pnl: Decimal, new: Trade, moved: Set[str]) -> Decimal:
+    """One that the old prices did not give stands only where the correction cannot have changed it."""
+    if moved == {"fees"} and old.fees is not None and new.fees is not None:
+        return pnl + old.fees - new.fees
+    if new.multiplier is None:
+        new = replace(new, multiplier=new.usual_multiplier)
+    if not moved or (new.priced_pnl is not None and not disagreement(new)):
+        return pnl
+    raise invalid(
+        f"Changing {', '.join(sorted(moved))} may change the result, which was given as {pnl:f} and cannot be "
+        "worked out from the prices. Give pnl too, even if it stays the same."
+    )
+
+
+def _corrected_fills(old: Trade, new: Trade, changed: Set[str]) -> tuple[Fill, ...]:
+    """A side that has one fill can be corrected by the trade's own figures."""
+    fills = list(old.fills)
+    for name in sorted(changed):
+        value = getattr(new, name)
+        if name == "fees":
+            fills[-1] = replace(fills[-1], fees=value - sum(fill.fees or ZERO for fill in fills[:-1]))
+            continue
+        for n in _fills_behind(old, name):
+            fills[n] = replace(fills[n], **{IN_A_FILL[name]: value})
+    return tuple(fills)
+
+
+def _fills_behind(trade: Trade, name: str) -> list[int]:
+    """The places of the fills whose own price, time or quantity this figure is."""
+    entries = [n for n, fill in enumerate(trade.fills) if fill.side == trade.fills[0].side]
+    exits = [n for n, fill in enumerate(trade.fills) if fill.side != trade.fills[0].side]
+    if name in ("entry_price", "opened") and len(entries) == 1:
+        return entries
+    if name in ("exit_price", "closed") and len(exits) == 1:
+        return exits
+    if name == "quantity" and len(entries) == 1 and (trade.status == "open" or len(exits) == 1):
+        return entries if trade.status == "open" else entries + exits
+    raise invalid(
+        f"{name} of {trade.id} follows from its {len(trade.fills)} fills. Give remember_trade the right exit_price "
+        "or fill with correction, or the whole list with replace_fills; get_trade_reflection shows it."
+    )

@@ -1,0 +1,84 @@
+"""Closing a trade, whole or in parts, and correcting its exits."""
+
+from dataclasses import replace
+from datetime import datetime
+from decimal import Decimal
+
+from ..consistency import CENT, agrees, check_sign, contradiction
+from ..errors import invalid
+from ..fill import ZERO, Fill, exit_side, settle
+from ..trade import Details, Trade
+from ..values import tidy
+from .corrections import corrected
+from .edits import Close, CorrectExit
+from .fills import own_fills, refilled, refuse_lookalike
+from .pricing import Pricing, priced, result_of
+
+
+def closed(trade: Trade, edit: Close, pricing: Pricing) -> Trade:
+    if trade.status != "open":
+        raise invalid(f"{trade.id} is not open, so it cannot be closed.")
+    if _needs_no_fills(trade, edit):
+        outcome = Details(exit_price=edit.price, quantity=edit.quantity, fees=edit.fees, pnl=edit.pnl, pnl_r=edit.pnl_r)
+        trade = replace(trade, status="closed", closed=edit.time, **outcome.stated())
+        return priced(trade, result_of(trade), pricing)
+    if edit.price is None:
+        raise invalid(f"{trade.id} is entered or closed in parts, so each exit needs its exit_price.")
+    trade = priced(trade, "from prices" if edit.pnl is None else "given", pricing)
+    position = settle(own_fills(trade), None)
+    size = edit.quantity or position.steps[-1].held
+    exit = Fill(edit.time, exit_side(position.direction), size, edit.price, edit.fees, id=edit.fill_id)
+    if edit.timed:
+        refuse_lookalike(trade.fills, exit)
+    trade = _with_exit(trade, exit, edit.pnl)
+    return replace(trade, pnl_r=edit.pnl_r) if trade.status == "closed" else trade
+
+
+def with_corrected_exit(trade: Trade, edit: CorrectExit, pricing: Pricing) -> Trade:
+    rest, was = _without_exit(trade, edit.time)
+    fees = was.fees if edit.fees is None else edit.fees
+    exit = Fill(edit.time or was.time, was.side, edit.quantity or was.quantity, edit.price, fees, id=was.id)
+    if edit.pnl is None and exit == replace(was, profit=None):
+        return corrected(trade, edit.along_with, pricing)
+    if edit.pnl is None and was.profit is not None:
+        raise invalid("The result of that exit was given, and does not follow from its price. Give its pnl too.")
+    return _with_exit(corrected(rest, edit.along_with, pricing), exit, edit.pnl)
+
+
+def _needs_no_fills(trade: Trade, edit: Close) -> bool:
+    """One entry and one exit are told by the trade's own figures, unless each has its own fees."""
+    whole = edit.quantity is None or trade.quantity in (None, edit.quantity)
+    two_fees = trade.fees is not None and edit.fees is not None and bool(trade.quantity) and edit.price is not None
+    return whole and not trade.fills and not two_fees
+
+
+def _without_exit(trade: Trade, at: datetime | None) -> tuple[Trade, Fill]:
+    """The trade less its exit at that time or, if it has none then, its last exit; and that exit."""
+    fills = own_fills(trade)
+    exits = [n for n, fill in enumerate(fills) if fill.side != fills[0].side]
+    if not exits:
+        raise invalid(f"{trade.id} has no exit to correct. Leave correction out to record one.")
+    n = max(exits, key=lambda n: (at is not None and fills[n].time.timestamp() == at.timestamp(), n))
+    return refilled(trade, fills[:n] + fills[n + 1 :]), fills[n]
+
+
+def _with_exit(trade: Trade, exit: Fill, pnl: Decimal | None) -> Trade:
+    """Take some or all off an open trade. `pnl` is the net of this exit."""
+    fills, before = own_fills(trade), trade.realised_pnl or ZERO
+    new = refilled(trade, [*fills, exit])
+    if pnl is None:
+        return new
+    total = new.pnl if new.status == "closed" else new.realised_pnl
+    part = replace(trade, exit_price=exit.price, quantity=exit.quantity, fees=exit.fees)
+    if total is None:
+        if sum(fill.side != exit.side for fill in fills) == 1:
+            check_sign(part, pnl)
+    elif abs(total - before - pnl) <= CENT or (new.status == "closed" and abs(total - pnl) <= CENT):
+        return new  # the prices give it, for this exit or for the whole trade
+    elif not agrees(part, total - before - pnl):
+        raise contradiction(
+            f"This exit comes to {total - before:f} by its price, but pnl is {pnl:f}. Give the net of this "
+            "exit alone, or correct lot_size, fees or multiplier."
+        )
+    costs = settle([*fills, replace(exit, profit=ZERO)], trade.multiplier).steps[-1].realised or ZERO
+    return refilled(trade, [*fills, replace(exit, profit=tidy(before + pnl - costs))])

@@ -1,0 +1,128 @@
+"""An exit that is told with no trade_id, as in "I sold my NVDA at 120": which open trade it can be of."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta, tzinfo
+from decimal import Decimal
+
+from ..account import is_backtest
+from ..fill import Fill, exit_side
+from ..instruments.instrument import instrument
+from ..names import fold
+from ..trade import Details, Trade
+from ..values import is_bare_date
+from .edits import EXIT_CALLS, Annotate, Edit
+from .told import RETRY, Told, edits_for
+
+ROUNDED_AVERAGE = Decimal("0.0001")
+SPOKEN_PRICE = Decimal("0.005")
+
+
+def is_loose_exit(told: Told) -> bool:
+    said = told.details
+    return said.symbol is not None and said.has_outcome and not said.fills and not told.correction
+
+
+def is_held_as(symbol: str, spoken: str) -> bool:
+    """MNQ may be said for MNQZ5, and MNQZ5 for MNQ. An option, or another month, is only ever itself."""
+    held, meant = instrument(symbol), instrument(spoken)
+    if held.option or meant.option:
+        return held.name == meant.name
+    return held.answers_to(spoken) or meant.answers_to(symbol)
+
+
+def fitting(open_trades: list[Trade], told: Told, zone: tzinfo) -> list[Trade]:
+    """Those that nothing told speaks against. One that has the account that was named outranks one that has none."""
+    found = [trade for trade in open_trades if _fits(trade, told, zone)]
+    return [trade for trade in found if told.details.account and trade.account] or found
+
+
+def exit_edits(trade: Trade, told: Told) -> list[Edit]:
+    """What was told only to point the trade out does not correct it."""
+    said = told.details
+    known = [name for name in ("account", "strategy", "entry_price") if getattr(trade, name) is not None]
+    edits = edits_for(trade, told.saying(said.without("symbol", "direction", "opened", *known)))
+    calls = [call for call in _exit_calls(trade) if call != told.fill_id]
+    return [*edits, Annotate(properties={EXIT_CALLS: [*calls, told.fill_id]})]
+
+
+def repeats_exit(trade: Trade, told: Told, zone: tzinfo, *, could_be_new: bool) -> bool:
+    """Whether this is a retry of the call that made one of the trade's exits. With no time of its own it is one for
+    some minutes, and for the rest of the day if there is no open trade that it could be a new exit of."""
+    if told.fill_id not in _exit_calls(trade):
+        return False
+    made = max((fill.time for fill in trade.fills if fill.id == told.fill_id), default=trade.closed)
+    if told.details.closed or made is None:
+        return made is not None
+    return told.now - made <= RETRY or (not could_be_new and _same_day(made, told.now, zone))
+
+
+def imported_exit(trade: Trade, told: Told) -> Fill | None:
+    """The broker's fill that this exit may only be telling again, as when a sync was quicker than the trader."""
+    said, at = told.details, told.details.closed or told.now
+    if trade.source is None or trade.direction is None or said.exit_price is None:
+        return None
+    for fill in trade.fills:
+        brokers = fill.side == exit_side(trade.direction) and not (fill.id or "").startswith("call-")
+        near = abs(fill.price - said.exit_price) <= abs(fill.price) * SPOKEN_PRICE
+        if brokers and near and fill.quantity == said.quantity and abs(fill.time - at) <= timedelta(days=1):
+            return fill
+    return None
+
+
+def _fits(trade: Trade, told: Told, zone: tzinfo) -> bool:
+    said, held = told.details, trade.held
+    return (
+        is_held_as(trade.symbol, said.symbol or "")
+        and _fits_direction(trade, told)
+        and _fits_names(trade, said)
+        and _fits_entry_price(trade, said.entry_price)
+        and _fits_times(trade, said, zone)
+        and (said.quantity is None or held is None or said.quantity <= held)
+    )
+
+
+def _fits_direction(trade: Trade, told: Told) -> bool:
+    """Sell may name a short, or the sale that ends a long. The sign of a result, beside its prices, shows which."""
+    said = told.details
+    if trade.direction is None or said.direction in (None, trade.direction):
+        return True
+    move = replace(trade, exit_price=said.exit_price).move
+    return told.side is not None and not (said.entry_price is not None and move and said.pnl and move * said.pnl < 0)
+
+
+def _fits_names(trade: Trade, said: Details) -> bool:
+    if trade.account and is_backtest(trade.account) and said.account is None:
+        return False
+    if said.account and is_backtest(said.account) and trade.account is None:
+        return False
+    pairs = (trade.account, said.account), (trade.strategy, said.strategy), (trade.currency, said.currency)
+    return all(fold(known) == fold(told) for known, told in pairs if known and told)
+
+
+def _fits_entry_price(trade: Trade, price: Decimal | None) -> bool:
+    """To the tick, since one who trades a level all day has many trades near it."""
+    if price is None or trade.entry_price in (None, price):
+        return True
+    entries = [fill.price for fill in trade.fills if fill.side == trade.fills[0].side]
+    average = trade.entry_price or price
+    return len(entries) > 1 and (price == entries[0] or abs(price - average) <= abs(average) * ROUNDED_AVERAGE)
+
+
+def _fits_times(trade: Trade, said: Details, zone: tzinfo) -> bool:
+    """A trade is often recorded some hours after its entry, but never before it."""
+    on_its_day = said.closed and is_bare_date(said.closed, zone) and _same_day(said.closed, trade.began, zone)
+    if said.closed and said.closed < trade.began and not on_its_day:
+        return False
+    if said.opened is None:
+        return True
+    later = said.opened - trade.began > RETRY and not is_bare_date(trade.began, zone)
+    return _same_day(said.opened, trade.began, zone) and not later
+
+
+def _same_day(one: datetime, other: datetime, zone: tzinfo) -> bool:
+    return one.astimezone(zone).date() == other.astimezone(zone).date()
+
+
+def _exit_calls(trade: Trade) -> list[str]:
+    calls = trade.extra.get(EXIT_CALLS, [])
+    return [calls] if isinstance(calls, str) else calls

@@ -1,0 +1,96 @@
+"""Committing one trade, and what the reply says of it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NotRequired, TypedDict
+
+from ...model import consistency
+from ...model.names import wikilink
+from ...model.trade import Status, Trade
+from ...model.trade_edits.apply import edited, worked_through
+from ...model.trade_edits.edits import Edit
+from ...model.trade_edits.told import Told
+from ...model.values import figure, money
+from ...store.writing.writer import Committed
+from ..context import Context
+from . import find_open, trade_pages
+from .commit_messages import subject
+from .pricing import pricing
+from .trade_pages import Stored
+
+ALREADY = "Already recorded. If this is another trade just like it, give its own trade_id or timestamp."
+STOP_MOVED = "Kept as last_stop: 1R stays. If the first stop was mistyped, give remember_trade correction."
+
+
+class Figures(TypedDict, total=False):
+    """The result of a closed trade, or what is left of one that is entered or closed in parts."""
+
+    pnl: float | None
+    pnl_r: float | None
+    entry_price: float | None
+    still_held: float | None
+    realised_pnl: float | None
+    currency: str
+
+
+class Recorded(Committed, Figures):
+    memory_id: str
+    path: str
+    status: Status
+    note: NotRequired[str]
+
+
+def save_new(ctx: Context, trade: Trade, told: Told) -> Recorded:
+    if trade.thesis is None and (thesis := trade_pages.thesis_for(ctx, trade.symbol)):
+        trade = replace(trade, thesis=wikilink(thesis))
+    other = find_open.maybe_meant(ctx, trade)
+    reply = _save(ctx, trade, None, told)
+    if other:
+        note = f"{other} is still open in {trade.symbol}. If this closed it, undo, and use that trade_id."
+        reply.setdefault("note", note)
+    return reply
+
+
+def save_edits(ctx: Context, stored: Stored, edits: Iterable[Edit], told: Told) -> Recorded:
+    return _save(ctx, edited(stored.trade, edits, pricing(ctx)), stored, told)
+
+
+def unchanged(ctx: Context, stored: Stored) -> Recorded:
+    return {**_uncommitted(ctx, stored.trade, stored.path), "note": ALREADY}
+
+
+def figures(ctx: Context, trade: Trade) -> Figures:
+    currency = trade.currency or ctx.settings.base_currency
+    if trade.status == "closed":
+        result = consistency.worked_out(trade, currency)
+        return {"pnl": money(result.pnl), "pnl_r": figure(result.pnl_r), "currency": currency}
+    if not trade.fills:
+        return {}
+    left: Figures = {"entry_price": money(trade.entry_price), "still_held": money(trade.held)}
+    if trade.realised_pnl is None:
+        return left
+    return {**left, "realised_pnl": money(trade.realised_pnl), "currency": currency}
+
+
+def kept_pnl_note(trade: Trade) -> str | None:
+    """Of a trade before it is worked through, which drops a multiplier that its pnl rules out."""
+    doubt = consistency.disagreement(trade)
+    return doubt and f"{doubt} The pnl was kept as the broker's; correct it if it is a slip."
+
+
+def _save(ctx: Context, trade: Trade, stored: Stored | None, told: Told) -> Recorded:
+    old, note = stored.trade if stored else None, kept_pnl_note(trade)
+    trade = worked_through(old, trade, multiplier_stated=told.details.multiplier is not None)
+    changes, (path,) = trade_pages.staged(ctx, [(trade, stored)])
+    reply = _uncommitted(ctx, trade, path)
+    if not changes:
+        return {**reply, "note": ALREADY}
+    if note:
+        reply["note"] = note
+    message = subject(old, trade, trade.currency or ctx.settings.base_currency, ctx.zone)
+    return {**reply, **ctx.commit(message, changes).reply()}
+
+
+def _uncommitted(ctx: Context, trade: Trade, path: str) -> Recorded:
+    reply = Recorded(memory_id=trade.id, path=path, status=trade.status, committed=False, commit=None)
+    return {**reply, **figures(ctx, trade)}
