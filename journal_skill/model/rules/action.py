@@ -88,19 +88,23 @@ def _first_word(wording: str) -> str:
 
 def _plain_factor(wording: str, details: Mapping[str, str]) -> float | None:
     """None where the words are not clear, or the details disagree with them."""
+    if any(name in details for name in FACTORS):
+        return _factor_beside(wording, _stated_factor(details))
+    factor = read_wording(wording).factor
+    amounts = (value for name, value in details.items() if usual_name(name) not in LABEL_FACTS)
+    if factor not in (0, 1) and any(map(AMOUNT.fullmatch, amounts)):
+        return None  # `percent: 25` may be what is cut or what is left
+    return factor
+
+
+def _factor_beside(wording: str, stated: float | None) -> float | None:
     factor, takes_factor = read_wording(wording)
-    reduces = factor is not None and 0 < factor < 1
-    if not any(name in details for name in FACTORS):
-        amounts = (value for name, value in details.items() if usual_name(name) not in LABEL_FACTS)
-        return None if reduces and any(map(AMOUNT.fullmatch, amounts)) else factor  # `percent: 25` may be off or left
-    stated = _stated_factor(details)
-    if stated is None or (reduces and stated > 1):
-        if sounds_like_skip(wording):
-            return None
+    if sounds_like_skip(wording):
+        return factor if factor == stated else None
+    if stated is None or (stated > 1 and factor != 1):
         raise invalid("the size factor must be the share of the size to keep, from 0 to 1, such as 0.5.")
-    if takes_factor:
-        return min(stated, 1.0)
-    return factor if factor == min(stated, 1.0) else None
+    share = min(stated, 1.0)
+    return share if takes_factor or factor == share else None
 
 
 def _stated_factor(details: Mapping[str, str]) -> float | None:

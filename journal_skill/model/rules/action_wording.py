@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 FILLER = re.compile(
     r"\b(a|an|the|this|that|these|my|your|any|all|new|more|further|next|please|just|now|completely|entirely)\b"
+    r"(?! stop\b(?<!please stop)(?<!just stop))"  # a new stop is an order
 )
 FOR_A_WHILE = re.compile(r"( for| until)?( rest of)? (today|day|tomorrow|week)$|( for| until| for rest of)( session)?$")
 TRADES = (
@@ -33,7 +34,7 @@ REMINDS = re.compile(r"(remind|reminder|alert|notify|note|warn|warning)\b(?!.*\b
 LIMITS_NOTHING = re.compile(
     r"\b(stop (loss\w*|out|orders?|limit|(to|at) (break ?even|be|entry|cost))"
     r"|(move|trail|trailing|tighten|tight|tighter|raise|lower|widen|wider|set|place|use|adjust|check|review|hard"
-    r"|breakeven|buy|sell) stops?( loss)?"
+    r"|break ?even|new|buy|sell)( a| the| my| your)? stops?( loss)?"
     r"|no (actions?|changes?|op)|limit (orders?|buy|sell)|(buy|sell) limit|cut (loss|losses|losers?)"
     r"|(sell|close|exit) (half|third|quarter)|take (half|third|quarter) (off|profits?)|break even)\b"
 )
@@ -41,11 +42,13 @@ LIMITS_NOTHING = re.compile(
 MIGHT_SKIP = re.compile(
     r"\b(skip\w*|stop\w*|avoid\w*|paus\w+|halt\w*|disabl\w+|block\w*|suspend\w*|cease|quit|pass|reject|refuse|forbid\w*"
     r"|ban|prohibit\w*|refrain|abstain|no|not|dont|never|only|wait|sit|aside|away|sidelines?|flat|break|cool\w*"
-    r"|lock ?out|freeze|hold off|(stay|keep) out|stand down|(day|time) off|time ?out|paper|shut ?down|notrade)\b"
+    r"|lock ?out|freeze|hold off|(stay|keep) out|stand down|(day|time) off|time ?out|paper|shut\w*|notrade"
+    r"|deny|veto|cancel (trade|entry)|(log|switch|turn) off|lock (account|platform))\b"
 )
 MIGHT_REDUCE = re.compile(
     r"\b(reduc\w+|decreas\w+|halve|half|quarter|third|cut|lower|trim|shrink|small\w*|less|fewer|light\w*|tiny|limit"
-    r"|cap|max|maximum|min|minimum|minimi[sz]e|restrict|de ?risk|down ?size|(size|scale|slow|dial) (down|back))\b"
+    r"|cap|max|maximum|min|minimum|minimi[sz]e|restrict|de ?risk|down ?size|(size|scale|slow|dial) (down|back)"
+    r"|micros?|(adjust|change|set|scale|fixed) (position |lot )?(size|risk))\b"
 )
 NAMES_SIZE = re.compile(rf"\b({SIZE})\b")
 NAMES_A_PRICE = re.compile(r"\b(stops?|targets?|profits?|sell|close|exit)\b")

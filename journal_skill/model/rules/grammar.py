@@ -1,7 +1,7 @@
 """Reading conditions. Plans, adjustments and filters all state them this way."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from ..errors import JournalError, invalid
@@ -101,22 +101,22 @@ def _checked(field: str, sign: str, values: list[str]) -> Condition:
             raise invalid(f"{str(condition)[:60]} cannot be tested. Compare a number with one bound.")
         parse_number(first, field[:40])
     if field in FACTS and field not in MAY_BE_OWN and not condition.is_built_in:
-        raise invalid(why_not_built_in(condition))
+        raise invalid(why_untestable(condition))
     if field == "drawdown_pct" and condition.is_built_in:
         first, *others = map(_fraction, condition.values)
     return Condition(field, sign, first, tuple(others))
 
 
-def why_not_built_in(condition: Condition) -> str:
-    """For a condition that is not on a property of the user's own either."""
+def why_untestable(condition: Condition, own_labels: Collection[str] = (), own_numbers: Collection[str] = ()) -> str:
+    """For a condition that fits neither a built-in fact nor a property of the user's own."""
     field, written = condition.field, str(condition)[:60]
-    if field in LABEL_FACTS:
+    if field in (*LABEL_FACTS, *own_labels):
         return f"{field} is a label, so `{written}` cannot be tested. Use = or !=."
-    if field in FACTS:
+    if field in (*FACTS, *own_numbers):
         return f"{field} is a number, so `{written}` cannot be tested. Give a number."
     if usual_name(field) in FACTS:
         return f"`{written}` cannot be tested. Write {usual_name(field)} for {field}."
-    return f"A rule cannot test {field[:40]!r}. It can test {', '.join(FACTS)}, and any property of your own."
+    return f"A rule cannot test {field[:40]!r}. It can test {', '.join(FACTS)}, and any property that a trade has."
 
 
 def _choice(field: str, value: str) -> str:

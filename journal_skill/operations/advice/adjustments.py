@@ -1,32 +1,56 @@
 """Listing adjustments, moving them, and finding those in force."""
 
 from dataclasses import replace
-from typing import Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple, NotRequired, TypedDict
 
-from ...analytics.recall.similarity import Setup
 from ...model.errors import JournalError, invalid
 from ...model.names import fold
-from ...model.row import WEEKDAYS
-from ...model.rules.adjustment import Adjustment, Status
+from ...model.row import OUTCOME, WEEKDAYS
+from ...model.rules.adjustment import Adjustment, Kind, Status
 from ...model.rules.condition import by_field
 from ...model.rules.rule import Effect
 from ...model.words import shortened
 from ...store.pages import adjustment_page
+from ...store.writing.writer import Committed
 from ..arguments import Name
 from ..context import Context
-from ..registry import Reply, operation
+from ..registry import operation
 from ..summaries import fitting
+from .stored_rules import require_right_kinds, untestable
+
+if TYPE_CHECKING:
+    from ...analytics.recall.similarity import Setup
 
 ROOM = 12_000
 LISTED_FIRST = ("proposed", "approved", "applied", "retired", "rejected")
 
 
+class ShownAdjustment(TypedDict):
+    id: str
+    path: str
+    status: Status
+    kind: Kind
+    rule: str
+    where: dict[str, str]
+    evidence: str
+    problem: NotRequired[str]
+
+
+class Listed(TypedDict):
+    adjustments: list[ShownAdjustment]
+    note: NotRequired[str]
+
+
+class Moved(Committed):
+    adjustments: list[ShownAdjustment]
+
+
 class InForce(NamedTuple):
     adjustment: Adjustment
-    given: Setup
+    given: "Setup"
     """The weekday, the hour and the account of the question."""
 
-    def effect(self, setup: Setup) -> Effect | None:
+    def effect(self, setup: "Setup") -> Effect | None:
         """None where the adjustment does not apply."""
         return self.adjustment.effect(
             {**self.given.categories, **self.given.numbers, **setup.categories, **setup.numbers}
@@ -38,32 +62,34 @@ def review_adjustments(
     ctx: Context,
     id: Annotated[Name | None, "The one to move"] = None,
     status: Annotated[Status | None, "Where to move it; without id, a filter"] = None,
-) -> Reply:
+) -> Listed | Moved:
     """List the adjustments that reviews proposed, or move one when the trader says so. Only an applied one
     changes check_trade, and none raises size."""
     found = adjustments(ctx)
     if id is None:
-        listed = sorted((a for a in found if status in (None, a.status)), key=lambda a: LISTED_FIRST.index(a.status))
-        first = fitting(map(shown, listed), ROOM)
-        note = f"These are {len(first)} of {len(listed)}. Filter by status, or use list_pages."
-        return {"adjustments": first} | ({"note": note} if len(first) < len(listed) else {})
+        return _listed(ctx, [adjustment for adjustment in found if status in (None, adjustment.status)])
     chosen = _named(ctx, found, id)
     if status in (None, chosen.status):
-        return {"adjustments": [shown(chosen)]}
+        return Listed(adjustments=[_reviewed(ctx, chosen)])
     text = ctx.store.text(chosen.path) or ""
     moved = replace(chosen, status=status, history=(*chosen.history, (ctx.moment(None), status)))
+    reviewed = _reviewed(ctx, moved)
     saved = ctx.commit(f"Mark {chosen.id} {status}", {chosen.path: adjustment_page.moved(text, moved)})
-    return {"adjustments": [shown(moved)]} | saved.reply()
+    return Moved(adjustments=[reviewed], **saved.reply())
 
 
 def adjustments(ctx: Context) -> list[Adjustment]:
     """All of them. One that cannot be read is named in the reply."""
     index, found = ctx.store.index, []
-    broken = "SELECT path, problem FROM files INDEXED BY problems WHERE problem IS NOT NULL AND path GLOB ?"
-    ctx.unreadable |= dict(index.rows(broken, f"{adjustment_page.FOLDER}*"))
+    ctx.unreadable |= index.problems(under=adjustment_page.FOLDER)
+    for page in index.under(adjustment_page.FOLDER):
+        if adjustment_page.lacks_its_type(page.properties):
+            ctx.unreadable[page.path] = "it is not applied. Give it `type: adjustment`."
     for page in index.of_type("adjustment"):
         try:
-            found.append(adjustment_page.read(page.properties, page.path, ctx.zone))
+            adjustment = adjustment_page.read(page.properties, page.path, ctx.zone)
+            require_right_kinds(ctx, adjustment.where)
+            found.append(adjustment)
         except JournalError as error:
             ctx.unreadable[page.path] = error.message
     return found
@@ -75,13 +101,24 @@ def in_force(ctx: Context, as_of: str | None = None) -> list[Adjustment]:
 
 
 def with_clock(ctx: Context, as_of: str | None = None, account: str | None = None) -> list[InForce]:
+    from ...analytics.recall.similarity import Setup
+
     moment = ctx.moment(as_of)
     hour = None if as_of and len(as_of.strip()) <= 10 else moment.hour + moment.minute / 60
     given = Setup.of({"weekday": WEEKDAYS[moment.weekday()], "hour": hour, "account": account})
     return [InForce(a, given) for a in in_force(ctx, as_of)]
 
 
-def shown(adjustment: Adjustment) -> Reply:
+def why_it_cannot_fire(ctx: Context, adjustment: Adjustment) -> str | None:
+    """Of one that is in force or awaits a decision."""
+    if adjustment.status in ("rejected", "retired"):
+        return None
+    if late := sorted(adjustment.fields & OUTCOME):
+        return f"{late[0]} is not known before a trade, so it cannot be tested. For the day's result, test pnl_today."
+    return untestable(ctx, adjustment.where)
+
+
+def shown(adjustment: Adjustment) -> ShownAdjustment:
     return {
         "id": adjustment.id,
         "path": adjustment.path,
@@ -91,6 +128,21 @@ def shown(adjustment: Adjustment) -> Reply:
         "where": by_field(adjustment.where),
         "evidence": shortened(adjustment.evidence, 400),
     }
+
+
+def _reviewed(ctx: Context, adjustment: Adjustment) -> ShownAdjustment:
+    reviewed = shown(adjustment)
+    if why := why_it_cannot_fire(ctx, adjustment):
+        reviewed["problem"] = why
+    return reviewed
+
+
+def _listed(ctx: Context, wanted: list[Adjustment]) -> Listed:
+    in_order = sorted(wanted, key=lambda adjustment: LISTED_FIRST.index(adjustment.status))
+    reply: Listed = {"adjustments": fitting((_reviewed(ctx, adjustment) for adjustment in in_order), ROOM)}
+    if (count := len(reply["adjustments"])) < len(wanted):
+        reply["note"] = f"These are {count} of {len(wanted)}. Filter by status, or use list_pages."
+    return reply
 
 
 def _named(ctx: Context, found: list[Adjustment], id: str) -> Adjustment:

@@ -4,9 +4,9 @@ from datetime import datetime
 from typing import NamedTuple
 
 from ...model.errors import JournalError, invalid
-from ...model.rules.condition import Where
+from ...model.rules.condition import COMPARE, Where
 from ...model.rules.facts import FACTS
-from ...model.rules.grammar import why_not_built_in
+from ...model.rules.grammar import why_untestable
 from ...model.rules.plan import Plan
 from ...store.pages import plan_page
 from ..context import Context
@@ -42,8 +42,19 @@ def untestable(ctx: Context, where: Where) -> str | None:
     if not (others := [condition for condition in where if not condition.is_built_in]):
         return None
     trades = ctx.everything()
-    own = {*trades.text_fields(), *trades.number_fields()}
-    return next((why_not_built_in(condition) for condition in others if condition.field not in own), None)
+    labels, numbers = trades.text_fields(), trades.number_fields()
+    for condition in others:
+        as_label = condition.field in labels and condition.test not in COMPARE
+        as_number = condition.field in numbers and bool(condition.numbers)
+        if not (as_label or as_number):
+            return why_untestable(condition, labels, numbers)
+    return None
+
+
+def require_right_kinds(ctx: Context, where: Where) -> None:
+    """`price = cheap` is ruled out by every price, so it would never ask for an input or fire."""
+    if why := untestable(ctx, tuple(condition for condition in where if condition.field in FACTS)):
+        raise invalid(why)
 
 
 def _plan(ctx: Context, path: str) -> Plan | None:
@@ -52,6 +63,5 @@ def _plan(ctx: Context, path: str) -> Plan | None:
     if not plan_page.is_plan(page.properties):
         return None
     plan = plan_page.read(page, path, ctx.zone)
-    if why := untestable(ctx, tuple(test for test in plan.tests if test.field in FACTS)):
-        raise invalid(why)
+    require_right_kinds(ctx, plan.tests)
     return plan

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Annotated, NotRequired, TypedDict
 
 from ...store import checks
+from ..advice.rule_problems import rule_problems
 from ..arguments import Limit, Offset
 from ..context import Context
 from ..registry import operation
@@ -26,8 +27,10 @@ def check_journal(
     ctx: Context, kind: Annotated[str | None, "Only this kind"] = None, limit: Limit = 50, offset: Offset = 0
 ) -> Checkup:
     """Find unreadable pages, duplicate or contradictory trades, changed or uncited sources, conflicts,
-    dead links, orphans, and theses older than their newest source."""
-    found = [problem for problem in checks.problems(ctx.store) if kind in (None, problem.kind)]
+    broken or expired rules, dead links, orphans, and theses older than their newest source."""
+    every = [*map(checks.Problem._make, rule_problems(ctx)), *checks.problems(ctx.store)]
+    every.sort(key=lambda problem: problem.kind == "expired_plan")  # the least grave
+    found = [problem for problem in every if kind in (None, problem.kind)]
     reply: Checkup = {
         "problems": [{"kind": p.kind, "path": p.path, "message": p.message} for p in found[offset : offset + limit]],
         "counts": Counter(problem.kind for problem in found),

@@ -19,6 +19,12 @@ SETTING = {"size": "size_factor", "direction": "direction", "min_confidence": "m
 """The property that each kind needs."""
 
 
+def lacks_its_type(properties: Mapping[str, Value]) -> bool:
+    """Whether it states a rule and is not marked as an adjustment."""
+    stated = {name.lower(): str(value).lower() for name, value in properties.items()}
+    return stated.get("kind") in get_args(Kind) and stated.get("type") != "adjustment"
+
+
 def read(stated: Mapping[str, Value], path: str, zone: tzinfo) -> Adjustment:
     properties = {name.lower(): value for name, value in stated.items()}
 
