@@ -75,7 +75,7 @@ class Journal:
         def run() -> Reply:
             self._refuse_other_folders()
             self._store.wrote = True  # it reads only under the lock, and must not push twice
-            return share(self._store, remote, push, self._clock().replace(microsecond=0))
+            return dict(share(self._store, remote, push, self._clock().replace(microsecond=0)))
 
         return self._attempt(run, writes=False)
 

@@ -93,39 +93,52 @@ def _show(console: "Console", reply: Reply, indent: str) -> None:
 
 def _table(console: "Console", rows: list[Reply]) -> None:
     """A figure or an id is never broken across lines. What does not fit as columns is shown row by row."""
-    from rich import box
-    from rich.padding import Padding
-    from rich.table import Table
-
     names = list(dict.fromkeys(name for row in rows for name in row if row[name] not in (None, [], "")))
     if "memory_id" in names:
         names = [name for name in TRADE_COLUMNS if name in names]
     cells = {name: _column([row.get(name) for row in rows], name) for name in names}
-    needs = {name: _room(name, texts) for name, texts in cells.items()}
+    widths = {name: _room(name, texts) for name, texts in cells.items()}
     for name in SPARE:
-        if sum(needs.values()) - GAP > console.width:
-            needs.pop(name, None)
-    if sum(needs.values()) - GAP > console.width:
-        for n in range(len(rows)):
-            first, *rest = (f"{_label(name)} {cells[name][n]}".strip() for name in names)
-            console.print(first)
-            console.print(Padding.indent(", ".join(rest), 2))
+        if not _fits(console, widths):
+            widths.pop(name, None)
+    if _fits(console, widths):
+        _as_columns(console, rows, cells, widths)
     else:
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-        for name, need in needs.items():
-            numeric = all(isinstance(row.get(name), int | float | None) for row in rows)
-            table.add_column(
-                _label(name),
-                justify="right" if numeric else "left",
-                overflow="fold",
-                width=None if need == PROSE + GAP else need - GAP,
-            )
-        for line in zip(*(cells[name] for name in needs), strict=True):
-            table.add_row(*line)
-        console.print(table)
-        if hidden := [_label(name) for name in names if name not in needs]:
-            console.print(f"(a wider window also shows {', '.join(hidden)})", style="dim")
+        _row_by_row(console, cells)
     console.print()
+
+
+def _fits(console: "Console", widths: dict[str, int]) -> bool:
+    return sum(widths.values()) - GAP <= console.width
+
+
+def _as_columns(console: "Console", rows: list[Reply], cells: dict[str, list[str]], widths: dict[str, int]) -> None:
+    from rich import box
+    from rich.table import Table
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for name, width in widths.items():
+        numeric = all(isinstance(row.get(name), int | float | None) for row in rows)
+        table.add_column(
+            _label(name),
+            justify="right" if numeric else "left",
+            overflow="fold",
+            width=None if width == PROSE + GAP else width - GAP,
+        )
+    for line in zip(*(cells[name] for name in widths), strict=True):
+        table.add_row(*line)
+    console.print(table)
+    if hidden := [_label(name) for name in cells if name not in widths]:
+        console.print(f"(a wider window also shows {', '.join(hidden)})", style="dim")
+
+
+def _row_by_row(console: "Console", cells: dict[str, list[str]]) -> None:
+    from rich.padding import Padding
+
+    for line in zip(*cells.values(), strict=True):
+        first, *rest = (f"{_label(name)} {text}".strip() for name, text in zip(cells, line, strict=True))
+        console.print(first)
+        console.print(Padding.indent(", ".join(rest), 2))
 
 
 def _room(name: str, texts: list[str]) -> int:

@@ -1,7 +1,7 @@
 """Committing some paths on top of HEAD, at a cost that does not grow with the repository.
 
-`git commit` reads and rewrites the whole index, and would take the user's staged files along. Here only
-the trees above the paths are rewritten. git still stores the pages, so its filters apply.
+`git commit` and GitPython's `index.commit` read and rewrite the whole index, and would take the user's staged files
+along. Here only the trees above the paths are rewritten. git still stores the pages, so its filters apply.
 """
 
 import os
@@ -9,6 +9,7 @@ import re
 import stat
 from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
+from typing import NamedTuple
 
 from ...model.errors import JournalError
 from .command import Git, GitError
@@ -27,9 +28,15 @@ HASH_FILES = ("hash-object", "-w", "--stdin-paths")
 IGNORED = ("check-ignore", "--stdin", "--no-index", "--verbose", "--non-matching")
 MOVE_HEAD = ("update-ref", "-m", "journal-skill", "--stdin")
 
-Entry = tuple[bytes, bytes]
-"""A mode and an id."""
-Entries = Mapping[str, Entry | None]
+
+class TreeEntry(NamedTuple):
+    """A file or a folder as git holds it."""
+
+    mode: bytes
+    id: bytes
+
+
+TreeEntries = Mapping[str, TreeEntry | None]
 """By path. None stands for no file."""
 Tree = dict[bytes, bytes]
 """Its entries as git spells them, by name. A folder's name ends in a slash, which is also how git sorts it."""
@@ -71,15 +78,15 @@ class Committer:
         self._head = found[0], bytes.fromhex(found[1][5 : found[1].index(b"\n")].decode())
         return found[0]
 
-    def committed(self, paths: Iterable[str]) -> Entries:
+    def committed(self, paths: Iterable[str]) -> TreeEntries:
         """What HEAD has at these paths."""
         top = self._head[1] if self.head() else None
 
-        def find(path: str) -> Entry | None:
+        def find(path: str) -> TreeEntry | None:
             *folders, name = path.encode().split(b"/")
             tree = self._tree(top) if top else {}
             for folder in folders:
-                tree = self._tree(found[1]) if (found := _entry(tree, folder + b"/")) else {}
+                tree = self._tree(found.id) if (found := _entry(tree, folder + b"/")) else {}
             return _entry(tree, name)
 
         return {path: find(path) for path in paths}
@@ -91,19 +98,19 @@ class Committer:
         rules = self._git.about(IGNORED, [*new, "-"]) if new else []
         return {path for path, rule in zip(new, rules, strict=False) if re.match(r".*?:\d+:[^!]", rule.split("\t")[0])}
 
-    def on_disk(self, paths: Iterable[str]) -> Entries:
+    def on_disk(self, paths: Iterable[str]) -> TreeEntries:
         modes = {path: self._mode(path) for path in paths}
         files = {path: mode for path, mode in modes.items() if mode}
         ids = self._git.about(HASH_FILES, list(files))
-        blobs = {path: (mode, bytes.fromhex(id)) for (path, mode), id in zip(files.items(), ids, strict=True)}
+        blobs = {path: TreeEntry(mode, bytes.fromhex(id)) for (path, mode), id in zip(files.items(), ids, strict=True)}
         return {path: blobs.get(path) for path in modes}
 
-    def edits(self, paths: Collection[str]) -> Entries:
+    def edits(self, paths: Collection[str]) -> TreeEntries:
         """Those of the paths that are not on disk as HEAD has them."""
         committed = self.committed(paths)
         return {path: entry for path, entry in self.on_disk(paths).items() if entry != committed[path]}
 
-    def commit(self, entries: Entries, message: str, when: datetime, *, by_hand: bool = False) -> str | None:
+    def commit(self, entries: TreeEntries, message: str, when: datetime, *, by_hand: bool = False) -> str | None:
         """None if HEAD already has these entries."""
         while True:
             parent = self.head()
@@ -122,7 +129,7 @@ class Committer:
         return True
 
     def build(
-        self, entries: Entries, parents: list[str], message: str, when: datetime, *, by_hand: bool = False
+        self, entries: TreeEntries, parents: list[str], message: str, when: datetime, *, by_hand: bool = False
     ) -> str | None:
         """A commit of the first parent's files with these entries. None where it would say nothing."""
         base = self._top(parents[0]) if parents else None
@@ -145,19 +152,19 @@ class Committer:
         runs = mode & stat.S_IXUSR and self.config.get("core.filemode") != "false"
         return None if not stat.S_ISREG(mode) else b"100755" if runs else b"100644"
 
-    def _rewrite(self, base: bytes | None, entries: Mapping[tuple[bytes, ...], Entry | None]) -> bytes | None:
+    def _rewrite(self, base: bytes | None, entries: Mapping[tuple[bytes, ...], TreeEntry | None]) -> bytes | None:
         """The id of tree `base` with these entries set or removed. None for an empty tree."""
         old = self._tree(base) if base else {}
-        changed: dict[bytes, Entry | None] = {}
-        below: dict[bytes, dict[tuple[bytes, ...], Entry | None]] = {}
+        changed: dict[bytes, TreeEntry | None] = {}
+        below: dict[bytes, dict[tuple[bytes, ...], TreeEntry | None]] = {}
         for path, entry in entries.items():
             if len(path) == 1:
                 changed[path[0]] = entry
             else:
                 below.setdefault(path[0] + b"/", {})[path[1:]] = entry
         for name, inner in below.items():
-            subtree = self._rewrite(found[1] if (found := _entry(old, name)) else None, inner)
-            changed[name] = (b"40000", subtree) if subtree else None
+            subtree = self._rewrite(found.id if (found := _entry(old, name)) else None, inner)
+            changed[name] = TreeEntry(b"40000", subtree) if subtree else None
         if all(_entry(old, name) == entry for name, entry in changed.items()):
             return base
         displaced = {name[:-1] if name.endswith(b"/") else name + b"/": None for name in changed if changed[name]}
@@ -165,7 +172,7 @@ class Committer:
         tree = dict(old)  # a folder further up may be rewriting the same tree
         for name, entry in (displaced | changed).items():
             if entry:
-                tree[name] = b"%b %b\0%b" % (entry[0], name.rstrip(b"/"), entry[1])
+                tree[name] = b"%b %b\0%b" % (entry.mode, name.rstrip(b"/"), entry.id)
             else:
                 tree.pop(name, None)
         if not tree:
@@ -208,9 +215,9 @@ class Committer:
         return self._objects.add(kind, content, self.config.get("extensions.objectformat", "sha1"))
 
 
-def _entry(tree: Tree, name: bytes) -> Entry | None:
+def _entry(tree: Tree, name: bytes) -> TreeEntry | None:
     line = tree.get(name)
-    return None if line is None else (line.partition(b" ")[0], line.partition(b"\0")[2])
+    return None if line is None else TreeEntry(line.partition(b" ")[0], line.partition(b"\0")[2])
 
 
 def _stamp(file: str) -> object:

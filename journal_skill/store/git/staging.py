@@ -13,6 +13,7 @@ import uuid
 from collections.abc import Collection, Iterator
 
 from .command import MANY, Git, GitError
+from .commits import TreeEntry
 
 QUICK_INDEX = 120_000
 """Bytes, or about 1,000 files."""
@@ -68,11 +69,11 @@ class Staging:
                     os.remove(note)
         return True
 
-    def staged(self, paths: Collection[str]) -> dict[str, tuple[bytes, bytes]]:
-        """The mode and id that the user has staged at these paths."""
+    def staged(self, paths: Collection[str]) -> dict[str, TreeEntry]:
+        """What the user has staged at these paths."""
         listed = self._git.text("ls-files", "--stage", "-z", *(["--", *paths] if len(paths) <= MANY else []))
         found = re.findall(r"(100\d+) (\w+) 0\t([^\0]+)", listed)
-        return {path: (mode.encode(), bytes.fromhex(id)) for mode, id, path in found if path in paths}
+        return {path: TreeEntry(mode.encode(), bytes.fromhex(id)) for mode, id, path in found if path in paths}
 
     def obstacle(self) -> str | None:
         """A lock that no git seems to be using."""

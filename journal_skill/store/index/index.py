@@ -49,7 +49,7 @@ CREATE INDEX by_source ON links(source);
 """
 
 
-class Listed(NamedTuple):
+class IndexedPage(NamedTuple):
     path: str
     title: str
     properties: dict[str, Value]
@@ -115,11 +115,11 @@ class Index:
         found = self.rows("SELECT path FROM files WHERE trade_id = ? ORDER BY length(path), path", trade_id)
         return found[0][0] if found else None
 
-    def under(self, folder: str) -> list[Listed]:
+    def under(self, folder: str) -> list[IndexedPage]:
         """The files in a folder and below it, by path."""
         return self._listed("path > ? AND path < ?", folder, f"{folder}\U0010ffff")
 
-    def of_type(self, kind: str) -> list[Listed]:
+    def of_type(self, kind: str) -> list[IndexedPage]:
         """The agent's pages of one type, wherever they have been moved to."""
         return self._listed("type = ? AND path GLOB 'journal/*'", kind)
 
@@ -147,9 +147,9 @@ class Index:
         except OSError as error:
             return Page("", problem=f"it cannot be opened ({error.strerror})")
 
-    def _listed(self, condition: str, *values: object) -> list[Listed]:
+    def _listed(self, condition: str, *values: object) -> list[IndexedPage]:
         found = self.rows(f"SELECT path, title, properties FROM files WHERE {condition} ORDER BY path", *values)
-        return [Listed(path, title, orjson.loads(properties)) for path, title, properties in found]
+        return [IndexedPage(path, title, orjson.loads(properties)) for path, title, properties in found]
 
     def _index(self, path: str) -> None:
         signature = self._watcher.signature(path)

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, NotRequired, TypedDict
 from ...model.errors import JournalError, invalid
 from .. import paths, templates
 from ..git.command import Git, GitError
-from ..git.commits import Committer, Entries
+from ..git.commits import Committer, TreeEntries
 from ..git.packing import Packer
 from ..git.repository import exclude_derived
 from ..git.staging import NOTE, Staging
@@ -144,7 +144,7 @@ class Writer:
         with self._staging.alongside(self._keep_hand_edits(edited, when)):
             pass
 
-    def _keep_hand_edits(self, candidates: Collection[str], when: datetime) -> Entries:
+    def _keep_hand_edits(self, candidates: Collection[str], when: datetime) -> TreeEntries:
         if edits := self.committer.edits(candidates):
             staged = self._staging.staged(edits) if self._staging.catch_up() else {}
             committed = self.committer.committed(staged)
