@@ -24,33 +24,33 @@ def distance(page: Row, trade: Trade) -> float | None:
     accounts = {fold(name) for name in (page.get("account"), trade.account) if name}
     if page["status"] == "hold" or page.get("direction") != trade.direction or len(accounts) > 1:
         return None
+    if (gaps := _gaps_in_figures(page, trade)) is None:
+        return None
+    gaps.append(_days_apart(page, trade))
+    return sum(gaps) if max(gaps) < 1 else None
+
+
+def _gaps_in_figures(page: Row, trade: Trade) -> list[float] | None:
+    """Each as a share of what memory may be out by. A trader may tell the first entry and the last exit of many.
+    None: they have no price and no result to compare."""
     written = is_imported(page) and trade.source is not None
-    slack = WRITTEN_PRICE if written else SPOKEN_PRICE
-    entries = [fill for fill in trade.fills if fill.side == trade.fills[0].side and trade.opened]
-    gaps = [
-        _gap(page.get("entry_price"), [trade.entry_price, *(fill.price for fill in entries[:1])], slack),
-        _gap(
-            page.get("exit_price"),
-            [trade.exit_price, *(fill.price for fill in trade.fills[-1:] if trade.closed)],
-            slack,
-        ),
-        _gap(
-            page.get("quantity"),
-            [trade.quantity, *(fill.quantity for fill in entries[:1])],
-            slack if written else SPOKEN_SIZE,
-        ),
+    slack, size_slack = (WRITTEN_PRICE, WRITTEN_PRICE) if written else (SPOKEN_PRICE, SPOKEN_SIZE)
+    first = trade.fills[0] if trade.fills and trade.opened else None
+    last = trade.fills[-1] if trade.fills and trade.closed else None
+    prices = [
+        _gap(page.get("entry_price"), [trade.entry_price, first.price if first else None], slack),
+        _gap(page.get("exit_price"), [trade.exit_price, last.price if last else None], slack),
     ]
-    if gaps[0] is None and gaps[1] is None:
-        gaps.append(_gap(page.get("pnl"), [trade.pnl], slack))
-        if gaps[-1] is None:
-            return None
-    times = [
-        abs(page[name] - moment.timestamp()) / DAY
-        for name, moment in (("opened", trade.opened), ("closed", trade.closed))
-        if name in page and moment
-    ] or [abs(page["_began"] - trade.began.timestamp()) / DAY]
-    known = [gap for gap in (*gaps, min(times)) if gap is not None]
-    return sum(known) if max(known) < 1 else None
+    if prices == [None, None]:
+        prices = [_gap(page.get("pnl"), [trade.pnl], slack)]
+    size = _gap(page.get("quantity"), [trade.quantity, first.quantity if first else None], size_slack)
+    return None if prices == [None] else [gap for gap in (*prices, size) if gap is not None]
+
+
+def _days_apart(page: Row, trade: Trade) -> float:
+    pairs = (page.get("opened"), trade.opened), (page.get("closed"), trade.closed)
+    apart = [abs(known - moment.timestamp()) for known, moment in pairs if known is not None and moment]
+    return float(min(apart, default=abs(page["_began"] - trade.began.timestamp())) / DAY)
 
 
 def _gap(said: float | None, values: list[Decimal | None], slack: float) -> float | None:

@@ -23,9 +23,13 @@ def edited(trade: Trade, edits: Iterable[Edit], pricing: Pricing) -> Trade:
 
 def worked_through(old: Trade | None, new: Trade, *, multiplier_stated: bool = False) -> Trade:
     """Figures that no edit has touched are not questioned, so that a doubtful page can still take a note."""
-    if old and all(getattr(old, name) == getattr(new, name) for name in FIGURES):
+    if old and same_figures(old, new):
         return new
     return completed(new, multiplier_stated=multiplier_stated or new.multiplier != (new.usual_multiplier or 0))
+
+
+def same_figures(old: Trade, new: Trade) -> bool:
+    return all(getattr(old, name) == getattr(new, name) for name in FIGURES)
 
 
 def _applied(trade: Trade, edit: Edit, pricing: Pricing) -> Trade:

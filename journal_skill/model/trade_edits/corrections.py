@@ -13,7 +13,7 @@ from ..values import tidy
 from .edits import FROM_FILLS, PRICING, Correct
 from .pricing import Pricing, priced, result_of
 
-NEVER_CLEARED = PRICING | FROM_FILLS | {"symbol", "currency"}
+NEVER_CLEARED = PRICING | FROM_FILLS | {"symbol", "status", "currency"}
 IN_A_FILL = {"entry_price": "price", "exit_price": "price", "opened": "time", "closed": "time", "quantity": "quantity"}
 
 

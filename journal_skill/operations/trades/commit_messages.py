@@ -1,11 +1,12 @@
 """What happened to a trade, as the subject of its commit. It is read from the trade before and after, since an
 edit may change less than it says, or more."""
 
+from collections.abc import Sequence
 from datetime import datetime, tzinfo
 from decimal import Decimal
 
 from ...model.fill import Fill
-from ...model.trade import PROPERTIES, Trade
+from ...model.trade import PROPERTIES, PROSE, Trade
 from ...model.trade_edits.edits import LAST_STOP
 from ...model.values import time_text
 
@@ -24,6 +25,22 @@ def subject(old: Trade | None, new: Trade, currency: str, zone: tzinfo) -> str:
         last = (_fills_beyond(new, old) or new.fills)[-1]
         return f"{'Add to' if last.side == new.fills[0].side else 'Reduce'} {what}: {last.quantity:f} at {last.price:f}"
     return _amendment(old, new, what, zone)
+
+
+def subject_of_many(changed: Sequence[tuple[Trade, Trade]], home: str, zone: tzinfo) -> str:
+    """Each trade before and after."""
+    if len(changed) == 1:
+        old, new = changed[0]
+        return subject(old, new, new.currency or home, zone)
+    if all(old.status != new.status for old, new in changed):
+        return f"Close {len(changed)} trades"
+    names = {name for old, new in changed for name in _changed_names(old, new)}
+    return f"Edit {len(changed)} trades: {', '.join(sorted(names)[: 2 * MOST_NAMED])}"
+
+
+def _changed_names(old: Trade, new: Trade) -> list[str]:
+    own = [name for name in {**old.extra, **new.extra} if old.extra.get(name) != new.extra.get(name)]
+    return [name for name in (*PROPERTIES, *PROSE) if getattr(old, name) != getattr(new, name)] + own
 
 
 def _amendment(old: Trade, new: Trade, what: str, zone: tzinfo) -> str:

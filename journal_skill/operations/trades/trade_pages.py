@@ -1,13 +1,15 @@
 """Finding trades' pages, and making the changes that store them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 from ...model.errors import JournalError, invalid
+from ...model.instruments.instrument import instrument
 from ...model.names import digest, fold, safe_name, ticker_path, wikilink
 from ...model.trade import Trade
+from ...model.values import Value
 from ...store.index import trade_queries
 from ...store.pages import trade_page
 from ...store.pages.page import compose, parse
@@ -63,28 +65,41 @@ def staged(ctx: Context, trades: Iterable[tuple[Trade, Stored | None]]) -> tuple
 
 
 def thesis_for(ctx: Context, symbol: str) -> str | None:
-    """The one live thesis about a symbol, if there is just one."""
-    index, wanted = ctx.store.index, fold(safe_name(symbol))
-    found = set()
-    for path, _, properties in (*index.under("journal/theses/"), *index.of_type("thesis")):
-        names = [path.removesuffix(".md")]
-        for key in ("symbol", "symbols", "ticker", "tickers"):
-            value = properties.get(key, [])
-            names += [value] if isinstance(value, str) else value
-        about = {fold(safe_name(n)) for name in names for n in (name, re.sub(r".*/|\|.*|[][]", "", name))}
-        if wanted in about and str(properties.get("status")).lower() not in ("closed", "invalidated"):
-            found.add(path)
-    return found.pop() if len(found) == 1 else None
+    """The one live thesis about a symbol or else about its underlying or a contract on it, if there is just one."""
+    index = ctx.store.index
+    live = {
+        path: _subjects(path, properties)
+        for path, _, properties in (*index.under("journal/theses/"), *index.of_type("thesis"))
+        if str(properties.get("status")).lower() not in ("closed", "invalidated")
+    }
+    spelled = fold(safe_name(symbol))
+    exact = [path for path, names in live.items() if spelled in (fold(safe_name(name)) for name in names)]
+    found = exact or [path for path, names in live.items() if any(_related(symbol, name) for name in names)]
+    return found[0] if len(found) == 1 else None
+
+
+def _related(one: str, other: str) -> bool:
+    return instrument(one).answers_to(other) or instrument(other).answers_to(one)
+
+
+def _subjects(path: str, properties: Mapping[str, Value]) -> set[str]:
+    """What a thesis may be about: its file's name, and the symbols or the ticker pages that it names."""
+    names = [path.removesuffix(".md")]
+    for key in ("symbol", "symbols", "ticker", "tickers"):
+        value = properties.get(key, [])
+        names += [value] if isinstance(value, str) else value
+    return {*names[1:], *(re.sub(r".*/|\|.*|[][]", "", name) for name in names)} - {""}
 
 
 def _ticker(ctx: Context, symbol: str, changes: dict[str, str]) -> str:
-    """An option is filed under its underlying."""
-    underlying = re.sub(r" *\d{6}[CP][\d.]+$| .*", "", symbol.upper()) or symbol
-    path = ticker_path(underlying)
-    existing = [other for other in ctx.store.index.namesakes(path) if fold(other) == fold(path)]
-    if not existing:
-        changes[path] = compose({"type": "ticker", "symbol": underlying}, f"# {underlying}\n")
-    return wikilink(existing[0] if existing else path)
+    """An option or a future is filed under its underlying, unless the future has a page of its own already."""
+    traded = instrument(symbol)
+    name = traded.underlying if traded.option or traded.future else symbol.upper()
+    for path in map(ticker_path, (name,) if traded.option else dict.fromkeys((symbol, name))):
+        if existing := [other for other in ctx.store.index.namesakes(path) if fold(other) == fold(path)]:
+            return wikilink(existing[0])
+    changes[ticker_path(name)] = compose({"type": "ticker", "symbol": name}, f"# {name}\n")
+    return wikilink(ticker_path(name))
 
 
 def _free_path(ctx: Context, trade: Trade, taken: set[str]) -> str:
