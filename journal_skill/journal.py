@@ -15,7 +15,7 @@ import orjson
 from . import operations
 from .model.errors import JournalError, invalid
 from .model.names import safe_name
-from .operations.book import Book
+from .operations.bookkeeper import Bookkeeper
 from .operations.context import Context, Errand, Progress
 from .operations.registry import Operation, Reply
 from .store.store import Store, Unborn
@@ -44,7 +44,7 @@ class Journal:
         progress: Progress = lambda what, done, total: None,
     ) -> None:
         self._store = Store(os.fspath(default_root() if root is None else root))
-        self._book = Book()
+        self._bookkeeper = Bookkeeper(self._store)
         self._clock, self._progress = clock, progress
         self._turn, self._process = threading.RLock(), os.getpid()
         weakref.finalize(self, self._store.close)
@@ -137,7 +137,9 @@ class Journal:
     ) -> Reply:
         if operation.name != "journal_init":
             self._refuse_other_folders()
-        ctx = Context(self._store, self._book, now or self._clock().replace(microsecond=0), self._progress, fetched)
+        ctx = Context(
+            self._store, self._bookkeeper, now or self._clock().replace(microsecond=0), self._progress, fetched
+        )
         return {**operation.run(ctx, arguments), **ctx.left_out()}
 
     def _refuse_other_folders(self) -> None:

@@ -13,3 +13,12 @@ def amounts(totals: Mapping[str, float]) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def duration(seconds: float, *, dates_only: bool = False) -> str:
+    if dates_only:
+        return counted(round(seconds / 86_400), "day") if seconds >= 43_200 else "less than a day"
+    for unit, size in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:.{int(seconds < 10 * size)}f} {unit}"
+    return f"{seconds:.0f} seconds"

@@ -1,127 +1,224 @@
-"""A trade flattened for arithmetic: floats, text and lists of text, ready to become columns.
-
-A row has the page's properties under their own names, with times as Unix seconds, and these, each
-only where it is known:
-
-    _path      the page
-    _at        its place in trade time: the close of a closed trade, else the entry
-    _began     the entry, or the close where the entry is not known
-    _day       the journal's calendar day of `_began`, as an ordinal
-    _close_day the same for the close
-    _weekday   of `_began`, as "Monday"
-    _hour      of the entry on the journal's clock, 0 to 24; missing where only the day is known
-    _hold      seconds from entry to close
-    _won       1 or 0. By `pnl`, else `pnl_r`, else the prices; zero is a loss
-    _return    the price move the trade's way, in percent of the entry
-    _risk      the money at stake at the stop
-    _steps     of a trade with several fills: [time, quantity held, realised so far] after each
-    _doubt     why its figures cannot all be true; `_doubted` is then 1
-    _words     stems of its context, reasoning, reflection and tags
-    _context, _reasoning, _reflection   their first sentences
-"""
+"""A trade flattened for arithmetic: floats, text and lists of text, ready to become columns."""
 
 import re
-from datetime import datetime
+from collections.abc import Collection
+from dataclasses import dataclass, field, fields, replace
+from datetime import date, datetime, time, tzinfo
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal
+from zoneinfo import ZoneInfo
+
+import orjson
 
 from .consistency import doubt, worked_out
-from .errors import JournalError, invalid
-from .fill import settle
+from .errors import invalid
+from .fill import Direction
+from .instruments.instrument import Instrument, instrument
 from .names import STATEMENTS
 from .settings import Settings
-from .trade import PROPERTIES, Trade
+from .steps import Step, steps_of
+from .trade import PROPERTIES, Status, Trade
+from .trading_day import DayStart, day_start
 from .values import is_bare_date
 from .words import shortened, stems
 
-Row = dict[str, Any]
-
-OUTCOME = frozenset(
-    {"closed", "exit_price", "fees", "pnl", "pnl_r", "realised_pnl", "mae", "mfe"}
-    | {"_close_day", "_hold", "_won", "_return", "_reflection"}
-)
-"""What is not known while a trade is open."""
-
-WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 NUMERIC = re.compile(r"[-+]?(0|[1-9]\d{0,14})(\.\d+)?", re.ASCII)
 EXCERPT = 200
+OUTCOME = frozenset({"closed", "exit_price", "fees", "pnl", "pnl_r", "realised_pnl", "mae", "mfe"})
+"""The properties that are not known while a trade is open."""
 
 
-def is_imported(page: Row) -> bool:
-    return str(page.get("source", "")).startswith(f"[[{STATEMENTS}")
+@dataclass(slots=True, kw_only=True)
+class Row:
+    """Times are Unix seconds, days are the ordinals of trading days, and None is "not known"."""
+
+    # The page's properties that the tools compute with.
+    id: str
+    status: Status
+    symbol: str
+    currency: str
+    direction: Direction | None = None
+    strategy: str | None = None
+    account: str | None = None
+    agent: str | None = None
+    opened: float | None = None
+    closed: float | None = None
+    entry_price: float | None = None
+    exit_price: float | None = None
+    stop_price: float | None = None
+    last_stop: float | None = None
+    target_price: float | None = None
+    quantity: float | None = None
+    multiplier: float | None = None
+    fees: float | None = None
+    pnl: float | None = None
+    pnl_r: float | None = None
+    confidence: float | None = None
+    thesis: str | None = None
+    source: str | None = None
+    position: str | None = None
+    properties: dict[str, float | str | list[str]] = field(default_factory=dict)
+    """All the others."""
+
+    # What follows from the page.
+    path: str
+    contract: str
+    """The instrument's name, which is the same for every spelling of the symbol."""
+    underlying: str
+    derivative: Literal["option", "future"] | None = None
+    on_cme: Literal[1] | None = None
+    expires: float | None = None
+    """The end of an option's last day."""
+    time: float
+    """Its place in trade time: the close of a closed trade, else the entry."""
+    began: float
+    """The entry, or the close where the entry is not known."""
+    entry_day: int
+    close_day: int | None = None
+    hour: float | None = None
+    """Of the entry on the journal's clock, 0 to 24."""
+    dates_only: Literal[1] | None = None
+    """Its entry or its close has no time of day."""
+    held_for: float | None = None
+    won: Literal[0, 1] | None = None
+    """By `pnl`, else `pnl_r`, else the prices. Zero is a loss."""
+    return_pct: float | None = None
+    """The price move the trade's way, in percent of the entry."""
+    risk: float | None = None
+    """The money at stake at the first stop."""
+    steps: list[Step] | None = None
+    doubt: str | None = None
+    """Why its figures cannot all be true."""
+    words: str | None = None
+    """The stems of its context, reasoning, reflection and tags."""
+    context: str | None = None
+    reasoning: str | None = None
+    reflection: str | None = None
+    """These three: their first sentences."""
+    legs: int | None = None
+    """Of a row that stands for a position of several pages: how many."""
+
+    @property
+    def instrument(self) -> Instrument:
+        return instrument(self.symbol, self.multiplier)
+
+    @property
+    def imported(self) -> bool:
+        return (self.source or "").startswith(f"[[{STATEMENTS}")
+
+    def flat(self) -> dict[str, Any]:
+        """Under the names in `KEYS`, with the other properties beside them."""
+        return self.properties | {
+            key: value for name, key in KEYS.items() if (value := getattr(self, name)) is not None
+        }
+
+    def encoded(self) -> bytes:
+        return orjson.dumps(self.flat(), default=list)
+
+    @classmethod
+    def decoded(cls, encoded: bytes, hidden: Collection[str] = ()) -> "Row":
+        stored = orjson.loads(encoded)
+        for key in hidden:
+            stored.pop(key, None)
+        row = cls(**{_NAMES[key]: stored.pop(key) for key in stored.keys() & _NAMES}, properties=stored)
+        row.steps = row.steps and [Step(*step) for step in row.steps]
+        return row
+
+
+KEYS = {
+    name: name if name in (*PROPERTIES, "last_stop", "position") else f"_{name}"
+    for name in (each.name for each in fields(Row))
+    if name != "properties"
+}
+"""For each field of a row, its name in the index and among the columns. No page's property starts with a `_`."""
+_NAMES = {key: name for name, key in KEYS.items()}
+HIDDEN_WHILE_OPEN = OUTCOME | {KEYS[name] for name in ("close_day", "held_for", "won", "return_pct", "reflection")}
 
 
 def to_row(trade: Trade, path: str, settings: Settings) -> Row:
-    zone = settings.zone
-    trade = worked_out(trade, settings.base_currency)
-    row: Row = {
+    trade, zone = worked_out(trade, settings.base_currency), settings.zone
+    traded, began, properties = trade.instrument, trade.began.astimezone(zone), _properties(trade)
+    start = day_start(None, on_cme=traded.on_cme, zone=zone)
+    unstated = traded.currency if trade.status == "open" and trade.realised_pnl is None else None
+    properties.setdefault("currency", unstated or settings.base_currency)
+    row = Row(
+        **{name: properties.pop(name) for name in properties.keys() & _NAMES},
+        properties=properties,
+        path=path,
+        contract=traded.name,
+        underlying=traded.underlying,
+        derivative="option" if traded.option else "future" if traded.future else None,
+        on_cme=1 if traded.on_cme else None,
+        expires=_end_of(traded.expiry),
+        time=began.timestamp(),
+        began=began.timestamp(),
+        entry_day=start.day_of(began.timestamp(), zone),
+        dates_only=1 if any(moment and is_bare_date(moment, zone) for moment in (trade.opened, trade.closed)) else None,
+        risk=float(risk) if (risk := trade.risk) else None,
+        doubt=doubt(trade),
+    )
+    if trade.opened and not is_bare_date(trade.opened, zone):
+        row.hour = began.hour + began.minute / 60
+    if trade.status == "closed":
+        _add_outcome(row, trade, start, zone)
+    row.steps = steps_of(trade, row.time, start, zone) or None
+    _add_words(row, trade)
+    return row
+
+
+def redated(row: Row, start: DayStart, zone: tzinfo) -> Row:
+    """In an account whose day begins at a time of its own."""
+    return replace(
+        row,
+        entry_day=start.day_of(row.began, zone),
+        close_day=row.close_day and start.day_of(row.time, zone),
+        steps=row.steps and [step._replace(day=start.day_of(step.time, zone)) for step in row.steps],
+    )
+
+
+def _end_of(expiry: date | None) -> float | None:
+    return datetime.combine(expiry, time.max, ZoneInfo("America/New_York")).timestamp() if expiry else None
+
+
+def _properties(trade: Trade) -> dict[str, Any]:
+    """As on a page, a property of the user's that spells a number is one."""
+    found: dict[str, Any] = {
         name.lower(): float(value) if isinstance(value, str) and NUMERIC.fullmatch(value) else value
         for name, value in trade.extra.items()
         if not name.startswith("_")
     }
+    if not isinstance(found.get("last_stop"), float):
+        found.pop("last_stop", None)
+    if "position" in found:
+        found["position"] = f"{label:.15g}" if isinstance(label := found["position"], float) else str(label)
     for name, kind in PROPERTIES.items():
         if (value := getattr(trade, name)) is None:
             continue
         if kind is Decimal:
-            row[name] = float(value)
+            found[name] = float(value)
         elif kind is datetime:
-            row[name] = value.timestamp()
+            found[name] = value.timestamp()
         elif value:
-            row[name] = list(value) if kind is list else value
-    began = trade.began.astimezone(zone)
-    row.setdefault("currency", settings.base_currency)
-    row["_path"], row["_day"], row["_weekday"] = path, began.toordinal(), WEEKDAYS[began.weekday()]
-    row["_at"] = row["_began"] = began.timestamp()
-    if trade.opened and not is_bare_date(trade.opened, zone):
-        row["_hour"] = began.hour + began.minute / 60
-    if risk := trade.risk:
-        row["_risk"] = float(risk)
-    if trade.status == "closed":
-        row |= _outcome(trade, settings)
-    if why := doubt(trade):
-        row |= {"_doubted": 1.0, "_doubt": why}
-    if steps := _steps(trade):
-        row["_steps"] = steps
-    texts = {"_context": trade.context, "_reasoning": trade.reasoning, "_reflection": trade.reflection}
-    row |= {name: _excerpt(text) for name, text in texts.items() if text}
-    if words := stems(" ".join((*texts.values(), *trade.tags))):
-        row["_words"] = " ".join(words)
-    return row
+            found[name] = list(value) if kind is list else value
+    return found
 
 
-def _outcome(trade: Trade, settings: Settings) -> Row:
+def _add_outcome(row: Row, trade: Trade, start: DayStart, zone: tzinfo) -> None:
     move = trade.move
     result = next((value for value in (trade.pnl, trade.pnl_r, move) if value is not None), None)
     if result is None:
         raise invalid("it is closed but has no result. Add `pnl:`, or the entry and exit prices.")
-    # A close known only by its day falls at midnight, which may be before that day's entry.
-    closed = max(trade.closed or trade.began, trade.began, key=datetime.timestamp)
-    row: Row = {
-        "_at": closed.timestamp(),
-        "_close_day": closed.astimezone(settings.zone).toordinal(),
-        "_won": int(result > 0),
-    }
-    if trade.opened and trade.closed:
-        row["_hold"] = closed.timestamp() - trade.opened.timestamp()
+    row.time = max(row.closed or row.began, row.began)  # a close known only by its day falls at midnight
+    row.close_day, row.won = start.day_of(row.time, zone), 1 if result > 0 else 0
+    if row.opened is not None and row.closed is not None:
+        row.held_for = row.time - row.opened
     if move is not None and trade.entry_price:
-        row["_return"] = float(100 * move / abs(trade.entry_price))
-    return row
+        row.return_pct = float(100 * move / abs(trade.entry_price))
 
 
-def _steps(trade: Trade) -> list[list[float]]:
-    steps = []
-    if len(trade.fills) > (2 if trade.status == "closed" else 1):
-        try:
-            position = settle(trade.fills, trade.multiplier)
-        except JournalError:  # it began before the first fill that is known
-            pass
-        else:
-            steps = [[s.time.timestamp(), float(s.held), float(s.realised or 0)] for s in position.steps]
-    if trade.status == "open" and trade.realised_pnl is not None:
-        steps = steps or [[trade.began.timestamp(), float(trade.quantity or 0), 0.0]]
-        steps[-1][2] = float(trade.realised_pnl)
-    return steps
-
-
-def _excerpt(text: str) -> str:
-    return shortened(" ".join(text[: 2 * EXCERPT].split()), EXCERPT)
+def _add_words(row: Row, trade: Trade) -> None:
+    texts = trade.context, trade.reasoning, trade.reflection
+    if any(texts):
+        excerpts = (shortened(" ".join(text[: 2 * EXCERPT].split()), EXCERPT) or None for text in texts)
+        row.context, row.reasoning, row.reflection = excerpts
+    row.words = " ".join(stems(" ".join((*texts, *trade.tags)))) or None

@@ -1,13 +1,19 @@
-"""Which day a trade's money belongs to."""
+"""Which day a trade's money belongs to, and which periods that day falls in."""
 
+import math
 import re
 from datetime import date, datetime, time, timedelta, tzinfo
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from zoneinfo import ZoneInfo
 
 from .errors import invalid
 from .settings import parse_zone
+from .values import parse_end, parse_time
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 NOON = time(12)
@@ -48,3 +54,43 @@ def parse_day_start(text: str, zone: tzinfo) -> DayStart:
 
 def weekday_of(day: int) -> str:
     return WEEKDAYS[(day - 1) % 7]
+
+
+class Cutoff(NamedTuple):
+    """A moment, or the end of a trading day, which comes at its own time for each instrument and account."""
+
+    time: float
+    day: int | None = None
+
+    @classmethod
+    def at_end_of(cls, text: str, zone: tzinfo, name: str) -> "Cutoff":
+        end = parse_end(text, zone, name)
+        return cls(end.timestamp(), end.toordinal() if len(text.strip()) <= 10 else None)
+
+    def covers(self, times: "NDArray[np.float64]", days: "NDArray[np.float64]") -> "NDArray[np.bool_]":
+        return times <= self.time if self.day is None else days <= self.day
+
+
+DAWN, NEVER = Cutoff(-math.inf), Cutoff(math.inf)
+
+
+class Period(NamedTuple):
+    after: Cutoff = DAWN
+    until: Cutoff = NEVER
+
+    @classmethod
+    def of(cls, since: str | None, until: str | None, zone: tzinfo) -> "Period":
+        """Both ends are inside it. Bare dates name trading days."""
+        after, end = DAWN, Cutoff.at_end_of(until, zone, "until") if until else NEVER
+        if since:
+            start = parse_time(since, zone, "since")
+            after = Cutoff(start.timestamp() - 1e-6, start.toordinal() - 1 if len(since.strip()) <= 10 else None)
+        if after.time >= end.time:
+            raise invalid(f"since ({since}) is after until ({until}). Swap them.")
+        return cls(after, end)
+
+    def covers(self, times: "NDArray[np.float64]", days: "NDArray[np.float64]") -> "NDArray[np.bool_]":
+        return self.until.covers(times, days) & ~self.after.covers(times, days)
+
+
+ALL_TIME = Period()

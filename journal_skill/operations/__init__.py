@@ -29,7 +29,7 @@ CATALOGUE = {
     "recall_memories": "advice.recall",
     "get_strategy_performance": "reports.performance",
     "get_equity_curve": "reports.charts",
-    "get_pnl_calendar": "reports.charts",
+    "get_pnl_calendar": "reports.calendar",
     "get_r_distribution": "reports.charts",
     "get_breakdown": "reports.breakdown",
     "list_trades": "reports.list_trades",

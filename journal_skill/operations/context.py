@@ -1,7 +1,6 @@
 """What an operation has to work with."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -9,14 +8,15 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from ..model.account import Account, is_backtest
 from ..model.errors import JournalError
 from ..model.settings import Settings
+from ..model.trading_day import NEVER, Cutoff
 from ..model.values import parse_end, parse_time
-from ..store.pages import account_page, open_positions
+from ..store.pages import open_positions
 from ..store.store import Changes, Store
 from ..store.writing.writer import Saved
-from .book import Book
+from .bookkeeper import Bookkeeper
 
 if TYPE_CHECKING:
-    from ..analytics.performance.equity import Equity
+    from ..analytics.table.finances import Finances
     from ..analytics.table.record import Record
     from ..analytics.table.trades import Trades
 
@@ -35,7 +35,7 @@ class Errand(Exception):
 @dataclass
 class Context:
     store: Store
-    book: Book
+    bookkeeper: Bookkeeper
     now: datetime
     progress: Progress
     fetched: tuple[Any, ...] = ()
@@ -66,54 +66,35 @@ class Context:
         """A time from a row, for a reply."""
         return None if seconds is None else datetime.fromtimestamp(seconds, self.zone).isoformat(timespec="seconds")
 
+    def cutoff(self, as_of: str | None) -> Cutoff:
+        """The moment that an answer is given at. A bare date is the end of that trading day."""
+        return Cutoff.at_end_of(as_of, self.zone, "as_of") if as_of else Cutoff(self.now.timestamp())
+
+    def finances(self) -> "Finances":
+        found = self.bookkeeper.finances()
+        self.unreadable |= self.bookkeeper.unreadable
+        return found
+
+    def accounts(self) -> Sequence[Account]:
+        return self.finances().accounts
+
     def record(self, account: str | None = None, as_of: str | None = None) -> "Record":
         """The trades, without backtests unless one is named. The reply then names pages that could not be counted."""
-        until = self.moment(as_of).timestamp()
-        index = self.store.index
-        record = self.book.record(index, account, until if as_of else math.inf)
-        broken = "SELECT path, problem FROM files INDEXED BY problems WHERE problem IS NOT NULL AND type = 'trade'"
-        self.unreadable |= dict(index.rows(broken))
-        for id, paths in self.book.copies.items():
-            self.unreadable |= dict.fromkeys(paths, f"another page has the id {id}. Delete one, or change its id.")
+        books = self.bookkeeper.books()
+        record = books.record(account, self.cutoff(as_of) if as_of else NEVER)
+        self.unreadable |= self.bookkeeper.uncounted()
         if self.doubtful is None:
-            doubted = record.trades.memo("doubted", lambda: _doubted(record.trades))
-            self.doubtful = {row["_path"]: row["_doubt"] for row in doubted if row["_at"] <= record.until}
+            doubted = record.pages.memo("doubted", lambda: record.pages[record.pages.doubt.known].rows())
+            self.doubtful = {row.path: row.doubt or "" for row in doubted if row.time <= record.until.time}
         if account and is_backtest(account):
             self.backtests = f"The trades of {account} are simulated."
-        elif not account and (names := self.book.backtests):
-            self.backtests = f"Backtests are left out. To see one, give account: {', '.join(names[-5:])}."
+        elif not account and books.backtests:
+            self.backtests = f"Backtests are left out. To see one, give account: {', '.join(books.backtests[-5:])}."
         return record
 
     def everything(self) -> "Trades":
-        """Backtests too: for the names in use, and never for figures."""
-        self.book.record(self.store.index, None, math.inf)
-        return self.book.everything.trades
-
-    def accounts(self) -> list[Account]:
-        found = []
-        for listed in self.store.index.under(account_page.FOLDER):
-            page = self.store.index.page(listed.path)
-            try:
-                if page.problem:
-                    self.unreadable[listed.path] = page.problem
-                elif page.get("type") == "account":
-                    found.append(account_page.read(page, listed.path, self.zone))
-            except JournalError as error:
-                self.unreadable[listed.path] = error.message
-        return found
-
-    def equity(self, account: str | None = None, as_of: str | None = None) -> "Equity | None":
-        """None where no starting equity is known."""
-        from ..analytics.performance.equity import equity, funding
-
-        accounts = tuple(found for found in self.accounts() if account or not is_backtest(found.name))
-        record, everything = self.record(account, as_of), self.book.record(self.store.index, None, math.inf)
-
-        def compute() -> "Equity | None":
-            funds = funding(everything, accounts, self.settings, account)
-            return funds and equity(record, funds)
-
-        return record.closed.memo(("equity", accounts, self.settings.starting_equity), compute)
+        """Every page, backtests too: for the names in use, and never for figures."""
+        return self.bookkeeper.books().everything.pages
 
     def find(self, name: str) -> str:
         """The file that a path or a link names."""
@@ -146,7 +127,3 @@ class Context:
             if len(pages) > MOST_NAMED:
                 reply[f"{name}_total"] = len(pages)
         return reply
-
-
-def _doubted(trades: "Trades") -> list[dict[str, Any]]:
-    return [trades.row(index) for index in (trades.number("_doubted") == 1).nonzero()[0]]

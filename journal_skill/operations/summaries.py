@@ -1,32 +1,60 @@
 """Keeping replies short: a trade in a few fields, and no more of a list than there is room for."""
 
-from collections.abc import Iterable
-from typing import TypeVar
+from collections.abc import Iterable, Mapping
+from typing import Literal, NotRequired, TypedDict, TypeVar, cast
 
 import orjson
 
 from ..model.row import Row
-from ..model.trade import PROSE
 from ..model.values import money
 from .context import Context
-from .registry import Reply
 
 T = TypeVar("T")
-SHOWN = ("symbol", "direction", "strategy", "regime", "session", "agent", "entry_price", "exit_price", "rsi")
+SHOWN = ("direction", "strategy", "agent", "entry_price", "exit_price", "legs", "context", "reasoning", "reflection")
+SHOWN_PROPERTIES = ("regime", "session", "rsi", "bollinger_position")
 
 
-def summary(ctx: Context, row: Row, asked_symbol: str | None = None) -> Reply:
-    reply: Reply = {"memory_id": row["id"], "path": row["_path"], "time": ctx.clock_text(row["_at"])}
-    reply |= {name: row[name] for name in (*SHOWN, "bollinger_position") if name in row}
-    if asked_symbol and row["symbol"].casefold() != asked_symbol.casefold():
-        reply["other_symbol"] = True
-    if "_won" not in row:
-        reply |= {
-            "status": "hold" if row["status"] == "hold" else "open",
-            "time": ctx.clock_text(row["_began"]),
-        }
-    reply |= {"pnl": money(row.get("pnl")), "pnl_r": row.get("pnl_r"), "currency": row["currency"]}
-    return reply | {name: row[f"_{name}"] for name in PROSE if f"_{name}" in row}
+class TradeSummary(TypedDict):
+    """With those of `SHOWN` and `SHOWN_PROPERTIES` that are known."""
+
+    memory_id: str
+    path: str
+    time: str | None
+    symbol: str
+    pnl: float | None
+    pnl_r: float | None
+    currency: str
+    status: NotRequired[Literal["open", "hold"]]
+    other_symbol: NotRequired[bool]
+
+
+def summary(ctx: Context, row: Row, asked_underlying: str | None = None) -> TradeSummary:
+    shown: TradeSummary = {
+        "memory_id": row.id,
+        "path": row.path,
+        "time": ctx.clock_text(row.began if row.won is None else row.time),
+        "symbol": row.symbol,
+        "pnl": money(row.pnl),
+        "pnl_r": row.pnl_r,
+        "currency": row.currency,
+    }
+    if asked_underlying and row.underlying != asked_underlying:
+        shown["other_symbol"] = True
+    if row.won is None:
+        shown["status"] = "hold" if row.status == "hold" else "open"
+    known = {name: value for name in SHOWN if (value := getattr(row, name)) is not None}
+    known |= {name: row.properties[name] for name in SHOWN_PROPERTIES if name in row.properties}
+    return cast(TradeSummary, {**shown, **known})
+
+
+def sums(totals: Mapping[str, float]) -> dict[str, float | None]:
+    """By currency."""
+    return {currency: money(total) for currency, total in totals.items()}
+
+
+def cents(amount: float) -> float | None:
+    """For a sum that has been converted, whose further digits mean nothing."""
+    return money(amount if abs(amount) < 0.1 else round(amount, 2))
 
 
 def fitting(entries: Iterable[T], room: int) -> list[T]:
@@ -37,3 +65,11 @@ def fitting(entries: Iterable[T], room: int) -> list[T]:
             break
         kept.append(entry)
     return kept
+
+
+class Notes(TypedDict, total=False):
+    notes: list[str]
+
+
+def noted(notes: Iterable[str]) -> Notes:
+    return {"notes": listed} if (listed := list(notes)) else {}

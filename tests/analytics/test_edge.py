@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
+from simulated import record_of_rows
 
 from journal_skill.analytics.edge import estimate as model
 from journal_skill.analytics.edge.sizing import kelly, sizing
 from journal_skill.analytics.recall.similarity import Setup
-from journal_skill.analytics.table.record import Record
+from journal_skill.model.row import KEYS, Row
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -15,10 +16,13 @@ def closed(trades, apart=7200):
     rows = []
     for nth, given in enumerate(trades):
         opened = given.get("opened", apart * nth)
-        row = {"id": str(nth), "_path": str(nth), "status": "closed", "symbol": "NVDA", "currency": "USD"}
-        row |= {"opened": opened, "_began": opened, "_at": opened + 1800, "_hour": 10.0, "_day": opened // 86400}
-        rows.append(row | given | {"_won": int(given.get("pnl_r", given.get("pnl")) > 0)})
-    return Record.of(rows).closed
+        symbol, won = given.get("symbol", "NVDA"), int(given.get("pnl_r", given.get("pnl")) > 0)
+        named = {"id": str(nth), "path": str(nth), "symbol": symbol, "contract": symbol, "underlying": symbol}
+        timed = {"opened": opened, "began": opened, "time": opened + 1800, "hour": 10.0, "entry_day": opened // 86400}
+        known = {name: value for name, value in given.items() if name in KEYS}
+        own = {name: value for name, value in given.items() if name not in KEYS}
+        rows.append(Row(**{"status": "closed", "currency": "USD", "won": won} | named | timed | known, properties=own))
+    return record_of_rows(rows).closed
 
 
 def simulated(truth, count=900, **levels):
@@ -94,7 +98,7 @@ def test_tickets_give_the_answer_of_their_positions(stops):
         trades = []
         for nth, r in enumerate(np.random.default_rng(3).normal(0.2, 1, 60).tolist()):
             count = tickets(nth)
-            result = {"pnl": 100 * r / count} | ({"pnl_r": r, "_risk": 100 / count} if stops else {})
+            result = {"pnl": 100 * r / count} | ({"pnl_r": r, "risk": 100 / count} if stops else {})
             trades += [result | {"opened": 7200 * nth + n} for n in range(count)]
         return model.edge(closed(trades), Setup.of({"symbol": "NVDA"}))
 

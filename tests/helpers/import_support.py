@@ -2,15 +2,10 @@
 
 import io
 import re
-from contextlib import closing
 
 from openpyxl import Workbook
-from support import NOW
 
-from journal_skill.operations.book import Book
-from journal_skill.operations.context import Context
 from journal_skill.store.pages.page import parse
-from journal_skill.store.store import Store
 
 FILLS = "time,symbol,side,quantity,price"
 
@@ -48,10 +43,8 @@ def totals(j):
 
 def equity(j, account=None):
     """The balance and the drawdown that the pages give."""
-    with closing(Store(str(j.root))) as store:
-        store.begin()
-        found = Context(store, Book(), NOW, print).equity(account)
-        return found.current, found.drawdown
+    state = j.call("get_agent_state", account=account)
+    return state["current_equity"], state["drawdown_pct"]
 
 
 def workbook(*sheets):

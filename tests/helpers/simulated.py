@@ -5,7 +5,9 @@ from decimal import Decimal
 
 from support import NOW
 
-from journal_skill.analytics.table.record import Record
+from journal_skill.analytics.table.books import Books
+from journal_skill.analytics.table.finances import Finances
+from journal_skill.model.rates import Rates
 from journal_skill.model.row import to_row
 from journal_skill.model.settings import Settings
 from journal_skill.model.trade import PROPERTIES, Trade
@@ -27,8 +29,13 @@ def ticket(n, r, opened, minutes=30, quantity=100, stop=True, **more):
 
 
 def record(trades):
-    settings = Settings()
-    return Record.of(to_row(trade, f"journal/trades/{trade.id}.md", settings) for trade in trades)
+    return record_of_rows(to_row(trade, f"journal/trades/{trade.id}.md", Settings()) for trade in trades)
+
+
+def record_of_rows(rows):
+    books = Books(Finances(Settings(), [], Rates({}, [], lambda *_: None)))
+    books.update([row.encoded() for row in rows])
+    return books.record()
 
 
 def daily(results, **columns):

@@ -32,7 +32,7 @@ def test_its_figures_stand(j):
         ("sell", 60, 110),
     ]
     assert (parts["pnl_r"], parts["mood"], parts["reflection"]) == (1.892, "calm", "Did not chase. 止损 held.")
-    assert j.call("get_agent_state")["current_equity"] == 25_000 + 1000 + 805
+    assert j.call("get_agent_state")["current_equity"] == 25_000 + 1000 + 805 - 58.58  # 50 EUR at the ECB's rate
 
 
 def test_its_rules_and_links_still_hold(j):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..table.columns import Floats, Ints
+from ..table.labels import Floats, Ints
 
 BLOCKS = 16
 SHORTEST_BLOCK = 12

@@ -11,7 +11,7 @@ from threadpoolctl import ThreadpoolController
 from ...model.row import OUTCOME
 from ..recall.similarity import Setup
 from ..table import stats
-from ..table.columns import Floats, Ints
+from ..table.labels import Floats, Ints
 from ..table.positions import outcomes, positions
 from ..table.trades import Trades
 from .drift import drift
@@ -36,7 +36,7 @@ PRIORS = {
     "strategy": Prior(0.6, 0.55, 3.0),
     "agent": Prior(0.7, 0.8, 1.0),
     "symbol": Prior(0.5, 0.25, 1.0),
-    "_weekday": Prior(0.05, 0.0, 0.01),
+    "weekday": Prior(0.05, 0.0, 0.01),
 }
 USUAL = Prior(0.5, 0.25, 0.3)
 """A strategy is what most often works in one setting and not in another, and what most often stops working."""
@@ -79,7 +79,7 @@ def evidence(closed: Trades) -> Evidence:
 
 def _evidence(closed: Trades) -> Evidence:
     read = closed[_window(closed)] if len(closed) > RECENT + OLDER else closed
-    (r, estimated), held = stats.results(read), positions(read)
+    (r, estimated), held = stats.in_r(read), positions(read)
     if len(held.first) == len(read):
         return Evidence(read, r, int(estimated.sum()), len(read), len(closed) - len(read))
     order, unstopped = np.argsort(last := held.last), int((~held.any(~estimated)).sum())
@@ -87,7 +87,7 @@ def _evidence(closed: Trades) -> Evidence:
 
 
 def _window(closed: Trades) -> Ints:
-    codes = closed.groups("strategy" if closed.has("strategy").any() else "symbol").codes + 1
+    codes = closed.labels("strategy" if closed.strategy.known.any() else "symbol").codes + 1
     later = np.bincount(codes[-RECENT:], minlength=codes.max() + 1)
     wanted = np.flatnonzero(later[codes[:-RECENT]] < OLDER // 10)[-OLDER:]
     start = len(closed) - RECENT - OLDER + len(wanted)
@@ -100,10 +100,10 @@ def edge(closed: Trades, setup: Setup) -> Edge:
     if not len(closed):
         return UNKNOWN
     trades, r, *_ = evidence(closed)
-    labels = [name for name in setup.categories if name not in OUTCOME and trades.has(name).any()]
-    numbers = [name for name in setup.numbers if name not in OUTCOME and not np.isnan(trades.number(name)).all()]
-    if "session" in labels and "_hour" in numbers:
-        numbers.remove("_hour")
+    labels = [name for name in setup.categories if name not in OUTCOME and trades.labels(name).known.any()]
+    numbers = [name for name in setup.numbers if name not in OUTCOME and not np.isnan(trades.numbers(name)).all()]
+    if "session" in labels and "hour" in numbers:
+        numbers.remove("hour")
     labels = sorted(labels, key=lambda name: (name not in PRIORS, name))[:MOST_FIELDS]
     key = tuple(labels), tuple(sorted(numbers)[:MOST_FIELDS])
     models: dict[object, Model] = closed.memo("edge models", dict)
@@ -125,8 +125,8 @@ class Model:
         extremes = min(1 + len(r) // 200, (len(r) - 1) // 2)
         tame = np.clip(r, *np.partition(r, [extremes, -1 - extremes])[[extremes, -1 - extremes]])
         self._unit = float(np.sqrt((tame @ tame + DOUBT) / (len(r) + DOUBT)))
-        self._categories = [Category(n, trades.groups(n), *PRIORS.get(n, USUAL)[:2]) for n in labels]
-        self._scales = [Scale(name, trades.number(name), CLOCK if name == "_hour" else 1) for name in numbers]
+        self._categories = [Category(n, trades.labels(n), *PRIORS.get(n, USUAL)[:2]) for n in labels]
+        self._scales = [Scale(name, trades.numbers(name), CLOCK if name == "hour" else 1) for name in numbers]
         factors = [factor for field in self._categories for factor in field.factors]
         factors += [factor for field in self._scales for factor in field.factors]
         self._fit = fit = Regression(factors, tame / self._unit, r / self._unit)

@@ -3,8 +3,7 @@
 import numpy as np
 
 from ...model.names import fold
-from ..table.columns import Floats, Ints
-from ..table.trades import Groups
+from ..table.labels import Floats, Ints, Labels
 from .regression import Factor
 
 MOST_LEVELS = 12
@@ -20,11 +19,11 @@ class Category:
     """Levels are numbered: each label, then "not recorded", then "never seen". The commonest are in the
     factor; the others are `rare`, and the factor takes them for average."""
 
-    def __init__(self, name: str, groups: Groups, alone: float, paired: float) -> None:
+    def __init__(self, name: str, labels: Labels, alone: float, paired: float) -> None:
         self.name, self.alone = name, alone
-        self._levels = {fold(label): code for code, label in enumerate(groups.labels)}
-        self.codes: Ints = np.where(groups.codes < 0, len(groups.labels), groups.codes)
-        self.counts = np.bincount(self.codes, minlength=len(groups.labels) + 2)
+        self._levels = {fold(label): code for code, label in enumerate(labels.names)}
+        self.codes: Ints = np.where(labels.codes < 0, len(labels.names), labels.codes)
+        self.counts = np.bincount(self.codes, minlength=len(labels.names) + 2)
         ranked, most = np.argsort(-self.counts, kind="stable"), min(MOST_LEVELS, np.count_nonzero(self.counts))
         common, self.rare = ranked[:most], ranked[most:]
         components = _components(self.counts[common], np.eye(len(common)), MOST_LEVELS)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..table.columns import Floats, Ints
+from ..table.labels import Floats, Ints
 
 SIZES = np.array([0.0, 0.05, 0.1, 0.2, 0.4, 0.8])
 SIZE_CHANCES = np.array([0.0, 0.22, 0.33, 0.3, 0.12, 0.03])

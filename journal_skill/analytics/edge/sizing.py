@@ -8,7 +8,7 @@ import numpy as np
 from ...model.instruments.instrument import instrument
 from ..recall.similarity import Setup
 from ..table import stats
-from ..table.columns import Floats, Mask
+from ..table.labels import Floats, Mask
 from ..table.trades import Trades
 from .estimate import Edge, Evidence, edge, evidence
 
@@ -40,11 +40,17 @@ class Sizing(NamedTuple):
     retry: float | None = None
     """Where the edge leans to a loss that is not proven, the time from which it is tried at the least size."""
 
+    @property
+    def own_r(self) -> Floats:
+        return self.evidence.r[self.own]
+
 
 def sizing(closed: Trades, setup: Setup, risk_pct: float, now: float) -> Sizing:
     """What the record alone allows."""
     found, known = edge(closed, setup), evidence(closed)
-    about = next((n for n in ("strategy", "symbol") if n in setup.categories and known.trades.has(n).any()), None)
+    about = next(
+        (n for n in ("strategy", "symbol") if n in setup.categories and known.trades.labels(n).known.any()), None
+    )
     own = known.trades.matches(about, setup.categories[about]) if about else np.ones(len(known.r), bool)
     r, losing = known.r[own], found.interval[1] < 0
     share = float(np.interp(found.mean / found.deviation, SURENESS, SHARES))
@@ -53,7 +59,7 @@ def sizing(closed: Trades, setup: Setup, risk_pct: float, now: float) -> Sizing:
     if len(r) < FEWEST and not (losing and 2 * len(r) >= FEWEST):
         return sized._replace(share=min(max(share, TRIAL), UNPROVEN))
     if share < LEAST:
-        closes = known.trades.number("_at")[own & _alike(known.trades, setup, found)]
+        closes = known.trades.time[own & _alike(known.trades, setup, found)]
         if losing and len(closes) >= FEWEST:
             return sized
         retry = 0.0 if len(r) < THIN and not losing else float(closes.max(initial=0)) + REST_DAYS * 86400
@@ -70,7 +76,7 @@ def _alike(trades: Trades, setup: Setup, found: Edge) -> Mask:
     fields, part = min(found.parts.items(), key=lambda entry: entry[1], default=((), 0))
     for name in fields if part <= -NOTABLE else ():
         if name in setup.numbers:
-            values = trades.number(name)
+            values = trades.numbers(name)
             alike &= (values - (middle := np.nanmedian(values))) * (setup.numbers[name] - middle) >= 0
         else:
             alike &= trades.matches(name, setup.categories[name])
@@ -88,7 +94,7 @@ def kelly(mean: float, r: Floats) -> float:
 
 def tradable(quantity: float, symbol: str, trades: Trades) -> float:
     """Rounded down, to the finest step that the symbol was traded in or that its kind allows."""
-    sizes = stats.known(trades.where(symbol=symbol)[-50:].number("quantity"))
+    sizes = stats.known(trades.where(symbol=symbol)[-50:].quantity)
     places = next((n for n in range(8) if np.allclose(sizes, np.round(sizes, n), rtol=0, atol=1e-9)), 8)
     if instrument(symbol).kind == "coin":
         places = max(places, 5)

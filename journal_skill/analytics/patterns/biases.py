@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..table import stats
-from ..table.columns import Floats, Ints, Mask
+from ..table.labels import Floats, Ints, Mask
 from ..table.positions import outcomes, positions
 from ..table.trades import Trades
+from ..wording import duration
 from .habits import QUICK, Episode, episodes, size_ratio
 from .significance import FEWEST, Contrast, Shuffle, ranks, tail
 
@@ -38,7 +39,7 @@ def biases(closed: Trades) -> list[Bias]:
 def revenge(closed: Trades) -> Bias:
     """After a loss, a larger size or a quicker return than after a win."""
     held, of = positions(closed), outcomes(closed)
-    began, ended = closed.number("_began")[held.first], held.largest(closed.number("_at"))
+    began, ended = closed.began[held.first], held.largest(closed.time)
     by_close = np.argsort(ended, kind="stable")
     before = np.searchsorted(ended[by_close], began, side="left") - 1
     # Each close is followed by one entry: the first after it, where no other close came between.
@@ -92,22 +93,23 @@ def disposition(closed: Trades) -> Bias:
     """Losers are held longer than the winners of the same strategy. The cost is how much more the longest held
     lost than as many of the other losers."""
     held, of = positions(closed), outcomes(closed)
-    hold = held.mean(closed.number("_hold"))
+    hold = held.mean(closed.held_for)
     known = ~np.isnan(hold)
-    won, strategy = of.won[known], closed.groups("strategy").codes[held.first][known] + 1
+    won, strategy = of.won[known], closed.strategy.codes[held.first][known] + 1
     if min(won.sum(), (~won).sum()) < FEWEST or not hold[known].any():
         return _absent("disposition_effect", closed, "")
     order = ranks(hold[known])
     order -= (np.bincount(strategy, order) / np.maximum(np.bincount(strategy), 1))[strategy]
     losers, winners = np.median(hold[known][~won]), np.median(hold[known][won])
-    evidence = f"The usual loser is held {duration(losers)} and the usual winner {duration(winners)}."
+    said = [duration(usual, dates_only=bool((closed.dates_only == 1).all())) for usual in (losers, winners)]
+    evidence = f"The usual loser is held {said[0]} and the usual winner {said[1]}."
     if losers <= LONGER * winners or not _exceeds(order, ~won, of.days[known], FALSE_ALARMS):
         return _absent("disposition_effect", closed, evidence)
     late, timely = (closed[(~of.won & side)[held.codes]] for side in (hold >= losers, hold < losers))
     cost = {
         currency: lost + len(late.where(currency=currency)) * usual
         for currency, lost in _lost(late).items()
-        if not np.isnan(usual := stats.mean(timely.where(currency=currency).number("pnl")))
+        if not np.isnan(usual := stats.mean(timely.where(currency=currency).pnl))
     }
     return Bias("disposition_effect", True, evidence, late, cost, "Fix the exit before the entry, and take it.")
 
@@ -138,16 +140,9 @@ def overtrading(closed: Trades) -> Bias:
 
 def nth_of_day(closed: Trades) -> Floats:
     """For each position, from 1. NaN where it shares its time with the day's first and last, as undated ones do."""
-    days, began = outcomes(closed).days, closed.number("_began")[positions(closed).first]
+    days, began = outcomes(closed).days, closed.began[positions(closed).first]
     start, end = np.searchsorted(days, days), np.searchsorted(days, days, side="right") - 1
     return np.where((end > start) & (began[start] == began[end]), np.nan, np.arange(len(days)) - start + 1)
-
-
-def duration(seconds: float) -> str:
-    for unit, size in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
-        if seconds >= 2 * size:
-            return f"{seconds / size:.{int(seconds < 10 * size)}f} {unit}"
-    return f"{seconds:.0f} seconds"
 
 
 def _exceeds(values: Floats, members: Mask, days: Ints, chance: float) -> bool:
@@ -155,7 +150,7 @@ def _exceeds(values: Floats, members: Mask, days: Ints, chance: float) -> bool:
 
 
 def _lost(trades: Trades) -> dict[str, float]:
-    return stats.totals(trades, -trades.number("pnl"))
+    return stats.totals(trades, -trades.pnl)
 
 
 def _absent(name: str, closed: Trades, evidence: str) -> Bias:

@@ -9,18 +9,19 @@ import numpy as np
 
 from ...model.names import fold
 from ...model.row import OUTCOME
-from ...model.rules.condition import COMPARE, Condition, Where
+from ...model.rules.condition import Condition, Where
 from ...model.trade import PROPERTIES
-from ..table.columns import SEPARATOR, Floats, Ints
+from ..table import stats
+from ..table.labels import SEPARATOR, Floats, Ints, Labels
 from ..table.positions import Outcomes
-from ..table.trades import Groups, Trades
+from ..table.trades import Trades
 from . import hindsight
 from .significance import FEWEST
 
 CHOSEN = ("strategy", "session", "symbol", "direction", "regime")
 """What a trader picks most directly."""
 NO_CAUSE = OUTCOME | {"status", "opened", "currency", "ticker", "source", "type", "quantity", "multiplier"}
-NO_CAUSE |= {"entry_price", "stop_price", "target_price", "hour", "weekday"}
+NO_CAUSE |= {"entry_price", "stop_price", "target_price", "hour", "weekday", "position", "underlying"}
 TRUSTED = {*PROPERTIES, "mood", "mistake", "weekday"}
 """Never taken for a restatement of the result, however well they foretell it."""
 MOST_VALUES, MOST_PAIRED, SAMPLED = 60, 8, 1000
@@ -54,79 +55,64 @@ class Search(NamedTuple):
 
 def search(first: Trades, of: Outcomes) -> Search:
     """`first` has the first ticket of each position."""
-    families, left_out, pairable = [], [], {}
     texts = [name for name in dict.fromkeys((*CHOSEN, *first.text_fields())) if name not in NO_CAUSE]
-    for name in (*texts, "weekday"):
-        if _is_identifier(first, name):
-            continue
-        groups = first.groups("_weekday" if name == "weekday" else name)
-        if name not in TRUSTED and (
-            hindsight.named_for_outcome(name) or hindsight.labels_restate(groups.codes, of.won)
-        ):
-            left_out.append(name)
-            continue
-        found = _values(name, groups)
-        if name not in CHOSEN:
-            found = [c for c in found if not hindsight.is_verdict(c.where[0].value, of.won[c.members])]
-        if len(found) == len(groups.labels) == 2 and sum(len(c.members) for c in found) == len(first):
-            families.append(Family(int(name not in CHOSEN), [found[0]._replace(opposite=found[1].where)]))
-        else:
-            families.append(Family(int(name not in CHOSEN), found))
-        if found and name != "weekday" and not any(SEPARATOR in label for label in groups.labels):
-            pairable[name] = found
-    for name in first.number_fields():
-        if name not in NO_CAUSE:
-            values = first.number(name)
-            if name not in TRUSTED and (hindsight.named_for_outcome(name) or hindsight.numbers_restate(values, of)):
-                left_out.append(name)
-            else:
-                families.append(_among_known(values, list(_ranges(name, values[~np.isnan(values)]))))
-    hours = first.number("_hour")
-    families.append(_among_known(hours, list(_hours(hours[~np.isnan(hours)]))))
-    for these, those in combinations(list(pairable.values())[:MOST_PAIRED], 2):
-        families.append(Family(2, _pairs(these, those, len(first))))
-    return Search([family for family in families if family.candidates], sorted(set(left_out)))
+    labelled = {name: _of_labels(first, name, of) for name in (*texts, "weekday") if not _is_identifier(first, name)}
+    numbered = {name: _of_numbers(first, name, of) for name in first.number_fields() if name not in NO_CAUSE}
+    families = [_labels_family(first, name, found) for name, found in labelled.items() if found is not None]
+    families += [family for family in numbered.values() if family]
+    families.append(_among_known(first.hour, list(_hours(stats.known(first.hour)))))
+    pairable = [found for name, found in labelled.items() if found and _can_pair(first, name)]
+    families += [Family(2, _pairs(*two, len(first))) for two in combinations(pairable[:MOST_PAIRED], 2)]
+    left_out = {name for name, found in (*labelled.items(), *numbered.items()) if found is None}
+    return Search([family for family in families if family.candidates], sorted(left_out))
 
 
-def selected(trades: Trades, where: Where) -> Ints:
-    """The trades that meet the conditions."""
-    mask = np.ones(len(trades), bool)
-    for field, test, value, _ in where:
-        name = f"_{field}" if field in ("hour", "weekday") else field
-        numbers = trades.number(name)
-        if test == "=":
-            codes, labels = trades.groups(name)
-            held = [code for code, label in enumerate(labels) if fold(value) in fold(label).split(SEPARATOR)]
-            equal = [number for number in np.unique(numbers) if f"{number:g}" == value]
-            mask &= np.isin(codes, held) | np.isin(numbers, equal)
-        else:
-            mask &= COMPARE[test](numbers, float(value))
-    return np.flatnonzero(mask)
+def _of_labels(first: Trades, name: str, of: Outcomes) -> list[Candidate] | None:
+    """None for a property that restates the result."""
+    labels = first.labels(name)
+    if name not in TRUSTED and (hindsight.named_for_outcome(name) or hindsight.labels_restate(labels.codes, of.won)):
+        return None
+    found = _values(name, labels)
+    return (
+        found if name in CHOSEN else [c for c in found if not hindsight.is_verdict(c.where[0].value, of.won[c.members])]
+    )
+
+
+def _labels_family(first: Trades, name: str, found: list[Candidate]) -> Family:
+    """Two values that cover every trade are one comparison."""
+    if len(found) == len(first.labels(name).names) == 2 and sum(len(c.members) for c in found) == len(first):
+        found = [found[0]._replace(opposite=found[1].where)]
+    return Family(int(name not in CHOSEN), found)
+
+
+def _can_pair(first: Trades, name: str) -> bool:
+    return name != "weekday" and not any(SEPARATOR in label for label in first.labels(name).names)
+
+
+def _of_numbers(first: Trades, name: str, of: Outcomes) -> Family | None:
+    values = first.numbers(name)
+    if name not in TRUSTED and (hindsight.named_for_outcome(name) or hindsight.numbers_restate(values, of)):
+        return None
+    return _among_known(values, list(_ranges(name, stats.known(values))))
 
 
 def _is_identifier(trades: Trades, name: str) -> bool:
     """Order numbers and free notes hardly ever repeat."""
-    return name not in TRUSTED and len(trades[trades.has(name)][:SAMPLED].groups(name).labels) > 0.9 * SAMPLED
+    return name not in TRUSTED and len(trades[trades.labels(name).known][:SAMPLED].labels(name).names) > 0.9 * SAMPLED
 
 
 def _fits(count: int, total: int) -> bool:
     return FEWEST <= count <= total - FEWEST
 
 
-def _split(codes: Ints, count: int) -> list[Ints]:
-    """For each code, where it stands."""
-    order = np.argsort(codes.astype(np.int16) if count < 2**15 else codes, kind="stable")
-    return np.split(order, np.cumsum(np.bincount(codes + 1, minlength=count + 1)))[1:-1]
-
-
-def _values(name: str, groups: Groups) -> list[Candidate]:
+def _values(name: str, labels: Labels) -> list[Candidate]:
     """Each value, or each item of a list, the commonest first."""
     holders: dict[str, tuple[str, list[Ints]]] = {}
-    for label, members in zip(groups.labels, _split(groups.codes, len(groups.labels)), strict=True):
+    for label, members in zip(labels.names, stats.split(labels.codes, len(labels.names)), strict=True):
         for key, item in {fold(item): item for item in label.split(SEPARATOR) if item.strip()}.items():
             holders.setdefault(key, (item, []))[1].append(members)
     found = (Candidate((Condition(name, "=", item),), np.concatenate(parts)) for item, parts in holders.values())
-    fitting = [candidate for candidate in found if _fits(len(candidate.members), len(groups.codes))]
+    fitting = [candidate for candidate in found if _fits(len(candidate.members), len(labels.codes))]
     return sorted(fitting, key=lambda candidate: -len(candidate.members))[:MOST_VALUES]
 
 
@@ -156,7 +142,7 @@ def _ranges(name: str, values: Floats) -> Iterator[Candidate]:
 
 def _hours(hours: Floats) -> Iterator[Candidate]:
     for width in HOURS:
-        for n, members in enumerate(_split((hours // width).astype(np.intp), 24 // width)):
+        for n, members in enumerate(stats.split((hours // width).astype(np.intp), 24 // width)):
             start, end = str(n * width), str((n + 1) * width)
             yield Candidate((Condition("hour", ">=", start), Condition("hour", "<", end)), members)
 
@@ -168,7 +154,7 @@ def _pairs(these: list[Candidate], those: list[Candidate], total: int) -> list[C
     found = [
         Candidate(one.where + other.where, one.members[part])
         for one in these
-        for other, part in zip(those, _split(codes[one.members], len(those)), strict=True)
+        for other, part in zip(those, stats.split(codes[one.members], len(those)), strict=True)
         if 2 * FEWEST <= len(part) <= min(len(one.members), len(other.members)) - FEWEST
     ]
     return sorted(found, key=lambda candidate: -len(candidate.members))[:MOST_VALUES]

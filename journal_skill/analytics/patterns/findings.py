@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model.rules.condition import Where
-from ..table.columns import Floats, Mask
+from ..facts import meeting
+from ..table.labels import Floats, Mask
 from ..table.positions import outcomes, positions
 from ..table.trades import Trades
-from .candidates import CHOSEN, Candidate, Family, search, selected
+from .candidates import CHOSEN, Candidate, Family, search
 from .significance import Contrast, Difference, tail
 
 LEAST_TRADES = 10
@@ -70,7 +71,7 @@ def _patterns(closed: Trades) -> Patterns:
         if families[number].tier == 2:  # and a pair must add to its two parts
             if p and any(condition.field not in CHOSEN for condition in candidate.where):
                 bar = min(bar, FALSE_ALARMS * difference.p / p)  # by as much as a finding needs, for such are many
-            known += [np.isin(among, selected(first, (condition,))) for condition in candidate.where]
+            known += [meeting(first, (condition,))[among] for condition in candidate.where]
         if _adds(members[among], known, difference, bar):
             stated.append((number, Finding(candidate.where, members, others, difference.effect, p)))
             if candidate.opposite:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..table.columns import Floats, Ints
+from ..table.labels import Floats, Ints, Labels
 from ..table.positions import Positions, positions
 from ..table.trades import Trades
 
@@ -24,27 +24,27 @@ class Episode(NamedTuple):
 
     @property
     def text(self) -> str:
-        minutes = (self.trades.number("_at").max() - self.trades.number("_began").min()) / 60
+        minutes = (self.trades.time.max() - self.trades.began.min()) / 60
         return f"{self.losses} losses in {minutes:.0f} minutes, while the size grew {self.growth:.3g}-fold"
 
 
 def revenge_on(closed: Trades, moment: datetime) -> Episode | None:
     """The latest episode that ended on the day of `moment`, and by then. `moment` is on the journal's clock."""
-    midnight, at = moment.replace(hour=0, minute=0, second=0, microsecond=0).timestamp(), closed.number("_at")
+    midnight, at = moment.replace(hour=0, minute=0, second=0, microsecond=0).timestamp(), closed.time
     lead, today = np.searchsorted(at, [midnight - 8 * QUICK, midnight]).tolist()
     end = int(np.searchsorted(at, moment.timestamp(), side="right"))
     if end == today or np.count_nonzero(~closed.won[lead:end]) < FEWEST:
         return None
     found = closed.memo(("episodes", lead, end), lambda: episodes(closed[lead:end]))
-    return found[-1] if found and found[-1].trades.number("_at").max() >= midnight else None
+    return found[-1] if found and found[-1].trades.time.max() >= midnight else None
 
 
 def episodes(closed: Trades, *, shrinking: bool = False) -> list[Episode]:
     """Runs of three or more losing positions, each entered within half an hour of the last loss and at least
     a fifth larger, that double the size in all. `shrinking` finds their mirror image, which chance makes as often."""
     held = positions(closed, ONE_ORDER)
-    began, ended = closed.number("_began")[held.first], held.largest(closed.number("_at"))
-    pnl = held.total(closed.number("pnl"))
+    began, ended = closed.began[held.first], held.largest(closed.time)
+    pnl = held.total(closed.pnl)
     lost = np.where(np.isnan(pnl), ~closed.won[held.first], pnl <= 0)
     earlier = np.arange(len(began))[:-1]
     growth, wait = size_ratio(closed, held, earlier + 1, earlier) ** (-1 if shrinking else 1), began[1:] - ended[:-1]
@@ -61,20 +61,20 @@ def episodes(closed: Trades, *, shrinking: bool = False) -> list[Episode]:
 def size_ratio(trades: Trades, held: Positions, these: Ints, those: Ints) -> Floats:
     """How much larger these positions are than those: by the money at risk, else by quantity in one symbol.
     Across symbols without stops, it is what quantity and value agree on. NaN where it cannot be told."""
-    quantity = trades.number("quantity")
+    quantity = trades.quantity
 
     def ratio(sizes: Floats) -> Floats:
         total = held.total(np.where(sizes > 0, sizes, np.nan))
         return total[these] / total[those]
 
-    def same(name: str) -> Ints:
-        codes = trades.groups(name).codes[held.first]
+    def same(labels: Labels) -> Ints:
+        codes = labels.codes[held.first]
         return np.flatnonzero(codes[these] == codes[those])
 
-    by_risk, by_quantity = ratio(trades.number("_risk")), ratio(quantity)
-    by_value = ratio(quantity * trades.number("entry_price") * np.nan_to_num(trades.number("multiplier"), nan=1))
+    by_risk, by_quantity = ratio(trades.risk), ratio(quantity)
+    by_value = ratio(quantity * trades.entry_price * np.nan_to_num(trades.multiplier, nan=1))
     found: Floats = np.clip(1.0, np.minimum(by_quantity, by_value), np.maximum(by_quantity, by_value))
-    found[same("symbol")] = by_quantity[same("symbol")]
-    at_risk = same("currency")[~np.isnan(by_risk[same("currency")])]
+    found[same(trades.contract)] = by_quantity[same(trades.contract)]
+    at_risk = same(trades.currency)[~np.isnan(by_risk[same(trades.currency)])]
     found[at_risk] = by_risk[at_risk]
     return found

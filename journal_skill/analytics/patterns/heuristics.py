@@ -27,23 +27,23 @@ def hints(record: Record) -> list[Hint]:
     closed = record.closed
     if len(closed) < LEAST_TRADES:
         return []
-    proven = {condition.field for finding in patterns(closed).findings for condition in finding.where}
+    proven = {condition.field for finding in patterns(record.evidence).findings for condition in finding.where}
     return [*_results(closed), *_indicators(closed, proven), *_holding(closed), *_pace(record)]
 
 
 def indicator_correlation(closed: Trades, name: str) -> float:
-    return stats.correlation(closed.number(name), stats.results(closed).r)
+    return stats.correlation(closed.numbers(name), stats.in_r(closed).r)
 
 
 def _results(closed: Trades) -> Iterator[Hint]:
-    rate, mean_r = stats.win_rate(closed.won), stats.mean(stats.results(closed).r)
+    rate, mean_r = stats.win_rate(closed.won), stats.mean(stats.in_r(closed).r)
     if rate < 40:
         paid = ", though the winners pay for the losers" if mean_r > 0 else ""
         yield Hint("low_win_rate", rate, f"The win rate is low, {rate:.3g}%{paid}.")
     elif rate > 55:
         paid = ", but the losers cost more than the winners make" if mean_r < 0 else ""
         yield Hint("high_win_rate", rate, f"The win rate is high, {rate:.3g}%{paid}.")
-    if abs(move := round(stats.mean(closed.number("_return")), 9)) > 1:
+    if abs(move := round(stats.mean(closed.return_pct), 9)) > 1:
         rule = "positive_mean_return" if move > 0 else "negative_mean_return"
         yield Hint(rule, move, f"The mean return is {move:+.1f}% of the entry price, before costs.")
 
@@ -58,7 +58,7 @@ def _indicators(closed: Trades, proven: set[str]) -> Iterator[Hint]:
 
 
 def _holding(closed: Trades) -> Iterator[Hint]:
-    buckets, r = holding_buckets(closed), stats.results(closed).r
+    buckets, r = holding_buckets(closed), stats.in_r(closed).r
     short, long = r[buckets["to_5_days"]], r[buckets["over_20_days"]]
     if min(len(short), len(long)) >= FEWEST_HELD and (lead := round(short.mean() - long.mean(), 2)):
         text = f"Holds of up to 5 days average {short.mean():+.2f}R, and those over 20 days {long.mean():+.2f}R."
@@ -67,8 +67,8 @@ def _holding(closed: Trades) -> Iterator[Hint]:
 
 def _pace(record: Record) -> Iterator[Hint]:
     """A position of several tickets is one decision, and so is a hold."""
-    days = [trades.number("_day")[positions(trades).first] for trades in (record.closed, record.open)]
-    counts = np.unique(np.concatenate([*days, record.holds.number("_day")]), return_counts=True)[1][-LATEST_DATES:]
+    days = [trades.entry_day[positions(trades).first] for trades in (record.closed, record.open)]
+    counts = np.unique(np.concatenate([*days, record.holds.entry_day]), return_counts=True)[1][-LATEST_DATES:]
     if (pace := float(counts.mean())) > 3:
         dates = f"the last {len(counts)} days with any" if len(counts) > 1 else "the one day with any"
         yield Hint("overtrading", pace, f"{pace:.1f} decisions a day on {dates}, which may be overtrading.")

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from ..table import stats
-from ..table.columns import Floats, Ints, Mask
+from ..table.labels import Floats, Ints, Mask
 from ..table.positions import Outcomes
 from .significance import ranks
 

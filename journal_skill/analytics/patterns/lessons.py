@@ -7,7 +7,7 @@ import numpy as np
 from ...model.rules.condition import describe
 from ..recall.similarity import top
 from ..table import stats
-from ..table.columns import Mask
+from ..table.labels import Mask
 from ..table.positions import outcomes, positions
 from ..table.record import Record
 from ..table.trades import Trades
@@ -37,7 +37,7 @@ def stated(closed: Trades, finding: Finding) -> str:
 
 def net(closed: Trades, members: Mask) -> dict[str, float]:
     """Of some positions, by currency."""
-    return stats.totals(closed, np.where(members[positions(closed).codes], closed.number("pnl"), np.nan))
+    return stats.totals(closed, np.where(members[positions(closed).codes], closed.pnl, np.nan))
 
 
 def _in_all(closed: Trades, members: Mask) -> str:
@@ -49,13 +49,13 @@ def _lessons(record: Record) -> Iterator[str]:
     if len(closed) < LEAST_TRADES:
         yield f"{counted(len(closed), 'closed trade')}; patterns need {LEAST_TRADES}."
     else:
-        yield from (_overall(closed), *_costs(closed), *_worst_losses(closed), *_findings(closed))
+        yield from (_overall(closed), *_costs(closed), *_worst_losses(closed), *_findings(record.evidence))
     yield from (f"Habit: {bias.evidence} {bias.advice}" for bias in biases(closed) if bias.detected)
     yield from (f"Tentative: {hint.text}" for hint in hints(record))
 
 
 def _overall(closed: Trades) -> str:
-    (r, won, _), unstopped = outcomes(closed), stats.results(closed).estimated
+    (r, won, _), unstopped = outcomes(closed), stats.in_r(closed).estimated
     count = f"{counted(len(r), 'position')} ({len(closed)} tickets)" if len(r) < len(closed) else f"{len(r)} trades"
     text = f"{count}: {won.sum()} won, {r.mean():+.2f}R on average{_in_all(closed, np.ones(len(r), bool))}."
     if unstopped.any():
@@ -65,8 +65,8 @@ def _overall(closed: Trades) -> str:
 
 
 def _costs(closed: Trades) -> Iterator[str]:
-    results = stats.totals(closed, closed.number("pnl"))
-    for currency, fees in stats.totals(closed, closed.number("fees")).items():
+    results = stats.totals(closed, closed.pnl)
+    for currency, fees in stats.totals(closed, closed.fees).items():
         if fees > abs(result := results.get(currency, np.inf)) / 2:
             paid, before = amounts({currency: -fees}), amounts({currency: result + fees})
             yield f"Costs matter: they came to {paid}, on a result of {before} before them."
@@ -78,13 +78,13 @@ def _worst_losses(closed: Trades) -> Iterator[str]:
     if outsized.any() and (share := r[outsized].sum() / r[r < 0].sum()) >= 0.25:
         yield (
             f"Cap your losses: {outsized.sum()} of {(~won).sum()} ran past {OUTSIZED}R{_in_all(closed, outsized)}, "
-            f"{share:.0%} of all R lost. The worst is {closed.row(held.first[r.argmin()])['id']}, {r.min():+.1f}R."
+            f"{share:.0%} of all R lost. The worst is {closed.row(held.first[r.argmin()]).id}, {r.min():+.1f}R."
         )
-    if len(closed.groups("currency").labels) == 1 and (~won).sum() >= 2 * WORST:
-        worst = top(np.nan_to_num(-held.total(closed.number("pnl"))), WORST)
-        sizes, symbols = held.total(closed.number("quantity")), closed.groups("symbol").codes[held.first]
+    if len(closed.currency.names) == 1 and (~won).sum() >= 2 * WORST:
+        worst = top(np.nan_to_num(-held.total(closed.pnl)), WORST)
+        sizes, symbols = held.total(closed.quantity), closed.contract.codes[held.first]
         usual = np.array([np.median(sizes[symbols == symbols[index]]) or np.nan for index in worst])
-        if (times := np.median(sizes[worst] / usual)) >= 2 and stats.mean(closed.number("pnl")) < 0:
+        if (times := np.median(sizes[worst] / usual)) >= 2 and stats.mean(closed.pnl) < 0:
             total = _in_all(closed, np.isin(np.arange(len(r)), worst))
             yield f"Keep size steady: your {WORST} worst losses{total} came at about {times:.0f} times the usual size."
 
@@ -103,8 +103,8 @@ def _findings(closed: Trades) -> Iterator[str]:
 def _costliest(closed: Trades) -> Iterator[str]:
     """The strategy, or else the symbol, that has lost the most R while lagging the rest."""
     r, first = outcomes(closed).r, positions(closed).first
-    name = "strategy" if len(closed.groups("strategy").labels) > 1 else "symbol"
-    codes, labels = closed.groups(name)
+    name = "strategy" if len(closed.strategy.names) > 1 else "symbol"
+    codes, labels = closed.labels(name).codes, closed.labels(name).names
     counts, lost = (np.bincount(codes[first] + 1, weights, len(labels) + 1)[1:] for weights in (None, r))
     lost = np.where((counts >= FEWEST) & (counts <= len(r) / 2) & (lost < counts * r.mean()), lost, 0)
     if lost.min() < 0:

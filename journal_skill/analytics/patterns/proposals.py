@@ -7,10 +7,12 @@ import numpy as np
 
 from ...model.rules.adjustment import Adjustment
 from ...model.rules.condition import Where
+from ..facts import meeting
 from ..performance.charts import Z_90
 from ..table.positions import outcomes, positions
+from ..table.record import Record
 from ..table.trades import Trades
-from .candidates import CHOSEN, selected
+from .candidates import CHOSEN
 from .findings import LEAST_TRADES, Finding, patterns
 from .significance import Shuffle
 
@@ -55,8 +57,9 @@ class Aftermath(NamedTuple):
     """Those since that the adjustment is about."""
 
 
-def aftermath(closed: Trades, adjustment: Adjustment, since: float) -> Aftermath:
-    of, began = outcomes(closed), closed.number("_began")
+def aftermath(record: Record, adjustment: Adjustment, since: float) -> Aftermath:
+    closed = record.closed
+    of, began = outcomes(closed), closed.began
     later = began[positions(closed).first] >= since
     after, before = of.r[later], of.r[~later]
     verdict = "too early to tell"
@@ -65,4 +68,6 @@ def aftermath(closed: Trades, adjustment: Adjustment, since: float) -> Aftermath
         verdict = "no clear change" if abs(z) < Z_90 else "it seems to have helped" if z > 0 else "results are worse"
     taken = closed[began >= since]
     means = (float(part.mean()) if len(part) else np.nan for part in (after, before))
-    return Aftermath(len(after), next(means), next(means), verdict, taken[selected(taken, adjustment.covers)])
+    return Aftermath(
+        len(after), next(means), next(means), verdict, taken[meeting(taken, adjustment.covers, record, as_rule=True)]
+    )

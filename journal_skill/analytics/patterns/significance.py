@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..table import stats
-from ..table.columns import Floats, Ints, Mask
+from ..table.labels import Floats, Ints, Mask
 from ..table.positions import Outcomes
 
 FEWEST = 5

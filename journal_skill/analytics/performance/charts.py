@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..table import stats
-from ..table.columns import Floats, Ints
+from ..table.labels import Floats, Ints
 from ..table.positions import positions
 from ..table.trades import Trades
 
@@ -36,7 +36,7 @@ def interval(closed: Trades, members: Ints) -> tuple[float, float] | None:
     """A 90% t interval for the mean R of some trades, in which a position is one piece of evidence.
 
     It borrows some of the whole record's spread, so that a short run of like results does not look certain."""
-    r, codes = stats.results(closed).r, positions(closed).codes
+    r, codes = stats.in_r(closed).r, positions(closed).codes
     squares, count = _scatter(r[members], codes[members])
     if count < FEWEST_POSITIONS:
         return None

@@ -1,12 +1,12 @@
-"""How strategies add up, from their results on each day that any trade closed."""
+"""How strategies add up, from their results on each day with any exit."""
 
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from ..table.columns import Floats, Ints
-from ..table.trades import Trades
+from ..table.labels import Floats, Ints
+from ..table.money import Amounts
 
 FEWEST_DAYS = 5
 
@@ -18,7 +18,7 @@ class Pair(NamedTuple):
     shared_days: int
 
 
-class Portfolio(NamedTuple):
+class Shares(NamedTuple):
     """NaN where it is not defined."""
 
     days: int
@@ -30,10 +30,10 @@ class Portfolio(NamedTuple):
     """Those that closed trades on five of the same days, the most correlated first."""
 
 
-def portfolio(closed: Trades, groups: list[Ints]) -> Portfolio:
-    """Of trades in one currency. Those in no group count in the totals."""
-    pnl, day = np.nan_to_num(closed.number("pnl")), closed.number("_close_day")
-    day = np.cumsum(np.diff(day, prepend=day[0]) > 0)
+def shares_of(exits: Amounts, groups: list[Ints]) -> Shares:
+    """Of exits in one currency. Those in no group count in the totals."""
+    pnl, day = exits.amount, (exits.day - exits.day.min()).astype(np.intp)
+    day = (np.cumsum(np.bincount(day) > 0) - 1)[day]
     total = np.bincount(day, pnl)
     daily = np.array([np.bincount(day[part], pnl[part], len(total)) for part in groups], float)
     active = np.array([np.bincount(day[part], minlength=len(total)) > 0 for part in groups], float)
@@ -45,7 +45,7 @@ def portfolio(closed: Trades, groups: list[Ints]) -> Portfolio:
         if shared[a, b] >= FEWEST_DAYS and (scale := np.sqrt(products[a, a] * products[b, b])) > 1e-12
     ]
     variance = swing @ swing if len(total) >= FEWEST_DAYS else 0
-    return Portfolio(
+    return Shares(
         days=len(total),
         result_shares=daily.sum(axis=1) / (round(total.sum(), 8) or np.nan),
         risk_shares=np.einsum("id,d->i", swings, swing) / (round(variance, 12) or np.nan),

@@ -1,47 +1,169 @@
-"""How a set of closed trades did."""
+"""What a period made. Performance, the calendar, lists and reviews all read this, so they agree."""
 
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from ...model.account import INCOME
+from ...model.trading_day import ALL_TIME, Period
 from ...model.values import DAY
 from ..table import stats
-from ..table.columns import Floats, Mask
+from ..table.labels import Floats, Ints, Mask
+from ..table.money import Amounts, Converted
+from ..table.record import Record
 from ..table.trades import Trades
 
 
+class Part(NamedTuple):
+    """Some of a `Results`, as indices."""
+
+    closed: Ints
+    exits: Ints
+
+    @classmethod
+    def none(cls) -> "Part":
+        return cls(np.empty(0, np.intp), np.empty(0, np.intp))
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """Trades are counted on the day that they close. Money is counted on the day of each exit."""
+
+    record: Record
+    period: Period
+    closed: Trades
+    exits: Amounts
+
+    @classmethod
+    def of(cls, record: Record, period: Period = ALL_TIME) -> "Results":
+        closed = record.closed
+        if period == ALL_TIME:
+            return closed.memo("results", lambda: cls(record, period, closed, record.exits))
+        return cls(record, period, closed[period.covers(closed.time, closed.close_day)], record.exits.within(period))
+
+    @cached_property
+    def all(self) -> Part:
+        return Part(np.arange(len(self.closed)), np.arange(len(self.exits)))
+
+    @cached_property
+    def trades(self) -> Trades:
+        """`closed`, and after them those that only had a partial exit or closed a leg in the period."""
+        if self._one_exit_each:
+            return self.closed
+        others = self.exits.trade[self.closed.index_of(self.exits.trade) < 0]
+        in_order = others[np.sort(np.unique(others, return_index=True)[1])]
+        return Trades(self.closed.columns, np.append(self.closed.slots, in_order)) if len(others) else self.closed
+
+    @cached_property
+    def owner(self) -> Ints:
+        """For each exit, its trade among `trades`."""
+        return self.all.closed if self._one_exit_each else self.trades.index_of(self.exits.trade)
+
+    @cached_property
+    def made(self) -> Floats:
+        """For each of `trades`, what it made within the period."""
+        return np.bincount(self.owner, self.exits.amount, len(self.trades)).astype(float)
+
+    @cached_property
+    def converted(self) -> Converted:
+        """The exits in the journal's currency."""
+        return self.exits.in_currency(self.record.finances.settings.base_currency, self.record.finances.rates)
+
+    @property
+    def is_foreign(self) -> bool:
+        return bool(self.converted.used or self.converted.unrated)
+
+    def net(self, exits: Ints | slice = slice(None)) -> float:
+        """In the journal's currency. NaN if one of them has no rate."""
+        return float(self.converted.values[exits].sum())
+
+    def costs(self) -> dict[str, float]:
+        """By currency, the fees that the exits are net of."""
+        return replace(self.exits, amount=np.nan_to_num(self.exits.cost)).totals()
+
+    def income(self) -> dict[str, float]:
+        return self._cash(*INCOME)
+
+    def account_fees(self) -> dict[str, float]:
+        return self._cash("fee")
+
+    def part(self, kept: Mask) -> Part:
+        """Of some of `trades`."""
+        closed = np.flatnonzero(kept[: len(self.closed)])
+        return Part(closed, closed if self._one_exit_each else np.flatnonzero(kept[self.owner]))
+
+    def with_outcome(self, *, won: bool) -> Part:
+        return self.part(np.append(self.closed.won == won, np.zeros(len(self.trades) - len(self.closed), bool)))
+
+    def beyond_closed(self) -> dict[str, float]:
+        """By currency, what the exits came to beyond the whole results of the trades that closed."""
+        if self._one_exit_each:
+            return {}
+        beyond = self.made - np.append(np.nan_to_num(self.closed.pnl), np.zeros(len(self.trades) - len(self.closed)))
+        return {currency: total for currency, total in stats.totals(self.trades, beyond).items() if round(total, 8)}
+
+    def only(self, part: Part) -> "Results":
+        return Results(self.record, self.period, self.closed[part.closed], self.exits[part.exits])
+
+    def by_currency(self, part: Part) -> dict[str, Part]:
+        if len(names := self.trades.currency.names) == 1:
+            return {names[0]: part} if len(part.closed) or len(part.exits) else {}
+        codes = self.trades.currency.codes
+        closed, exits = codes[part.closed], codes[self.owner[part.exits]]
+        return {names[c]: Part(part.closed[closed == c], part.exits[exits == c]) for c in np.union1d(closed, exits)}
+
+    def in_money(self, part: Part) -> "Money":
+        """Of a part in one currency."""
+        pnl, exits = stats.known(self.closed.pnl[part.closed]), self.exits
+        amounts, costs = exits.amount[part.exits], stats.known(exits.cost[part.exits])
+        wins, count = np.count_nonzero(pnl > 0), len(pnl)
+        gained, lost = float(np.maximum(pnl, 0).sum()), float(np.minimum(pnl, 0).sum())
+        return Money(
+            total_pnl=amounts.sum() if len(amounts) or count else np.nan,
+            avg_pnl=(gained + lost) / (count or np.nan),
+            avg_winner=gained / (wins or np.nan),
+            avg_loser=lost / (count - wins or np.nan),
+            best_trade=pnl.max() if count else np.nan,
+            worst_trade=pnl.min() if count else np.nan,
+            profit_factor=gained / (-lost or np.nan),
+            max_drawdown=stats.falls(running(amounts, exits.moment[part.exits])[1]).max() if len(amounts) else np.nan,
+            fees=costs.sum() if len(costs) else np.nan,
+        )
+
+    @cached_property
+    def _one_exit_each(self) -> bool:
+        return bool(np.array_equal(self.exits.trade, self.closed.slots))
+
+    def _cash(self, *kinds: str) -> dict[str, float]:
+        cash = self.record.cash
+        return cash[cash.of_kind(*kinds) & self.period.covers(cash.time, cash.day)].totals() if len(cash) else {}
+
+
 class Money(NamedTuple):
-    """Of trades in one currency whose result is known. NaN where it is not defined."""
+    """NaN where it is not defined. The total, the drawdown and the fees are of exits, and the rest of closed trades."""
 
-    total_pnl: float
-    avg_pnl: float
-    avg_winner: float
-    avg_loser: float
-    best_trade: float
-    worst_trade: float
-    profit_factor: float
-    max_drawdown: float
-    fees: float
+    total_pnl: float = np.nan
+    avg_pnl: float = np.nan
+    avg_winner: float = np.nan
+    avg_loser: float = np.nan
+    best_trade: float = np.nan
+    worst_trade: float = np.nan
+    profit_factor: float = np.nan
+    max_drawdown: float = np.nan
+    fees: float = np.nan
 
 
-def in_money(pnl: Floats, fees: Floats) -> Money:
-    pnl, fees = stats.known(pnl), stats.known(fees)
-    if not len(pnl):
-        return Money(*[np.nan] * len(Money._fields))
-    wins = np.count_nonzero(pnl > 0)
-    return Money(
-        total_pnl=pnl.sum(),
-        avg_pnl=pnl.mean(),
-        avg_winner=np.maximum(pnl, 0).sum() / (wins or np.nan),
-        avg_loser=np.minimum(pnl, 0).sum() / (len(pnl) - wins or np.nan),
-        best_trade=pnl.max(),
-        worst_trade=pnl.min(),
-        profit_factor=stats.profit_factor(pnl),
-        max_drawdown=stats.max_drawdown(pnl),
-        fees=fees.sum() if len(fees) else np.nan,
-    )
+def running(amounts: Floats, moments: Floats) -> tuple[Floats, Floats]:
+    """Each moment, and the total after it."""
+    total = np.cumsum(amounts)
+    if (together := moments[1:] == moments[:-1]).any():
+        last = np.append(~together, True)
+        return moments[last], total[last]
+    return moments, total
 
 
 def holding_buckets(closed: Trades) -> dict[str, Mask]:
-    days = closed.number("_hold") / DAY
+    days = closed.held_for / DAY
     return {"to_5_days": days <= 5, "to_20_days": (days > 5) & (days <= 20), "over_20_days": days > 20}

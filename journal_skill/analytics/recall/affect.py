@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..table.columns import Mask
+from ..table.labels import Mask
 from .scoring import DEEP_DRAWDOWN
 
 DECAY = 0.9

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..table import stats
-from ..table.columns import Mask
+from ..table.labels import Mask
 from ..table.trades import Trades
 from .similarity import Setup
 
@@ -38,10 +38,10 @@ class Belief(NamedTuple):
 
 def beliefs(closed: Trades, setup: Setup) -> Iterator[Belief]:
     """About the strategy that was asked for, or else the most traded ones."""
-    codes, labels = closed.groups("strategy")
+    codes, labels = closed.strategy.codes, closed.strategy.names
     most_traded = np.argsort(-np.bincount(codes[codes >= 0], minlength=len(labels)), kind="stable")
     asked = setup.categories.get("strategy")
-    for code in np.unique(codes[closed.matches("strategy", asked)]) if asked else most_traded[:MOST_STRATEGIES]:
+    for code in np.unique(codes[closed.strategy.matches(asked)]) if asked else most_traded[:MOST_STRATEGIES]:
         own = codes == code
         contexts = [{}, *({name: setup.categories[name]} for name in CONTEXTS if name in setup.categories)]
         for context in contexts:
@@ -52,4 +52,4 @@ def beliefs(closed: Trades, setup: Setup) -> Iterator[Belief]:
 
 
 def mean_r(closed: Trades, belief: Belief) -> float:
-    return stats.mean(stats.results(closed).r[belief.members])
+    return stats.mean(stats.in_r(closed).r[belief.members])

@@ -4,9 +4,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from ...model.row import Row
 from ...model.values import DAY
 from ..table import stats
-from ..table.columns import Floats, Ints, Mask
+from ..table.labels import Floats, Ints, Mask
 from ..table.trades import Trades
 from .similarity import Setup, similarity, top
 
@@ -77,18 +78,33 @@ def most_similar(alike: Floats, limit: int) -> tuple[Ints, float]:
 
 
 def recall(closed: Trades, setup: Setup, now: float, mood: Mood, limit: int, order: Order) -> Recalled:
-    alike, r = similarity(closed, setup), stats.results(closed).r
+    alike, r = similarity(closed, setup), stats.in_r(closed).r
     similar, bar = most_similar(alike, max(limit, 10))
     pool = similar if order == "balanced" else np.arange(len(closed))
-    confidence = closed.number("confidence")[pool]
+    confidence = closed.confidence[pool]
     confidence = np.where(np.isnan(confidence), 0.5, np.clip(confidence, 0, 1))
-    parts = factors(r[pool], alike[pool], now - closed.number("_at")[pool], confidence, mood)
+    parts = factors(r[pool], alike[pool], now - closed.time[pool], confidence, mood)
     score = parts.score
     if order == "balanced":
         picked = _balanced(score, r[pool], closed.won[pool], np.where(parts.Sim * NEAR > bar, parts.Sim, 0), limit)
     else:
         picked = top(score if order == "outcome" else score / parts.Q * (1 - parts.Q), limit)
     return Recalled(pool[picked], Factors(*(part[picked] for part in parts)), similar)
+
+
+def worst_loss(closed: Trades, among: Ints) -> Row | None:
+    won = closed.won[among]
+    return None if won.all() else closed.row(among[np.argmin(np.where(won, np.inf, stats.in_r(closed).r[among]))])
+
+
+def precedents(
+    closed: Trades, setup: Setup, about: str | None, shown: int, pooled: int
+) -> tuple[list[Row], Row | None]:
+    """The nearest trades, and the worst loss of the `pooled` nearest or of any that shares the field `about`."""
+    alike = similarity(closed, setup)
+    pool = closed.matches(about, setup.categories[about]).copy() if about else np.ones(len(closed), bool)
+    pool[most_similar(alike, pooled)[0]] = True
+    return closed[top(alike, shown)].rows(), worst_loss(closed, np.flatnonzero(pool))
 
 
 def _balanced(score: Floats, r: Floats, won: Mask, standing_out: Floats, limit: int) -> Ints:

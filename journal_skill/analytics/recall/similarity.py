@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..table.columns import Floats, Ints
+from ...model.instruments.instrument import instrument
+from ..table.labels import Floats, Ints
 from ..table.trades import Trades
 
 UNLIKE = 0.4
@@ -22,17 +23,22 @@ class Setup:
     """A trade that is being considered, under the names that trade pages use."""
 
     categories: Mapping[str, str] = field(default_factory=dict)
+    """Its `symbol` is the underlying, so that evidence carries over a contract roll."""
     numbers: Mapping[str, float] = field(default_factory=dict)
     words: str = ""
+    symbol: str | None = None
+    """As it was asked."""
 
     @classmethod
     def of(cls, properties: Mapping[str, object], words: str = "") -> "Setup":
         flags = {name: str(value).lower() for name, value in properties.items() if isinstance(value, bool)}
-        given = {**properties, **flags}
+        symbol = asked if isinstance(asked := properties.get("symbol"), str) else None
+        given = {**properties, **flags, "symbol": symbol and instrument(symbol).underlying}
         return cls(
             {name: value for name, value in sorted(given.items()) if isinstance(value, str)},
             {name: float(value) for name, value in sorted(given.items()) if isinstance(value, int | float)},
             words,
+            symbol,
         )
 
 
@@ -40,10 +46,10 @@ def similarity(trades: Trades, setup: Setup) -> Floats:
     """From 0 to 1: a product of one factor for each thing that was asked."""
     alike = np.ones(len(trades))
     for name, label in setup.categories.items():
-        if (recorded := trades.has(name)).any():
+        if (recorded := trades.labels(name).known).any():
             alike *= UNKNOWN + recorded * (UNLIKE - UNKNOWN) + trades.matches(name, label) * (1 - UNLIKE)
     for name, value in setup.numbers.items():
-        values = trades.number(name)
+        values = trades.numbers(name)
         if not (unknown := np.isnan(values)).all():
             width = WIDTHS.get(name) or RELATIVE_WIDTH * abs(value) or 1.0
             kernel = np.exp(-0.5 * np.minimum(np.abs(values - value) / width, 8) ** 2)
@@ -58,7 +64,7 @@ def nearest(trades: Trades, setup: Setup, limit: int) -> tuple[Ints, Floats]:
     trades without them are skipped, and the rest of the setup only breaks ties."""
     alike = similarity(trades, setup)
     scales = {"rsi": 100.0, "bollinger_position": 1.0}
-    gaps = [np.abs(trades.number(n) - setup.numbers[n]) / s for n, s in scales.items() if n in setup.numbers]
+    gaps = [np.abs(trades.numbers(n) - setup.numbers[n]) / s for n, s in scales.items() if n in setup.numbers]
     distance = np.round(np.sum(gaps, axis=0) if gaps else 1 - alike, 9)
     found = np.flatnonzero(~np.isnan(distance))
     if len(found) > limit:

@@ -1,91 +1,64 @@
-"""Every trade as numpy columns, kept in trade-time order and changed one trade at a time."""
+"""Where the rows of trades are kept: a numpy array for each property, with a slot for each row."""
 
 from array import array
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any
 from weakref import WeakSet
 
 import numpy as np
 import orjson
-from numpy.typing import NDArray
 
-from ...model.names import fold
-from ...model.row import Row
+from ...model.row import KEYS, Row
+from ...model.steps import Step
+from .labels import Floats, Ints, Vocabulary
 
-Floats: TypeAlias = NDArray[np.float64]
-Ints: TypeAlias = NDArray[np.intp]
-Mask: TypeAlias = NDArray[np.bool_]
-
-SEPARATOR = "\x1f"
-"""Joins the items of a list property into one text."""
 BATCH = 500
-NOT_COLUMNS = {"id", "_path", "_steps", "_words", "_context", "_reasoning", "_reflection", "_doubt"}
+ID, PATH, TIME, BEGAN, STEPS, WORDS = (KEYS[name] for name in ("id", "path", "time", "began", "steps", "words"))
+NOT_COLUMNS = {ID, PATH, STEPS, WORDS, *(KEYS[name] for name in ("context", "reasoning", "reflection"))}
+LENGTH, STEPPED = "_length", "_stepped"
 
 
-class TextColumn:
-    """Text as codes. Spellings that differ in case share a code; -1 is "not known"."""
-
-    def __init__(self, capacity: int) -> None:
-        self.codes = np.full(capacity, -1, np.intp)
-        self.code_of: dict[str, int] = {}
-        self._spelled: dict[str, int] = {}
-
-    def code(self, value: object) -> int:
-        if isinstance(value, list):
-            value = SEPARATOR.join(value)
-        if not isinstance(value, str):
-            return -1
-        if (code := self._spelled.get(value)) is None:
-            code = self._spelled[value] = self.code_of.setdefault(fold(value), len(self.code_of))
-        return code
-
-
-class Ledger:
-    """Slots are only appended. A changed trade takes a new slot, and `order` stops listing the old one.
-
-    Nothing that `Trades` shows depends on slot numbers, so a ledger that has lived through many changes
-    answers exactly as one that was just loaded.
-    """
+class Columns:
+    """Slots are only appended: a changed trade takes a new one. Nothing that `Trades` shows depends on their numbers,
+    so columns that have lived through many changes answer exactly as ones that were just loaded."""
 
     def __init__(self) -> None:
         self.numbers: dict[str, Floats] = {}
-        self.texts: dict[str, TextColumn] = {}
+        self.texts: dict[str, Ints] = {}
+        self.vocabularies: dict[str, Vocabulary] = defaultdict(Vocabulary)
+        self.steps: Floats = np.empty((0, 1 + len(Step._fields)))
+        """Each step of every row that has them, after its slot."""
         self.rows: list[bytes] = []
         self.ids: list[str] = []
-        self.order: Ints = np.empty(0, np.intp)
-        self._keys: list[tuple[float, float, str]] = []
-        self._unposted: list[str] = []
-        """The words of the latest slots, which wait until a question has words."""
-        self._postings: dict[str, array[int]] = defaultdict(lambda: array("i"))
-        self._slot_of: dict[str, int] = {}
-        self._capacity = 0
+        self.places: list[tuple[float, float, str]] = []
+        """What puts rows in trade-time order: the time, the entry, the path."""
         self.selections: WeakSet[Any] = WeakSet()
         """Each `Trades` in use. What one has computed may refer back to it, so a change drops that by hand
         and does not wait for the cycle collector."""
+        self._unposted: list[str] = []
+        """The words of the latest slots, which wait until a question has words."""
+        self._postings: dict[str, array[int]] = defaultdict(lambda: array("i"))
+        self._derived: dict[bytes, int] = {}
+        self._capacity = 0
 
-    def update(self, added: Sequence[bytes], removed: Sequence[str] = ()) -> None:
-        """Drop the trades at the `removed` paths, then add rows given as JSON."""
-        for selection in list(self.selections):
-            selection.forget()
-        if gone := [self._slot_of.pop(path) for path in removed if path in self._slot_of]:
-            self.order = self.order[~np.isin(self.order, gone)]
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def add(self, encoded: Sequence[bytes]) -> range:
+        """Returns their slots."""
         first = len(self.rows)
-        self._reserve(first + len(added))
-        for start in range(0, len(added), BATCH):
-            self._append(added[start : start + BATCH])
-        new, key = range(first, len(self.rows)), self._keys.__getitem__
-        if len(new) > 32:
-            self.order = np.array(sorted([*self.order.tolist(), *new], key=key), np.intp)
-        else:
-            for slot in new:
-                at = bisect_left(self.order, key(slot), key=key)
-                self.order = np.concatenate((self.order[:at], [slot], self.order[at:]))
+        self._reserve(first + len(encoded))
+        steps = [self._append(encoded[start : start + BATCH]) for start in range(0, len(encoded), BATCH)]
+        if any(steps):
+            self.steps = np.concatenate([self.steps, *(np.array(batch, float) for batch in steps if batch)])
+        return range(first, len(self.rows))
 
-    @property
-    def wasted(self) -> int:
-        return len(self.rows) - len(self.order)
+    def slot_of(self, row: Row) -> int:
+        """Of a row that is no page's. It is added once, however often it is wanted."""
+        if (encoded := row.encoded()) not in self._derived:
+            (self._derived[encoded],) = self.add([encoded])
+        return self._derived[encoded]
 
     def postings(self, stem: str) -> Ints:
         """The slots whose text has this word, each as often as it has it."""
@@ -95,38 +68,38 @@ class Ledger:
         self._unposted.clear()
         return np.array(self._postings.get(stem, ()), np.intp)
 
-    def _append(self, encoded: Sequence[bytes]) -> None:
-        rows: list[Row] = [orjson.loads(row) for row in encoded]
-        span = slice(len(self.rows), len(self.rows) + len(rows))
+    def _append(self, encoded: Sequence[bytes]) -> list[list[float | None]]:
+        rows: list[dict[str, Any]] = [orjson.loads(row) for row in encoded]
+        span, steps = slice(len(self.rows), len(self.rows) + len(rows)), []
         for slot, row in enumerate(rows, span.start):
-            words = row.get("_words", "")
-            row["_length"] = words.count(" ") + bool(words)
-            row["_stepped"] = int("_steps" in row)
+            if words := row.get(WORDS, ""):
+                row[LENGTH] = words.count(" ") + 1
+            if STEPS in row:
+                row[STEPPED] = 1
+                steps += [[slot, *step] for step in row[STEPS]]
             self._unposted.append(words)
-            self._keys.append((row["_at"], row["_began"], row["_path"]))
-            self._slot_of[row["_path"]] = slot
-            self.ids.append(row["id"])
+            self.places.append((row[TIME], row[BEGAN], row[PATH]))
+            self.ids.append(row[ID])
         self.rows += encoded
-        for name in set().union(*rows) - NOT_COLUMNS:
-            values: list[Any] = [row.get(name) for row in rows]
-            kinds = set(map(type, values))
-            if has_text := bool(kinds & {str, list}):
-                if name not in self.texts:
-                    self.texts[name] = TextColumn(self._capacity)
-                column = self.texts[name]
-                column.codes[span] = [column.code(value) for value in values]
-            if kinds & {int, float}:
-                if name not in self.numbers:
-                    self.numbers[name] = np.full(self._capacity, np.nan)
-                if has_text:
-                    values = [None if isinstance(value, str | list) else value for value in values]
-                self.numbers[name][span] = values
+        for key in set().union(*rows) - NOT_COLUMNS:
+            self._fill(key, span, [row.get(key) for row in rows])
+        return steps
+
+    def _fill(self, key: str, span: slice, values: list[Any]) -> None:
+        """One property may be text on some pages and a number on others."""
+        kinds = set(map(type, values))
+        if has_text := bool(kinds & {str, list}):
+            if key not in self.texts:
+                self.texts[key] = np.zeros(self._capacity, np.intp)
+            self.texts[key][span] = list(map(self.vocabularies[key].number, values))
+        if kinds & {int, float}:
+            if key not in self.numbers:
+                self.numbers[key] = np.full(self._capacity, np.nan)
+            self.numbers[key][span] = [None if isinstance(v, str | list) else v for v in values] if has_text else values
 
     def _reserve(self, size: int) -> None:
         if size > self._capacity:
             more = size + size // 4 + 64 - self._capacity
             self._capacity += more
-            for name, numbers in self.numbers.items():
-                self.numbers[name] = np.append(numbers, np.full(more, np.nan))
-            for column in self.texts.values():
-                column.codes = np.append(column.codes, np.full(more, -1))
+            self.numbers = {key: np.append(kept, np.full(more, np.nan)) for key, kept in self.numbers.items()}
+            self.texts = {key: np.append(kept, np.zeros(more, np.intp)) for key, kept in self.texts.items()}

@@ -1,11 +1,15 @@
-"""Tickets that were opened together are one decision, and one piece of evidence."""
+"""Tickets that were opened together, and copies of a trade in other accounts, are one decision and one piece of
+evidence. The legs of a spread have been joined before this, by `leg_groups`."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
+from ...model.positions.legs import ONE_ORDER
 from . import stats
-from .columns import Floats, Ints, Mask
+from .labels import Floats, Ints, Mask
+from .leg_groups import by_hand
 from .trades import Trades
 
 TOGETHER = 600.0
@@ -19,6 +23,8 @@ class Positions(NamedTuple):
     """For each ticket, its position. Positions are numbered in the order of their entries."""
     first: Ints
     """For each position, its first ticket."""
+    accounts: Ints | int = 1
+    """For each position, how many accounts took it."""
 
     def total(self, values: Floats) -> Floats:
         return np.bincount(self.codes, values, len(self.first)).astype(float)
@@ -43,7 +49,6 @@ class Positions(NamedTuple):
 
 
 def positions(trades: Trades, within: float = TOGETHER) -> Positions:
-    """Where only the day of entry is known, tickets are together if they also share the entry price."""
     return trades.memo(("positions", within), lambda: _positions(trades, within))
 
 
@@ -56,43 +61,103 @@ class Outcomes(NamedTuple):
 
 
 def outcomes(closed: Trades) -> Outcomes:
-    """The tickets of a position average their R by what each risked. Without stops their results add up, and
-    are measured against what a whole position usually loses."""
+    """The tickets of a position average their R by what each risked. Without stops their results in one account add
+    up, and are measured against what a whole position usually loses."""
     return closed.memo("outcomes", lambda: _outcomes(closed))
 
 
 def _outcomes(closed: Trades) -> Outcomes:
-    held, (each, estimated) = positions(closed), stats.results(closed)
+    held, (each, estimated) = positions(closed), stats.in_r(closed)
     r = each[held.first]
     if len(r) < len(closed):
-        risk = np.nan_to_num(closed.number("_risk"))
+        risk = np.nan_to_num(closed.risk)
         risk[held.any(risk <= 0)[held.codes]] = 1
         r = held.total(each * risk) / held.total(risk)
         if (unstopped := ~held.any(~estimated)).any():
-            totals = held.total(each)[unstopped]
+            totals = (held.total(each) / held.accounts)[unstopped]
             r[unstopped] = totals * stats.usual_loss(each[estimated]) / stats.usual_loss(totals)
-    pnl, days = held.total(closed.number("pnl")), closed.number("_day")[held.first].astype(np.intp)
+    pnl, days = held.total(closed.pnl), closed.entry_day[held.first].astype(np.intp)
     return Outcomes(r, np.where(np.isnan(pnl), r, pnl) > 0, days - days.min(initial=days.max(initial=0)))
 
 
 def _positions(trades: Trades, within: float) -> Positions:
-    began = trades.number("_began")
-    if (began[1:] - began[:-1] > within).all():  # one at a time
+    if (trades.began[1:] - trades.began[:-1] > within).all():  # one at a time
         return Positions(alone := np.arange(len(trades)), alone)
-    side = 2 * trades.groups("symbol").codes + trades.matches("direction", "short")
-    for name in ("strategy", "agent"):  # two that enter together have each made a decision
-        side = side * (len(trades) + 1) + trades.groups(name).codes + 1
-    order = np.lexsort((began, side))
-    opened, ended, price = (trades.number(name)[order] for name in ("opened", "_at", "entry_price"))
-    gap, timed = np.diff(opened), ~np.isnan(trades.number("_hour"))[order]
+    tickets = _tickets(trades, within)
+    if len(trades.account.names) + (not trades.account.known.all()) < 2:
+        return tickets
+    copies = _copies(trades[tickets.first], tickets.largest(_ended(trades)), within)
+    return Positions(copies.codes[tickets.codes], tickets.first[copies.first], np.bincount(copies.codes))
+
+
+def _tickets(trades: Trades, within: float) -> Positions:
+    """In one account. Where only the day of entry is known, tickets are together if they also share the entry price.
+    Two strategies that enter together have each made a decision, and so has a trader who parts them by hand."""
+    side = _side(
+        trades, trades.strategy.codes, trades.account.codes, np.where(by_hand(trades), trades.position.codes, -1)
+    )
+    order = np.lexsort((trades.began, side))
+    opened, ended, price = trades.opened[order], _ended(trades)[order], trades.entry_price[order]
+    gap, timed = np.diff(opened), ~np.isnan(trades.hour)[order]
     overlap = (gap == 0) | (opened[1:] < ended[:-1])
     near = np.where(timed[1:] & timed[:-1], (gap <= within) & overlap, (gap == 0) & (np.diff(price) == 0))
-    starts = np.ones(len(trades), bool)
-    starts[1:] = ~near | (np.diff(side[order]) != 0)
-    stretch = (began[order] - began[order][starts][np.cumsum(starts) - 1]) // LONGEST_ENTRY
-    starts[1:] |= np.diff(stretch) != 0
+    starts = np.append(True, ~near | (np.diff(side[order]) != 0))
+    began = trades.began[order]
+    starts[1:] |= np.diff((began - began[starts][np.cumsum(starts) - 1]) // LONGEST_ENTRY) != 0
+    return _numbered(trades, order, starts)
+
+
+def _copies(trades: Trades, ended: Floats, within: float) -> Positions:
+    """Of trades that are alike and at one time, each account's first is one position, and its second the next."""
+    side = _side(trades)
+    order = np.lexsort((trades.began, side))
+    began, timed = trades.began[order], ~np.isnan(trades.hour)[order]
+    gap = np.diff(began)
+    overlap = (gap == 0) | (began[1:] < ended[order][:-1])
+    near = np.where(timed[1:] & timed[:-1], (gap <= within) & overlap, gap <= ONE_ORDER)
+    run, nth = np.empty((2, len(trades)), np.intp)
+    run[order] = np.cumsum(np.append(True, ~near | (np.diff(side[order]) != 0)))
+    order = np.lexsort((trades.entry_price, ended, trades.began, trades.account.codes, run))
+    starts = np.append(True, (np.diff(run[order]) != 0) | (np.diff(trades.account.codes[order]) != 0))
+    nth[order] = np.arange(len(trades)) - np.flatnonzero(starts)[np.cumsum(starts) - 1]
+    order = np.lexsort((trades.began, nth, run))
+    return _numbered(trades, order, np.append(True, (np.diff(run[order]) != 0) | (np.diff(nth[order]) != 0)))
+
+
+def _side(trades: Trades, *more: Ints) -> Ints:
+    """Equal for trades in one contract and direction, by one agent, that also agree in `more`."""
+    side = 2 * trades.contract.codes + trades.direction.matches("short")
+    for codes in (trades.agent.codes, *more):
+        if (most := int(codes.max())) >= 0:
+            side = side * (most + 2) + codes + 1
+    return side
+
+
+def _ended(trades: Trades) -> Floats:
+    return np.where(trades.status.matches("open"), np.inf, trades.time)
+
+
+def _numbered(trades: Trades, order: Ints, starts: Mask) -> Positions:
+    """`starts` marks where a position begins among the trades, taken in this order."""
     first = order[starts]
-    by_entry = np.lexsort((first, began[first]))
+    by_entry = np.lexsort((first, trades.began[first]))
     codes = np.empty(len(trades), np.intp)
     codes[order] = np.argsort(by_entry)[np.cumsum(starts) - 1]
     return Positions(codes, first[by_entry])
+
+
+def relatives_of(trades: Trades, pages: Trades, whole: Ints, ids: Iterable[str]) -> dict[str, list[str]]:
+    """For each of these pages, the ids of the other legs of its trade, and of that trade's copies in other accounts.
+    `whole` gives each page's trade, by slot."""
+    trade = trades.index_of(whole[pages.slots])
+    position, account, all_ids = positions(trades).codes[trade], pages.account.codes, pages.ids()
+    index_of, members = (
+        {id: n for n, id in enumerate(all_ids)},
+        stats.split(position, int(position.max(initial=-1)) + 1),
+    )
+
+    def related(page: int) -> list[str]:
+        others = (int(other) for other in members[position[page]] if other != page)
+        return [all_ids[other] for other in others if trade[other] == trade[page] or account[other] != account[page]]
+
+    return {id: related(index_of[id]) if id in index_of else [] for id in ids}

@@ -1,77 +1,175 @@
 """The trader's record as it stood at one moment."""
 
-from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-import orjson
 
+from ...model.positions.whole import with_result
 from ...model.row import Row
-from .columns import Floats, Ledger
+from ...model.trading_day import DAWN, NEVER, Cutoff, Period
+from . import money
+from .finances import Finances
+from .labels import Floats, Ints, Mask
+from .money import Amounts
 from .trades import Trades
 
 
+@dataclass(frozen=True, eq=False)
 class Record:
-    """With `until` (Unix seconds), later trades do not exist and those that closed later are still open."""
+    """Past `until`, later trades do not exist, and those that closed later are still open."""
 
-    def __init__(self, trades: Trades, until: float = np.inf) -> None:
-        self.trades = trades
-        """All of them, whatever `until` is. Statistics read `closed`, `open`, `holds` or `decisions`."""
-        self.until = until
+    trades: Trades
+    """As they are counted, with a position of several legs once, whatever `until` is. Statistics read `closed`,
+    `evidence`, `open`, `holds` or `decisions`."""
+    pages: Trades
+    """The same, with each leg by itself."""
+    whole: Ints
+    """By a page's slot, the slot of what it counts as."""
+    all_cash: Amounts
+    finances: Finances
+    account: str | None = None
+    """That it is of, if it is of one."""
+    is_whole_journal: bool = True
+    """Whether no trade is in another account."""
+    until: Cutoff = NEVER
+    timeless: "Record | None" = None
+    """The same with no `until`, whose money is worked out once for all moments."""
 
-    @classmethod
-    def of(cls, rows: Iterable[Row]) -> "Record":
-        ledger = Ledger()
-        ledger.update([orjson.dumps(row) for row in rows])
-        return cls(Trades(ledger, ledger.order))
+    def as_of(self, until: Cutoff) -> "Record":
+        return replace(self, until=until, timeless=self.timeless or self) if until.time < self.until.time else self
 
-    def as_of(self, until: float) -> "Record":
-        return Record(self.trades, until) if until < self.until else self
+    def within(self, period: Period) -> "Record":
+        """As it stood at the period's end, without what was over before its start."""
+        if period.after == DAWN:
+            return self.as_of(period.until)
+        trades = self.trades
+        days = np.where(np.isnan(trades.close_day), trades.entry_day, trades.close_day)
+        return self.only(~period.after.covers(trades.time, days)).as_of(period.until)
 
-    def where(self, **wanted: str | None) -> "Record":
-        trades = self.trades.where(**wanted)
-        return self if trades is self.trades else Record(trades, self.until)
+    def only(self, kept: Mask) -> "Record":
+        """Some of `trades`, with their legs. Deposits and income belong to none of them."""
+        trades = self.trades[kept]
+        pages = trades if self.pages is self.trades else self.pages[trades.index_of(self.whole[self.pages.slots]) >= 0]
+        return replace(self, trades=trades, pages=pages, all_cash=self.all_cash[:0], timeless=None)
+
+    def in_symbol(self, symbol: str) -> "Record":
+        """Asked about one contract, or one side of a pair, a leg stands by itself."""
+        found = self.pages.matches("symbol", symbol)
+        if self.pages is self.trades:
+            return self.only(found)
+        pages, whole = self.pages[found], self.whole.copy()
+        apart = pages.slots[np.isin(whole[pages.slots], whole[self.pages.slots[~found]])]
+        whole[apart] = apart
+        slots = np.unique(whole[pages.slots]).tolist()
+        trades = Trades(pages.columns, np.array(sorted(slots, key=pages.columns.places.__getitem__), np.intp))
+        return replace(self, trades=trades, pages=pages, whole=whole, all_cash=self.all_cash[:0], timeless=None)
 
     @cached_property
     def closed(self) -> Trades:
-        """In the order of their closes. Each has `_won`; `pnl` and `pnl_r` may be unknown."""
-        trades = self.trades
-        return trades[trades.matches("status", "closed") & (trades.number("_at") <= self.until)]
+        """In the order of their closes. Each has `won`; `pnl` and `pnl_r` may be unknown."""
+        return self.trades[self._has_closed(self.trades)]
+
+    @cached_property
+    def closed_pages(self) -> Trades:
+        return self.closed if self.pages is self.trades else self.pages[self._has_closed(self.pages)]
 
     @cached_property
     def open(self) -> Trades:
-        trades = self.trades
-        later = trades.matches("status", "closed") & (trades.number("_at") > self.until)
-        found = trades[(trades.matches("status", "open") | later) & (trades.number("_began") <= self.until)]
-        return found[np.argsort(found.number("_began"), kind="stable")].undecided()
+        """In the order of their entries."""
+        return self._still_open(self.trades)
+
+    @cached_property
+    def open_pages(self) -> Trades:
+        return self.open if self.pages is self.trades else self._still_open(self.pages)
 
     @cached_property
     def holds(self) -> Trades:
         """Decisions not to trade."""
-        trades = self.trades
-        return trades[trades.matches("status", "hold") & (trades.number("_at") <= self.until)]
+        return self.trades[self.trades.status.matches("hold") & self._has_begun(self.trades)]
 
     @cached_property
-    def decisions(self) -> Trades:
-        """Closed, open and holds together, in the order of their entries and without outcomes."""
-        made = self.trades[self.trades.number("_began") <= self.until]
-        return made[np.argsort(made.number("_began"), kind="stable")].undecided()
+    def entered(self) -> Trades:
+        """Closed and open together, without outcomes."""
+        return self.trades[self._has_begun(self.trades) & ~self.trades.status.matches("hold")].undecided()
 
-    @property
+    @cached_property
     def held(self) -> Floats:
-        """For each open trade, the quantity that is still held."""
-        return self._partial[0]
-
-    @property
-    def realised(self) -> Floats:
-        """For each open trade, the net of its partial exits."""
-        return self._partial[1]
+        """For each of `open_pages`, the quantity that is still held."""
+        held, steps = self.open_pages.quantity.copy(), self.open_pages.steps
+        done = self.until.covers(steps.time, steps.day)
+        held[steps.trade[done]] = steps.held[done]  # of a trade's steps, the last is what stays
+        return held
 
     @cached_property
-    def _partial(self) -> tuple[Floats, Floats]:
-        held, realised = self.open.number("quantity").copy(), np.zeros(len(self.open))
-        for index in np.flatnonzero(self.open.number("_stepped") == 1):
-            for time, quantity, net in self.open.row(index)["_steps"]:
-                if time <= self.until:
-                    held[index], realised[index] = quantity, net
-        return held, realised
+    def exits(self) -> Amounts:
+        """What every exit made, partial ones and legs too."""
+        found = self.timeless.exits if self.timeless else money.exits(self.pages, self.whole)
+        return found if self.until == NEVER else found[self.until.covers(found.time, found.day)]
+
+    @cached_property
+    def cash(self) -> Amounts:
+        """Deposits, withdrawals, income and the accounts' own fees."""
+        found = self.all_cash
+        return found if self.until == NEVER or not len(found) else found[self.until.covers(found.time, found.day)]
+
+    @cached_property
+    def realised(self) -> Floats:
+        """For each open trade, the net of its partial exits and closed legs."""
+        if not len(self.open) or (self.pages is self.trades and not self.open.stepped.any()):
+            return np.zeros(len(self.open))
+        owner = self.open.index_of(self.exits.trade)
+        return np.bincount(owner + 1, self.exits.amount, len(self.open) + 1)[1:].round(8).astype(float)
+
+    @cached_property
+    def evidence(self) -> Trades:
+        """The closed trades, and the losses already taken in those still open: rolling a loser does not hide it."""
+        if not len(losers := np.flatnonzero(self.realised < 0)):
+            return self.closed
+        last_exit = np.zeros(len(self.open) + 1, np.intp)
+        last_exit[self.open.index_of(self.exits.trade)] = np.arange(len(self.exits))
+        slots = np.array([self._loss_taken(index, last_exit[index]) for index in losers.tolist()], np.intp)
+        taken = Trades(self.closed.columns, slots)
+        taken = taken[np.argsort(taken.time, kind="stable")]
+        places = np.searchsorted(self.closed.time, taken.time, side="right")
+        return Trades(taken.columns, np.insert(self.closed.slots, places, taken.slots))
+
+    def legs(self, trades: Trades, index: int) -> Trades:
+        """The pages of one of these trades that exist by `until`."""
+        pages = self.pages[self.whole[self.pages.slots] == trades.slots[index]]
+        return pages[self._has_begun(pages)]
+
+    def legs_of(self, trade_id: str) -> list[Row]:
+        """Of the position that a page is in, as they stood at `until`. Empty for a page that stands alone."""
+        if self.pages is self.trades or trade_id not in (ids := self.pages.ids()):
+            return []
+        legs = self.legs(Trades(self.pages.columns, self.whole[self.pages.slots]), ids.index(trade_id))
+        return self.as_they_stood(legs) if len(legs) > 1 else []
+
+    def as_they_stood(self, pages: Trades) -> list[Row]:
+        """In the order of their entries."""
+        closed = self._has_closed(pages)
+        return [
+            pages.row(index) if closed[index] else replace(pages.undecided().row(index), status="open")
+            for index in np.argsort(pages.began, kind="stable")
+        ]
+
+    def _loss_taken(self, index: int, last_exit: int) -> int:
+        loss, time = float(self.realised[index]), float(self.exits.time[last_exit])
+        return self.open.columns.slot_of(with_result(self.open.row(index), loss, time, int(self.exits.day[last_exit])))
+
+    def _has_begun(self, trades: Trades) -> Mask:
+        return self.until.covers(trades.began, trades.entry_day)
+
+    def _has_closed(self, trades: Trades) -> Mask:
+        closed = trades.status.matches("closed")
+        return closed if self.until == NEVER else closed & self.until.covers(trades.time, trades.close_day)
+
+    def _still_open(self, trades: Trades) -> Trades:
+        still_open = trades.status.matches("open")
+        if self.until != NEVER:
+            still_open = (still_open | (trades.status.matches("closed") & ~self._has_closed(trades))) & self._has_begun(
+                trades
+            )
+        found = trades[still_open]
+        return found[np.argsort(found.began, kind="stable")].undecided()

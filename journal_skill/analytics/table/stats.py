@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .columns import Floats, Mask
-from .trades import Groups, Trades
+from .labels import Floats, Ints, Mask
+from .trades import Trades
 
 
 def known(values: Floats) -> Floats:
@@ -21,11 +21,6 @@ def mean(values: Floats) -> float:
 def win_rate(won: Mask) -> float:
     """In percent."""
     return 100 * np.count_nonzero(won) / len(won) if len(won) else np.nan
-
-
-def profit_factor(pnl: Floats) -> float:
-    lost = -np.fmin(pnl, 0).sum()
-    return float(np.fmax(pnl, 0).sum() / lost) if lost else np.nan
 
 
 def falls(total: Floats) -> Floats:
@@ -47,45 +42,37 @@ def max_drawdown(pnl: Floats) -> float:
     return float(falls(np.cumsum(known(pnl))).max(initial=0))
 
 
-def streak(won: Mask) -> int:
-    """The run at the end: +3 for three wins, -3 for three losses."""
-    if not len(won):
-        return 0
-    other = np.flatnonzero(won != won[-1])
-    return (len(won) - 1 - int(other[-1]) if len(other) else len(won)) * (1 if won[-1] else -1)
-
-
 def totals(trades: Trades, amounts: Floats) -> dict[str, float]:
     """One sum for each currency."""
-    codes, labels = trades.groups("currency")
+    codes, labels = trades.currency.codes, trades.currency.names
     sums = {label: known(amounts[codes == code]) for code, label in enumerate(labels)}
     return {label: float(values.sum()) for label, values in sums.items() if len(values)}
 
 
-class Results(NamedTuple):
+class InR(NamedTuple):
     r: Floats
     """Known for every trade."""
     estimated: Mask
     """Where `r` is measured against the trader's usual loss, because the trade has no stop."""
 
 
-def results(closed: Trades) -> Results:
+def in_r(closed: Trades) -> InR:
     """Every closed trade's result in one unit, comparable across symbols and currencies."""
-    return closed.memo("results", lambda: _results(closed))
+    return closed.memo("in R", lambda: _in_r(closed))
 
 
-def _results(closed: Trades) -> Results:
-    r = closed.number("pnl_r")
+def _in_r(closed: Trades) -> InR:
+    r = closed.pnl_r
     estimated = np.isnan(r)
     if estimated.any():
-        r, pnl, (codes, labels) = r.copy(), closed.number("pnl"), closed.groups("currency")
-        for code in range(len(labels)):
-            same = codes == code
+        r, pnl = r.copy(), closed.pnl
+        for code in range(len(closed.currency.names)):
+            same = closed.currency.codes == code
             r[same & estimated] = pnl[same & estimated] / usual_loss(pnl[same])
         if (unpriced := np.isnan(r)).any():
-            moves = closed.number("_return")
+            moves = closed.return_pct
             r[unpriced] = np.nan_to_num(moves[unpriced] / usual_loss(moves))
-    return Results(r, estimated)
+    return InR(r, estimated)
 
 
 def usual_loss(values: Floats) -> float:
@@ -94,12 +81,18 @@ def usual_loss(values: Floats) -> float:
     return float(np.median(sizes)) if len(sizes) else 1.0
 
 
-def bins(values: Floats, most: int = 5) -> Groups:
+def bins(values: Floats, most: int = 5) -> tuple[Ints, list[str]]:
     """A number as a category: each value where there are few, else ranges that hold equal counts."""
     unknown, distinct = np.isnan(values), np.unique(known(values))
     if len(distinct) <= 2 * most:
-        return Groups(np.where(unknown, -1, np.searchsorted(distinct, values)), [f"{v:g}" for v in distinct])
+        return np.where(unknown, -1, np.searchsorted(distinct, values)), [f"{v:.10g}" for v in distinct]
     starts = np.unique(np.quantile(known(values), np.arange(most) / most, method="lower"))
     ends = [*distinct[np.searchsorted(distinct, starts[1:]) - 1], distinct[-1]]
-    labels = [f"{start:g} to {end:g}" for start, end in zip(starts, ends, strict=True)]
-    return Groups(np.where(unknown, -1, np.searchsorted(starts, values, side="right") - 1), labels)
+    labels = [f"{start:.10g} to {end:.10g}" for start, end in zip(starts, ends, strict=True)]
+    return np.where(unknown, -1, np.searchsorted(starts, values, side="right") - 1), labels
+
+
+def split(codes: Ints, count: int) -> list[Ints]:
+    """For each code, where it stands."""
+    order = np.argsort(codes.astype(np.int16) if count < 2**15 else codes, kind="stable")
+    return np.split(order, np.cumsum(np.bincount(codes + 1, minlength=count + 1)))[1:-1]

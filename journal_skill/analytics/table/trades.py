@@ -1,54 +1,92 @@
-"""A selection of trades, read by column. `model.row` lists the columns."""
+"""A selection of trades, read by column. `model.row.Row` says what each column holds."""
 
 import math
 from collections.abc import Callable, Hashable
+from functools import cached_property, reduce
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-import orjson
 
+from ...model.instruments.instrument import names_sought
 from ...model.names import fold
-from ...model.row import OUTCOME, Row
+from ...model.row import HIDDEN_WHILE_OPEN, KEYS, Row
+from ...model.trading_day import WEEKDAYS
 from ...model.words import stems
-from .columns import SEPARATOR, Floats, Ints, Ledger, Mask
+from .columns import LENGTH, STEPPED, Columns
+from .labels import Floats, Ints, Labels, Mask, Vocabulary
 
 T = TypeVar("T")
 
 BM25_K1, BM25_B = 1.2, 0.75
 MOST_QUERY_WORDS = 48
+DAY_NAMES = Vocabulary(WEEKDAYS)
 
 
-class Groups(NamedTuple):
-    codes: Ints
-    """For each trade, an index into `labels`, or -1 where it lacks the property."""
-    labels: list[str]
-    """In order of first use, each as it was first spelled."""
+class _Column:
+    """An attribute that is read from the column of the same field of `Row`, once. A name that is no such field fails
+    when this module is imported."""
+
+    def __set_name__(self, _: type, name: str) -> None:
+        self.name, self.key = name, KEYS[name]
+
+
+class _Number(_Column):
+    def __get__(self, trades: "Trades", _: type) -> Floats:
+        found = trades.__dict__[self.name] = trades.read_numbers(self.key)
+        return found
+
+
+class _Text(_Column):
+    def __get__(self, trades: "Trades", _: type) -> Labels:
+        found = trades.__dict__[self.name] = trades.read_labels(self.key)
+        return found
+
+
+class Steps(NamedTuple):
+    """The fills of the trades that have several, as `model.steps.Step` describes them."""
+
+    trade: Ints
+    time: Floats
+    day: Floats
+    price: Floats
+    change: Floats
+    held: Floats
+    made: Floats
+    cost: Floats
 
 
 class Trades:
     """Immutable, and in trade-time order unless it was indexed out of it. Arrays that it returns are
-    shared: do not write to them."""
+    shared: do not write to them. A number that is not known is NaN."""
 
-    def __init__(self, ledger: Ledger, slots: Ints, *, undecided: bool = False) -> None:
-        self._ledger = ledger
-        self._slots = slots
-        self._hidden = OUTCOME if undecided else frozenset()
+    status, symbol, contract, underlying, derivative = _Text(), _Text(), _Text(), _Text(), _Text()
+    direction, strategy, account, agent, currency = _Text(), _Text(), _Text(), _Text(), _Text()
+    position, doubt = _Text(), _Text()
+    time, began, opened, entry_day, close_day = _Number(), _Number(), _Number(), _Number(), _Number()
+    hour, held_for, dates_only, on_cme, expires = _Number(), _Number(), _Number(), _Number(), _Number()
+    entry_price, exit_price, stop_price, last_stop = _Number(), _Number(), _Number(), _Number()
+    quantity, multiplier, risk, confidence, legs = _Number(), _Number(), _Number(), _Number(), _Number()
+    pnl, pnl_r, fees, return_pct = _Number(), _Number(), _Number(), _Number()
+
+    def __init__(self, columns: Columns, slots: Ints, *, undecided: bool = False) -> None:
+        self.columns, self.slots = columns, slots
+        self._hidden = HIDDEN_WHILE_OPEN if undecided else frozenset()
         self._memo: dict[Hashable, Any] = {}
-        ledger.selections.add(self)
 
     def __len__(self) -> int:
-        return len(self._slots)
+        return len(self.slots)
 
     def __getitem__(self, which: Mask | Ints | slice) -> "Trades":
-        return Trades(self._ledger, self._slots[which], undecided=bool(self._hidden))
+        return Trades(self.columns, self.slots[which], undecided=bool(self._hidden))
 
     def undecided(self) -> "Trades":
         """The same trades, without what only their close revealed."""
-        return Trades(self._ledger, self._slots, undecided=True)
+        return Trades(self.columns, self.slots, undecided=True)
 
     def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Compute something of these trades once. Any change to a trade makes a new `Trades`."""
         if key not in self._memo:
+            self.columns.selections.add(self)
             self._memo[key] = compute()
         result: T = self._memo[key]
         return result
@@ -56,97 +94,113 @@ class Trades:
     def forget(self) -> None:
         self._memo.clear()
 
-    def number(self, name: str) -> Floats:
-        """NaN where it is not known."""
-        column = None if name in self._hidden else self._ledger.numbers.get(name)
-        if column is None:
-            return np.full(len(self), np.nan)
-        return self.memo(("number", name), lambda: column[self._slots])
-
-    @property
+    @cached_property
     def won(self) -> Mask:
-        return self.memo("won", lambda: np.equal(self.number("_won"), 1))
+        return np.equal(self.read_numbers(KEYS["won"]), 1)
 
-    def has(self, name: str) -> Mask:
-        """Whether a text property is known."""
-        return self._codes(name) >= 0 if name in self._ledger.texts else np.zeros(len(self), bool)
+    @cached_property
+    def weekday(self) -> Labels:
+        """Of the entry's trading day."""
+        return Labels((self.entry_day.astype(np.intp) - 1) % 7 + 1, DAY_NAMES)
 
-    def matches(self, name: str, value: str) -> Mask:
-        """Whether a text property is `value`, in any case."""
-        column = self._ledger.texts.get(name)
-        if column is None or (code := column.code_of.get(fold(value.strip()))) is None:
-            return np.zeros(len(self), bool)
-        mask: Mask = self._codes(name) == code
-        return mask
+    @cached_property
+    def stepped(self) -> Mask:
+        return np.equal(self.read_numbers(STEPPED), 1)
+
+    @cached_property
+    def steps(self) -> Steps:
+        kept = self.columns.steps if self.stepped.any() else self.columns.steps[:0]
+        trade = self.index_of(kept[:, 0].astype(np.intp))
+        mine = np.flatnonzero(trade >= 0)
+        mine = mine[np.argsort(trade[mine], kind="stable")]
+        return Steps(trade[mine], *kept[mine, 1:].T)
+
+    def index_of(self, slots: Ints) -> Ints:
+        """Where each slot stands among these trades, or -1."""
+        if not len(slots):
+            return slots
+        place = np.full(len(self.columns), -1, np.intp)
+        place[self.slots] = np.arange(len(self))
+        return place[slots]
+
+    def numbers(self, name: str) -> Floats:
+        """A property that a user names, or `hour`."""
+        return self.hour if name == "hour" else self.memo(("numbers", name), lambda: self.read_numbers(_own(name)))
+
+    def labels(self, name: str) -> Labels:
+        """A property that a user names, or `weekday`. Evidence carries over a contract roll, so `symbol` is the
+        underlying."""
+        if name in ("symbol", "underlying", "weekday"):
+            return self.weekday if name == "weekday" else self.underlying
+        return self.memo(("labels", name), lambda: self.read_labels(_own(name)))
+
+    def matches(self, name: str, label: str) -> Mask:
+        """Whether a property that a user names is `label`, in any case. A symbol finds its contracts too."""
+        if name != "symbol":
+            return self.labels(name).matches(label)
+        found = [labels.matches(one) for one in names_sought(label) for labels in (self.contract, self.underlying)]
+        return reduce(np.logical_or, found)
 
     def where(self, **wanted: str | None) -> "Trades":
-        """Those with these text properties. None asks nothing."""
+        """Those that match all of these. None asks nothing."""
         masks = [self.matches(name, value) for name, value in wanted.items() if value is not None]
         return self[np.logical_and.reduce(masks)] if masks else self
 
-    def groups(self, name: str) -> Groups:
-        """By a text property. A list counts as one value; `members` takes it apart."""
-        return self.memo(("groups", name), lambda: self._groups(name))
-
-    def members(self, name: str) -> dict[str, Mask]:
-        """For each value of a property, or each item of a list such as `tags`, the trades that have it."""
-        codes, labels = self.groups(name)
-        holders: dict[str, tuple[str, list[int]]] = {}
-        for code, label in enumerate(labels):
-            for item in label.split(SEPARATOR):
-                holders.setdefault(fold(item), (item, []))[1].append(code)
-        return {item: np.isin(codes, held) for item, held in holders.values()}
-
     def text_fields(self) -> list[str]:
         """The page properties that some trade here has as text."""
-        names = sorted(name for name in self._ledger.texts if not name.startswith("_"))
-        return [name for name in names if self.has(name).any()]
+        names = sorted(name for name in self.columns.texts if not name.startswith("_"))
+        return [name for name in names if self.columns.texts[name][self.slots].any()]
 
     def number_fields(self) -> list[str]:
-        names = sorted(name for name in self._ledger.numbers if not name.startswith("_"))
-        return [name for name in names if not np.isnan(self.number(name)).all()]
+        names = sorted(name for name in self.columns.numbers if not name.startswith("_"))
+        return [name for name in names if not np.isnan(self.numbers(name)).all()]
+
+    def sort_key(self, name: str) -> Floats:
+        """A property's numbers, or its labels' places in the alphabet. NaN sorts last either way."""
+        labels = self.symbol if name == "symbol" else self.labels(name)
+        if not labels.names:
+            return self.numbers(name)
+        return np.append(np.argsort(np.argsort(list(map(fold, labels.names)))), np.nan)[labels.codes]
 
     def ids(self) -> list[str]:
-        return [self._ledger.ids[slot] for slot in self._slots.tolist()]
+        return [self.columns.ids[slot] for slot in self.slots.tolist()]
 
     def row(self, index: int | np.integer[Any]) -> Row:
-        row: Row = orjson.loads(self._ledger.rows[self._slots[index]])
-        return {name: row[name] for name in row if name not in self._hidden} if self._hidden else row
+        return Row.decoded(self.columns.rows[self.slots[index]], self._hidden)
+
+    def rows(self) -> list[Row]:
+        return [Row.decoded(self.columns.rows[slot], self._hidden) for slot in self.slots.tolist()]
 
     def bm25(self, text: str) -> Floats:
         """How well each trade's own words match `text`."""
-        found = [self._ledger.postings(stem) for stem in list(dict.fromkeys(stems(text)))[:MOST_QUERY_WORDS]]
+        found = [self.columns.postings(stem) for stem in list(dict.fromkeys(stems(text)))[:MOST_QUERY_WORDS]]
         if not any(map(len, found)):
             return np.zeros(len(self))
-        place, damping = self.memo("bm25", self._for_bm25)
+        place, damping = self.memo(("bm25", len(self.columns)), self._for_bm25)
         scores = np.zeros(len(self) + 1)  # the last place takes the slots that are not among these trades
         for slots in filter(len, found):
             last = np.flatnonzero(np.append(slots[1:] != slots[:-1], True))  # of each slot's run
             at, times = place[slots[last]], last - np.append(-1, last[:-1])
-            having = np.count_nonzero(at < len(self))
+            having = np.count_nonzero(at >= 0)
             rarity = math.log(1 + (len(self) - having + 0.5) / (having + 0.5))
             scores[at] += rarity * (BM25_K1 + 1) * times / (times + damping[at])
         return scores[:-1]
 
+    def read_numbers(self, key: str) -> Floats:
+        column = None if key in self._hidden else self.columns.numbers.get(key)
+        return np.full(len(self.slots), np.nan) if column is None else column[self.slots]
+
+    def read_labels(self, key: str) -> Labels:
+        if (column := self.columns.texts.get(key)) is None:
+            return Labels(np.zeros(len(self.slots), np.intp), self.columns.vocabularies.get(key) or Vocabulary())
+        return Labels(column[self.slots], self.columns.vocabularies[key])
+
     def _for_bm25(self) -> tuple[Ints, Floats]:
-        place = np.full(len(self._ledger.rows), len(self), np.intp)
-        place[self._slots] = np.arange(len(self))
-        length = np.append(self.number("_length"), 0)
+        length = np.append(np.nan_to_num(self.read_numbers(LENGTH)), 0)
         usual = length.sum() / np.count_nonzero(length) if length.any() else 1.0
-        return place, BM25_K1 * (1 - BM25_B + BM25_B * length / usual)
+        return self.index_of(np.arange(len(self.columns))), BM25_K1 * (1 - BM25_B + BM25_B * length / usual)
 
-    def _codes(self, name: str) -> Ints:
-        return self.memo(("codes", name), lambda: self._ledger.texts[name].codes[self._slots])
 
-    def _groups(self, name: str) -> Groups:
-        if name not in self._ledger.texts:
-            return Groups(np.full(len(self), -1, np.intp), [])
-        codes, kinds = self._codes(name), len(self._ledger.texts[name].code_of)
-        first = np.full(kinds + 1, len(self))  # the last place takes the -1s
-        np.minimum.at(first, codes, np.arange(len(self)))
-        used = np.argsort(first[:-1])[: np.count_nonzero(first[:-1] < len(self))]
-        renumbered = np.full(kinds + 1, -1, np.intp)
-        renumbered[used] = np.arange(len(used))
-        spellings = (self.row(index)[name] for index in first[used])
-        labels = [value if isinstance(value, str) else SEPARATOR.join(value) for value in spellings]
-        return Groups(renumbered[codes], labels)
+def _own(name: str) -> str:
+    """What follows from a page is not one of its properties."""
+    return "" if name.startswith("_") else name

@@ -6,7 +6,7 @@ from decimal import Decimal
 from ...model.errors import JournalError
 from ...model.fill import Fill
 from ...model.names import fold
-from ...model.row import Row, is_imported
+from ...model.row import Row
 from ...model.trade import FIELDS, Trade, with_fills
 from ...model.trade_edits.apply import annotated, restated
 from ...model.trade_edits.edits import EXECUTED, Annotate, Restate
@@ -21,8 +21,8 @@ SPOKEN_SIZE = 0.1
 
 def distance(page: Row, trade: Trade) -> float | None:
     """How far a trade on a page is from being this one. None: it is another."""
-    accounts = {fold(name) for name in (page.get("account"), trade.account) if name}
-    if page["status"] == "hold" or page.get("direction") != trade.direction or len(accounts) > 1:
+    accounts = {fold(name) for name in (page.account, trade.account) if name}
+    if page.status == "hold" or page.direction != trade.direction or len(accounts) > 1:
         return None
     if (gaps := _gaps_in_figures(page, trade)) is None:
         return None
@@ -33,24 +33,24 @@ def distance(page: Row, trade: Trade) -> float | None:
 def _gaps_in_figures(page: Row, trade: Trade) -> list[float] | None:
     """Each as a share of what memory may be out by. A trader may tell the first entry and the last exit of many.
     None: they have no price and no result to compare."""
-    written = is_imported(page) and trade.source is not None
+    written = page.imported and trade.source is not None
     slack, size_slack = (WRITTEN_PRICE, WRITTEN_PRICE) if written else (SPOKEN_PRICE, SPOKEN_SIZE)
     first = trade.fills[0] if trade.fills and trade.opened else None
     last = trade.fills[-1] if trade.fills and trade.closed else None
     prices = [
-        _gap(page.get("entry_price"), [trade.entry_price, first.price if first else None], slack),
-        _gap(page.get("exit_price"), [trade.exit_price, last.price if last else None], slack),
+        _gap(page.entry_price, [trade.entry_price, first.price if first else None], slack),
+        _gap(page.exit_price, [trade.exit_price, last.price if last else None], slack),
     ]
     if prices == [None, None]:
-        prices = [_gap(page.get("pnl"), [trade.pnl], slack)]
-    size = _gap(page.get("quantity"), [trade.quantity, first.quantity if first else None], size_slack)
+        prices = [_gap(page.pnl, [trade.pnl], slack)]
+    size = _gap(page.quantity, [trade.quantity, first.quantity if first else None], size_slack)
     return None if prices == [None] else [gap for gap in (*prices, size) if gap is not None]
 
 
 def _days_apart(page: Row, trade: Trade) -> float:
-    pairs = (page.get("opened"), trade.opened), (page.get("closed"), trade.closed)
+    pairs = (page.opened, trade.opened), (page.closed, trade.closed)
     apart = [abs(known - moment.timestamp()) for known, moment in pairs if known is not None and moment]
-    return float(min(apart, default=abs(page["_began"] - trade.began.timestamp())) / DAY)
+    return float(min(apart, default=abs(page.began - trade.began.timestamp())) / DAY)
 
 
 def _gap(said: float | None, values: list[Decimal | None], slack: float) -> float | None:

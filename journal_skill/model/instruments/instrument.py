@@ -54,6 +54,10 @@ class Instrument:
         return self.option.expiry if self.option else None
 
     @property
+    def on_cme(self) -> bool:
+        return bool(self.future and self.future.exchange == "CME")
+
+    @property
     def family(self) -> str:
         """Equal for the names that people and brokers may give to one trade: NQ and NQZ5, EUR/USD and eurusd.pro."""
         return self.name if self.option else re.sub(r"[\W_]", "", self.underlying)

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from ..errors import JournalError, invalid
-from ..row import WEEKDAYS
 from ..trade import DIRECTIONS
+from ..trading_day import WEEKDAYS
 from ..values import parse_number
 from .condition import COMPARE, Condition, Where
 from .facts import FACTS, LABEL_FACTS, MAY_BE_OWN, usual_name

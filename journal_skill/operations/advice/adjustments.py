@@ -1,14 +1,13 @@
 """Listing adjustments, moving them, and finding those in force."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, NamedTuple, NotRequired, TypedDict
+from typing import Annotated, NotRequired, TypedDict
 
 from ...model.errors import JournalError, invalid
 from ...model.names import fold
-from ...model.row import OUTCOME, WEEKDAYS
+from ...model.row import OUTCOME
 from ...model.rules.adjustment import Adjustment, Kind, Status
 from ...model.rules.condition import by_field
-from ...model.rules.rule import Effect
 from ...model.words import shortened
 from ...store.pages import adjustment_page
 from ...store.writing.writer import Committed
@@ -17,9 +16,6 @@ from ..context import Context
 from ..registry import operation
 from ..summaries import fitting
 from .stored_rules import require_right_kinds, untestable
-
-if TYPE_CHECKING:
-    from ...analytics.recall.similarity import Setup
 
 ROOM = 12_000
 LISTED_FIRST = ("proposed", "approved", "applied", "retired", "rejected")
@@ -43,18 +39,6 @@ class Listed(TypedDict):
 
 class Moved(Committed):
     adjustments: list[ShownAdjustment]
-
-
-class InForce(NamedTuple):
-    adjustment: Adjustment
-    given: "Setup"
-    """The weekday, the hour and the account of the question."""
-
-    def effect(self, setup: "Setup") -> Effect | None:
-        """None where the adjustment does not apply."""
-        return self.adjustment.effect(
-            {**self.given.categories, **self.given.numbers, **setup.categories, **setup.numbers}
-        )
 
 
 @operation(writes=True)
@@ -98,15 +82,6 @@ def adjustments(ctx: Context) -> list[Adjustment]:
 def in_force(ctx: Context, as_of: str | None = None) -> list[Adjustment]:
     moment = ctx.moment(as_of)
     return [a for a in adjustments(ctx) if (a.status_at(moment) if as_of else a.status) == "applied"]
-
-
-def with_clock(ctx: Context, as_of: str | None = None, account: str | None = None) -> list[InForce]:
-    from ...analytics.recall.similarity import Setup
-
-    moment = ctx.moment(as_of)
-    hour = None if as_of and len(as_of.strip()) <= 10 else moment.hour + moment.minute / 60
-    given = Setup.of({"weekday": WEEKDAYS[moment.weekday()], "hour": hour, "account": account})
-    return [InForce(a, given) for a in in_force(ctx, as_of)]
 
 
 def why_it_cannot_fire(ctx: Context, adjustment: Adjustment) -> str | None:

@@ -1,35 +1,60 @@
 """The one call before a trade."""
 
 from dataclasses import replace
-from typing import Annotated, Unpack
+from typing import Annotated, NotRequired, TypedDict, Unpack
 
-import numpy as np
-
-from ...analytics.edge import sizing
-from ...analytics.performance.equity import Equity
-from ...analytics.recall import scoring
-from ...analytics.recall.similarity import Setup, similarity, top
-from ...analytics.risk import limits
-from ...analytics.table.record import Record
+from ...analytics.edge.sizing import FEWEST, Sizing
+from ...analytics.recall.scoring import precedents
+from ...analytics.recall.similarity import Setup
+from ...analytics.risk.advice import Verdict, advise
+from ...analytics.risk.order import Order, Ticket, cautions, order
+from ...analytics.risk.proposal import Proposal
+from ...analytics.risk.situation import Situation
 from ...model.consistency import contradiction
-from ...model.instruments.instrument import instrument
+from ...model.rules.rule import Rule
 from ...model.trade import DIRECTIONS
 from ...model.values import figure, money
-from ...model.words import shortened
-from ...store.git import history
-from ...store.pages import markdown
-from ...store.pages.page import parse
 from ..arguments import Account, AsOf, Direction, Market, Name, Number, Positive, Share
 from ..context import Context
-from ..registry import Reply, operation
-from ..summaries import summary
-from ..trades.trade_pages import thesis_for
-from .advise import Advice, advise, reasons
-from .recall import evidence
-from .setup import setup_of
+from ..registry import operation
+from ..reports.open_trades import Expired, expired
+from ..summaries import TradeSummary, summary
+from .adjustments import in_force
+from .plans import active_plans
+from .setup import setup_of, situation_of
+from .theses import Thesis, thesis_of_trade
 
 SIMILAR = 3
 NO_EQUITY = "No quantity, and no limits on loss, until equity is known: give journal_init a starting_equity."
+
+
+class Risk(TypedDict):
+    amount: float | None
+    currency: str
+
+
+class ShownEdge(TypedDict):
+    expectancy_r: float | None
+    interval: list[float | None]
+    trades: int
+    pooled_trades: int
+
+
+class Quantity(TypedDict):
+    quantity: float | None
+    risk: NotRequired[Risk]
+
+
+class TradeCheck(Quantity, Expired):
+    verdict: Verdict
+    reasons: list[str]
+    size_multiplier: float
+    kelly_fraction: float | None
+    edge: ShownEdge
+    limits_left: dict[str, float | None]
+    similar_trades: list[TradeSummary]
+    worst_loss: TradeSummary | None
+    thesis: Thesis | None
 
 
 @operation()
@@ -42,138 +67,84 @@ def check_trade(
     stop_price: Number | None = None,
     lot_size: Annotated[Positive | None, "The size in mind"] = None,
     multiplier: Annotated[Positive | None, "Money per point per lot"] = None,
+    currency: Annotated[Name | None, "Of its prices"] = None,
     confidence: Share | None = None,
     agent: Annotated[Name | None, "Who asks"] = None,
     account: Account = None,
     as_of: AsOf = None,
     **market: Unpack[Market],
-) -> Reply:
+) -> TradeCheck:
     """Call before every trade: go, reduce or skip, and why, from the record's edge, risk limits, plans and
     adjustments. size_multiplier is the share of the risk per trade to take; with entry and stop, quantity."""
-    distance = None
-    if entry_price is not None and stop_price is not None:
-        distance, direction = (
-            abs(entry_price - stop_price),
-            direction or ("long" if stop_price < entry_price else "short"),
-        )
-        if not distance or (stop_price < entry_price) != (direction == "long"):
-            raise contradiction(
-                f"A {direction} at {entry_price:g} cannot have its stop at {stop_price:g}. Correct one."
-            )
-    asked = setup_of(symbol, strategy_name, direction, market)
-    symbol, record, equity = (
-        asked.categories.get("symbol", symbol),
-        ctx.record(account, as_of),
-        ctx.equity(account, as_of),
-    )
-    setup = replace(
-        asked,
-        categories={**asked.categories, **({"agent": agent} if agent else {})},
-        numbers={**asked.numbers, **({} if confidence is None else {"confidence": confidence})},
-    )
-    advice = advise(ctx, setup, entry_price, account, as_of, record.closed)
-    found, said, verdict = advice.sized.edge, reasons(advice, ctx.zone), advice.verdict
-    order: Reply = {"quantity": None}
-    if equity is None:
-        said.append(NO_EQUITY)
-    else:
-        order, notes = _order(ctx, advice, record, equity, symbol, entry_price, distance, multiplier, lot_size)
-        said += notes + _exposure(record, equity, symbol)
-        if verdict == "go" and order["quantity"] is not None and order["quantity"] < (lot_size or 1e-12):
-            verdict = "reduce"
-    thesis = _thesis(ctx, symbol, as_of)
-    if thesis and direction and DIRECTIONS.get(thesis.get("direction", "").lower(), direction) != direction:
-        said.append(f"This goes against your thesis, which is {thesis['direction']}.")
+    distance, direction = _stop(entry_price, stop_price, direction)
+    asked, situation = setup_of(symbol, strategy_name, direction, market), situation_of(ctx, account, as_of)
+    symbol, evidence = asked.symbol or symbol, situation.record.evidence
+    rules: list[Rule] = [*in_force(ctx, as_of), *active_plans(ctx, as_of)]
+    advice = advise(situation, Proposal(_asked_by(asked, agent, confidence), entry_price, lot_size), rules, evidence)
+    ticket = Ticket(symbol, entry_price, distance, lot_size, multiplier, currency and currency.upper())
+    sized = order(situation, situation.equity, ticket, advice.size) if situation.equity else None
+    thesis = thesis_of_trade(ctx, None, symbol, as_of)
+    nearest, worst = precedents(situation.record.closed, asked, advice.sized.about, SIMILAR, FEWEST)
+    too_large = sized and sized.quantity is not None and sized.quantity < (lot_size or 1e-12)
     return {
-        "verdict": verdict,
-        "reasons": said,
+        "verdict": "reduce" if advice.verdict == "go" and too_large else advice.verdict,
+        "reasons": [*advice.reasons(ctx.zone), *_of_the_order(situation, sized, asked), *_against(thesis, direction)],
         "size_multiplier": advice.size,
-        **order,
+        **_quantity(sized),
         "kelly_fraction": figure(advice.sized.kelly, 5),
-        "edge": {
-            "expectancy_r": figure(found.mean, 3),
-            "interval": [figure(end, 3) for end in found.interval],
-            "trades": np.count_nonzero(advice.sized.own),
-            "pooled_trades": len(advice.sized.own),
-        },
-        "limits_left": {name: room["left"] for name, room in advice.standing.reply().items()},
-        **_precedents(ctx, record, asked, advice.sized.about),
+        "edge": _edge(advice.sized),
+        "limits_left": {name: figure(room.left, 2) for name, room in advice.standing.rooms().items()},
+        "similar_trades": [summary(ctx, row, asked.categories.get("symbol")) for row in nearest],
+        "worst_loss": summary(ctx, worst, asked.categories.get("symbol")) if worst else None,
         "thesis": thesis,
+        **expired(situation.holdings),
     }
 
 
-def _order(
-    ctx: Context,
-    advice: Advice,
-    record: Record,
-    equity: Equity,
-    symbol: str,
-    price: float | None,
-    distance: float | None,
-    multiplier: float | None,
-    lot_size: float | None,
-) -> tuple[Reply, list[str]]:
-    """The money to risk, the quantity that risks it, and what there is to say of them."""
-    currency = equity.currency
-    budget = max(equity.current, 0) * ctx.settings.limits.risk_per_trade_pct / 100 * advice.size
-    order: Reply = {"quantity": None, "risk": {"amount": figure(budget, 8 if budget < 1 else 2), "currency": currency}}
-    if not advice.size:
-        return order | {"quantity": 0}, []
-    if price is None or distance is None:
-        return order, ["Give entry_price and stop_price for a quantity."]
-    if np.isnan(point := multiplier or limits.point_value(record, symbol, currency)):
-        return order, [
-            f"For a quantity, give multiplier: the {currency} that one lot of {symbol} makes on a move of 1."
-        ]
-    each, notes = distance * point, []
-    quantity = sizing.tradable(budget / each, symbol, record.closed)
-    if not quantity:
-        notes.append(f"Even the smallest size risks more than the {budget:,.2f} {currency} allowed at this stop.")
-    elif lot_size and lot_size > quantity:
-        share = 100 * lot_size * each / equity.current
-        notes.append(f"A size of {lot_size:,.10g} risks {share:.2f}% of equity. Take at most {quantity:,.10g}.")
-    if point == 1 and instrument(symbol).point_value and (value := quantity * price / equity.current) > 1:
-        notes.append(f"That quantity is worth {value:.1f} times your equity, and a gap can jump so close a stop.")
-    return order | {"quantity": money(quantity)}, notes
+def _quantity(sized: Order | None) -> Quantity:
+    if sized is None:
+        return {"quantity": None}
+    amount = figure(sized.budget, 8 if sized.budget < 1 else 2)
+    return {"quantity": money(sized.quantity), "risk": {"amount": amount, "currency": sized.currency}}
 
 
-def _exposure(record: Record, equity: Equity, symbol: str) -> list[str]:
-    said = []
-    if held := record.open.where(symbol=symbol).ids():
-        said.append(f"Already open in {symbol}: {', '.join(held[-3:])}{' and more' * (len(held) > 3)}.")
-    amounts, estimated = limits.open_risk(record, equity.currency)
-    if estimated.any():
-        counted = "left out of open risk" if np.isnan(amounts).any() else "counted at your usual loss"
-        said.append(f"Open trades whose risk is not known ({estimated.sum()}) are {counted}.")
-    if equity.other_currencies:
-        said.append(f"Equity and loss limits leave out results in {', '.join(equity.other_currencies[:5])}.")
-    return said
+def _stop(entry: float | None, stop: float | None, direction: str | None) -> tuple[float | None, str | None]:
+    """How far away it is, and the direction, which it implies."""
+    if entry is None or stop is None:
+        return None, direction
+    direction = direction or ("long" if stop < entry else "short")
+    if entry == stop or (stop < entry) != (direction == "long"):
+        raise contradiction(f"A {direction} at {entry:g} cannot have its stop at {stop:g}. Correct one.")
+    return abs(entry - stop), direction
 
 
-def _precedents(ctx: Context, record: Record, setup: Setup, about: str | None) -> Reply:
-    """The nearest trades, and the worst loss of those or of any other of the strategy."""
-    closed, symbol = record.closed, setup.categories.get("symbol")
-    alike = similarity(closed, setup)
-    pool = closed.matches(about, setup.categories[about]) if about else np.ones(len(closed), bool)
-    pool[scoring.most_similar(alike, sizing.FEWEST)[0]] = True
+def _asked_by(setup: Setup, agent: str | None, confidence: float | None) -> Setup:
+    return replace(
+        setup,
+        categories={**setup.categories, **({"agent": agent} if agent else {})},
+        numbers={**setup.numbers, **({} if confidence is None else {"confidence": confidence})},
+    )
+
+
+def _edge(sized: Sizing) -> ShownEdge:
     return {
-        "similar_trades": [summary(ctx, closed.row(index), symbol) for index in top(alike, SIMILAR)],
-        "worst_loss": evidence(ctx, closed, np.flatnonzero(pool), symbol)["worst_loss"],
+        "expectancy_r": figure(sized.edge.mean, 3),
+        "interval": [figure(end, 3) for end in sized.edge.interval],
+        "trades": int(sized.own.sum()),
+        "pooled_trades": len(sized.own),
     }
 
 
-def _thesis(ctx: Context, symbol: str, as_of: str | None) -> Reply | None:
-    """With `as_of`, as it was last committed by then."""
-    if not (path := thesis_for(ctx, symbol)):
-        return None
-    page, git = ctx.store.index.page(path), ctx.store.git
-    if as_of:
-        if not (then := next((c for c in history.commits(git, path) if c.time <= ctx.moment(as_of)), None)):
-            return None
-        page = parse((history.content_at(git, then.id, then.path) or b"").decode(errors="replace"))
-    thesis = {"path": path, "title": markdown.first_title(page.body) or ""}
-    thesis |= {name: page.get(name) for name in ("direction", "status", "conviction")}
-    for title in ("Claim", "Wrong if"):
-        for section in markdown.named(page.body, title)[:1]:
-            thesis[title.lower().replace(" ", "_")] = " ".join(page.body[section.start : section.end].split())
-    return {name: shortened(text, 240) for name, text in thesis.items() if text}
+def _of_the_order(situation: Situation, sized: Order | None, asked: Setup) -> list[str]:
+    if sized is None or situation.equity is None:
+        return [NO_EQUITY]
+    underlying, said = asked.categories.get("symbol"), list(sized.notes)
+    if held := situation.holdings.trades.where(symbol=underlying).ids() if len(situation.holdings.trades) else []:
+        said.append(f"Already open in {underlying}: {', '.join(held[-3:])}{' and more' * (len(held) > 3)}.")
+    return [*said, *cautions(situation, situation.equity)]
+
+
+def _against(thesis: Thesis | None, direction: str | None) -> list[str]:
+    believed = thesis.get("direction", "") if thesis else ""
+    against = direction and DIRECTIONS.get(believed.lower(), direction) != direction
+    return [f"This goes against your thesis, which is {believed}."] if against else []

@@ -1,17 +1,17 @@
 """Plans as pages: making one, and finding those whose time has come."""
 
 from datetime import timedelta
-from typing import TYPE_CHECKING, Annotated, Any, NotRequired, TypedDict, Unpack
+from typing import Annotated, Any, NotRequired, TypedDict, Unpack
 
 import orjson
 from pydantic import Field
 
 from ...model.errors import invalid
 from ...model.names import digest
-from ...model.row import NUMERIC, WEEKDAYS
+from ...model.row import NUMERIC
 from ...model.rules.action import DOES, Action, ActionKind, new_action
 from ...model.rules.condition import Facts, missing, ruled_out
-from ...model.rules.facts import FROM_RECORD, LABEL_FACTS
+from ...model.rules.facts import LABEL_FACTS
 from ...model.rules.grammar import SPELLINGS, parse_conditions, spelled
 from ...model.rules.plan import Plan
 from ...store.pages import plan_page
@@ -22,9 +22,6 @@ from ..context import Context
 from ..registry import operation
 from ..summaries import fitting
 from .stored_rules import stored_plans, untestable
-
-if TYPE_CHECKING:
-    from ...analytics.recall.similarity import Setup
 
 ROOM = 7000
 """Characters, for the triggered plans and for the pending ones."""
@@ -120,10 +117,11 @@ def check_active_plans(
     **market: Unpack[Market],
 ) -> ActivePlans:
     """Which plans these conditions trigger. One that lacks an input is pending, and says which."""
-    from .setup import setup_of
+    from ...analytics.risk.proposal import Proposal
+    from .setup import facts_for, setup_of
 
     active, expired = stored_plans(ctx, as_of)
-    known = facts(ctx, active, setup_of(symbol, strategy_name, direction, market), price, account, as_of)
+    known = facts_for(ctx, active, Proposal(setup_of(symbol, strategy_name, direction, market), price), account, as_of)
     triggered = [plan for plan in active if plan.triggered(known)]
     reply: ActivePlans = {
         "active_count": len(active),
@@ -142,28 +140,6 @@ def check_active_plans(
 def active_plans(ctx: Context, as_of: str | None) -> list[Plan]:
     """Highest priority first. Pages that cannot be read are named in the reply."""
     return stored_plans(ctx, as_of).active
-
-
-def facts(
-    ctx: Context, active: list[Plan], setup: "Setup", price: float | None, account: str | None, as_of: str | None
-) -> Facts:
-    """What conditions are tested against: the setup, the clock and the state of the record."""
-    from ...analytics.risk import limits
-    from ...analytics.table import stats
-
-    now = ctx.moment(as_of)
-    known = {"weekday": WEEKDAYS[now.weekday()], "hour": now.hour + now.minute / 60, "price": price, "account": account}
-    if any(test.field in FROM_RECORD for plan in active for test in plan.tests):
-        record, equity = ctx.record(account, as_of), ctx.equity(account, as_of)
-        run = stats.streak(record.closed.won)
-        known |= {
-            "drawdown_pct": equity.drawdown if equity else None,
-            "consecutive_losses": max(-run, 0),
-            "consecutive_wins": max(run, 0),
-            "trades_today": limits.standing(record, equity, ctx.settings.limits, now).max_trades_per_day.used,
-        }
-    given = {name: value for name, value in known.items() if isinstance(value, str | int | float)}
-    return {**setup.categories, **setup.numbers, **given}
 
 
 def _shown(plan: Plan, known: Facts) -> ShownPlan:

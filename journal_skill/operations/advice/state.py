@@ -1,20 +1,26 @@
 """All that a new conversation needs."""
 
-import numpy as np
+import math
+from collections.abc import Iterator, Sized
+from typing import Literal, TypedDict
 
-from ...analytics.patterns import habits
 from ...analytics.patterns.lessons import lessons
 from ...analytics.recall import affect
 from ...analytics.recall.scoring import STREAK
 from ...analytics.risk import limits
-from ...analytics.table import stats
+from ...analytics.risk.order import cautions
+from ...analytics.risk.situation import Situation
+from ...analytics.table.streaks import streak
+from ...model.rules.plan import Plan
 from ...model.values import figure, money
 from ..arguments import Account, AsOf
 from ..context import Context
-from ..registry import Reply, operation
-from ..summaries import summary
-from . import plans
+from ..registry import operation
+from ..reports.open_trades import Expired, Held, expired, held_in
+from ..summaries import Notes, TradeSummary, cents, noted, summary
 from .adjustments import adjustments, in_force
+from .plans import active_plans
+from .setup import situation_of
 
 MOST_LISTED = 8
 CAUTIOUS = 0.75
@@ -22,47 +28,104 @@ CAUTIOUS = 0.75
 NO_EQUITY = "Equity, drawdown and loss limits are not known. To set them, give journal_init a starting_equity."
 
 
+class Limit(TypedDict):
+    limit: float
+    used: float | None
+    left: float | None
+
+
+class OpenTrade(TradeSummary, Held):
+    pass
+
+
+class Recommendation(TypedDict):
+    recommended_action: Literal["stop_trading", "reduce_size", "normal"]
+    reasons: list[str]
+
+
+class Funds(TypedDict):
+    risk_appetite: float | None
+    drawdown_pct: float | None
+    current_equity: float | None
+    peak_equity: float | None
+    pnl_today: float | None
+    currency: str | None
+
+
+class State(Recommendation, Funds, Expired, Notes):
+    confidence_level: float | None
+    consecutive_wins: int
+    consecutive_losses: int
+    limits: dict[str, Limit]
+    open_trades: list[OpenTrade]
+    plans: list[dict[str, str]]
+    adjustments: list[dict[str, str]]
+    lessons: str
+
+
 @operation()
-def get_agent_state(ctx: Context, account: Account = None, as_of: AsOf = None) -> Reply:
+def get_agent_state(ctx: Context, account: Account = None, as_of: AsOf = None) -> State:
     """Call at the start of a conversation: equity, drawdown (a fraction), streaks, limits left today, open
     trades, plans, adjustments in force, and lessons."""
-    record, equity, now = ctx.record(account, as_of), ctx.equity(account, as_of), ctx.moment(as_of)
-    run, standing = stats.streak(record.closed.won), limits.standing(record, equity, ctx.settings.limits, now)
-    appetite = affect.risk_appetite(equity.drawdown) if equity else np.nan
-    stops, cautions = standing.reached(), []
-    if episode := habits.revenge_on(record.closed, now):
-        stops.append(f"Revenge trading today: {episode.text}. Stop until tomorrow.")
-    if equity and appetite <= CAUTIOUS:
-        cautions.append(f"Equity is {equity.drawdown:.1%} below its peak.")
-    if run <= -STREAK:
-        cautions.append(f"The last {-run} trades lost.")
-    opened, active, rules = record.open, plans.active_plans(ctx, as_of), in_force(ctx, as_of)
-    reply: Reply = {
-        "recommended_action": "stop_trading" if stops else "reduce_size" if cautions else "normal",
-        "reasons": stops or cautions,
-        "confidence_level": figure(affect.confidence(record.closed.won)),
-        "risk_appetite": figure(appetite),
-        "drawdown_pct": figure(equity.drawdown, 6) if equity else None,
-        "consecutive_wins": max(run, 0),
-        "consecutive_losses": max(-run, 0),
-        "current_equity": money(equity.current) if equity else None,
-        "peak_equity": money(round(equity.peak, 8)) if equity else None,
-        "currency": equity.currency if equity else None,
-        "limits": standing.reply(),
-        "open_trades": [summary(ctx, opened.row(n)) for n in range(len(opened))[::-1][:MOST_LISTED]],
-        "plans": [{"plan_id": plan.id, "plan": plan.text} for plan in active[:MOST_LISTED]],
-        "adjustments": [{"id": r.id, "rule": r.rule} for r in rules[:MOST_LISTED]],
-        "lessons": lessons(record),
+    situation, plans, rules = situation_of(ctx, account, as_of), active_plans(ctx, as_of), in_force(ctx, as_of)
+    closed, held, standing = situation.record.closed, situation.holdings, limits.standing(situation)
+    latest = range(len(held.trades))[::-1][:MOST_LISTED]
+    return {
+        **_recommendation(situation, standing),
+        "confidence_level": figure(affect.confidence(closed.won)),
+        "consecutive_wins": max(streak(closed), 0),
+        "consecutive_losses": max(-streak(closed), 0),
+        **_funds(situation),
+        "limits": {
+            name: {"limit": room.limit, "used": figure(room.used, 2), "left": figure(room.left, 2)}
+            for name, room in standing.rooms().items()
+        },
+        "open_trades": [
+            {**summary(ctx, held.trades.row(index)), **more}
+            for index, more in zip(latest, held_in(ctx, held, latest, as_of), strict=True)
+        ],
+        **expired(held),
+        "plans": [{"plan_id": plan.id, "plan": plan.text} for plan in plans[:MOST_LISTED]],
+        "adjustments": [{"id": rule.id, "rule": rule.rule} for rule in rules[:MOST_LISTED]],
+        "lessons": lessons(situation.record),
+        **noted(_notes(ctx, situation, as_of, plans, rules)),
     }
-    notes = [
-        f"These are {MOST_LISTED} of {len(listed)} {what}."
-        for what, listed in (("open trades", opened), ("plans", active), ("adjustments", rules))
-        if len(listed) > MOST_LISTED
-    ]
-    if waiting := sum(a.status_at(now) in ("proposed", "approved") for a in adjustments(ctx)):
-        notes.append(f"Adjustments that await the trader's decision: {waiting}. See review_adjustments.")
-    if equity is None:
-        notes.append(NO_EQUITY)
-    elif equity.other_currencies:
-        notes.append(f"Equity leaves out results in {', '.join(equity.other_currencies[:5])}.")
-    return reply | ({"notes": notes} if notes else {})
+
+
+def _recommendation(situation: Situation, standing: limits.Standing) -> Recommendation:
+    stops, worries, equity = standing.reached(), [], situation.equity
+    if episode := situation.revenge:
+        stops.append(f"Revenge trading today: {episode.text}. Stop until tomorrow.")
+    if equity and affect.risk_appetite(equity.drawdown) <= CAUTIOUS:
+        worries.append(f"Equity is {equity.drawdown:.1%} below its peak.")
+    if (run := streak(situation.record.closed)) <= -STREAK:
+        worries.append(f"The last {-run} trades lost.")
+    return {
+        "recommended_action": "stop_trading" if stops else "reduce_size" if worries else "normal",
+        "reasons": stops or worries,
+    }
+
+
+def _funds(situation: Situation) -> Funds:
+    equity, today = situation.equity, float(situation.history.pnl_today[0])
+    shown = cents if not equity or equity.converted else money
+    drawdown, current, peak = (equity.drawdown, equity.current, equity.peak) if equity else [math.nan] * 3
+    return {
+        "risk_appetite": figure(affect.risk_appetite(drawdown)) if equity else None,
+        "drawdown_pct": figure(drawdown, 6),
+        "current_equity": shown(current),
+        "peak_equity": shown(round(peak, 8)),
+        "pnl_today": shown(today),
+        "currency": equity.currency if equity else None,
+    }
+
+
+def _notes(ctx: Context, situation: Situation, as_of: str | None, plans: list[Plan], rules: Sized) -> Iterator[str]:
+    listed: dict[str, Sized] = {"open trades": situation.holdings.trades, "plans": plans, "adjustments": rules}
+    yield from (
+        f"These are {MOST_LISTED} of {len(all)} {what}." for what, all in listed.items() if len(all) > MOST_LISTED
+    )
+    yield from (f"{plan.path}: {plan.action.notice}" for plan in plans[:MOST_LISTED] if plan.action.notice)
+    if waiting := sum(each.status_at(ctx.moment(as_of)) in ("proposed", "approved") for each in adjustments(ctx)):
+        yield f"Adjustments that await the trader's decision: {waiting}. See review_adjustments."
+    yield from cautions(situation, situation.equity) if situation.equity else [NO_EQUITY]

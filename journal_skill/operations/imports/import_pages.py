@@ -5,8 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-import orjson
-
 from ...importers.reconcile import merge_with_page
 from ...importers.reconcile.build_trades import BuiltTrade, Rebuilt
 from ...model.errors import invalid
@@ -183,16 +181,16 @@ def _twins(ctx: Context, fresh: list[BuiltTrade], imported: dict[str, str]) -> d
     sql = "SELECT trade_id, row FROM files WHERE trade_id IS NOT NULL AND (imported_at IS NULL OR imported_at >= ?)"
     for id, encoded in ctx.store.index.rows(sql, min(new.trade.began.timestamp() for new in fresh) - DAY):
         if imported.get(id) not in kinds:
-            row = orjson.loads(encoded)
-            if (name := instrument(row["symbol"]).family) in wanted:
-                timelines[name] += [(at, row) for at in {row["_began"], row["_at"]}]
+            row = Row.decoded(encoded)
+            if (name := instrument(row.symbol).family) in wanted:
+                timelines[name] += [(at, row) for at in {row.began, row.time}]
     for timeline in timelines.values():
         timeline.sort(key=lambda point: point[0])
     pairs = []
     for new in fresh if timelines else ():
         for row in _around(timelines[instrument(new.trade.symbol).family], new.trade):
             if (gap := merge_with_page.distance(row, new.trade)) is not None:
-                pairs.append((gap, new.trade.began.timestamp(), new.anchor, row["id"]))
+                pairs.append((gap, new.trade.began.timestamp(), new.anchor, row.id))
     twins: dict[str, str] = {}
     used = set()
     for _, _, anchor, id in sorted(pairs):

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Annotated, NotRequired, TypedDict
 
 from ...store import checks
+from ...store.index import trade_queries
 from ..advice.rule_problems import rule_problems
 from ..arguments import Limit, Offset
 from ..context import Context
@@ -27,8 +28,8 @@ def check_journal(
     ctx: Context, kind: Annotated[str | None, "Only this kind"] = None, limit: Limit = 50, offset: Offset = 0
 ) -> Checkup:
     """Find unreadable pages, duplicate or contradictory trades, changed or uncited sources, conflicts,
-    broken or expired rules, dead links, orphans, and theses older than their newest source."""
-    every = [*map(checks.Problem._make, rule_problems(ctx)), *checks.problems(ctx.store)]
+    expired options, broken rules, dead links, orphans, and theses older than their newest source."""
+    every = [*map(checks.Problem._make, rule_problems(ctx)), *_expired_options(ctx), *checks.problems(ctx.store)]
     every.sort(key=lambda problem: problem.kind == "expired_plan")  # the least grave
     found = [problem for problem in every if kind in (None, problem.kind)]
     reply: Checkup = {
@@ -38,3 +39,9 @@ def check_journal(
     if offset + limit < len(found):
         reply["next_offset"] = offset + limit
     return reply
+
+
+def _expired_options(ctx: Context) -> list[checks.Problem]:
+    what = "and has no closing row. Import the statement, record its exit, or close it at zero with edit_trades."
+    rows = trade_queries.expired_options(ctx.store.index, ctx.now.timestamp())
+    return [checks.Problem("expired", row.path, f"It expired on {row.instrument.expiry}, {what}") for row in rows]

@@ -1,71 +1,184 @@
 """The trades as a table."""
 
-from typing import Annotated, Literal, Unpack
+from collections.abc import Sequence
+from typing import Annotated, Literal, NamedTuple, NotRequired, TypedDict, Unpack
 
 import numpy as np
 
-from ...analytics.table import stats
-from ...analytics.table.columns import Floats
+from ...analytics.performance.groups import grouped
+from ...analytics.performance.results import Part, Results
+from ...analytics.table.labels import Ints
 from ...analytics.table.trades import Trades
 from ...model.errors import invalid
 from ...model.names import fold
+from ...model.row import Row
 from ...model.values import money
 from ..arguments import Limit, Name, Offset
 from ..context import Context
-from ..registry import Reply, operation
-from .breakdown import By, groups
-from .selection import Selection, record_of, span, within
+from ..registry import operation
+from ..summaries import fitting
+from . import figures
+from .breakdown import By
+from .figures import Totals
+from .open_trades import Expired, Held, ShownLeg, expired, held_in, shown_legs
+from .selection import Selection, entered_in, holdings_of, results_of, whole_record
 
-SHOWN = ("symbol", "direction", "strategy", "quantity", "entry_price", "exit_price", "pnl_r", "currency")
+ROOM_EACH, MOST_PARTIAL = 600, 25
+"""Characters: a page of trades that are long, as spreads are, is cut short."""
 Sort = Literal["time", "symbol", "strategy", "direction", "quantity", "pnl", "pnl_r"]
 
 
-@operation(mcp=False)
+class Listed(TypedDict):
+    memory_id: str
+    time: str | None
+    symbol: str
+    direction: str | None
+    strategy: str | None
+    quantity: float | None
+    entry_price: float | None
+    exit_price: float | None
+    pnl: float | None
+    pnl_r: float | None
+    currency: str
+    account: NotRequired[str]
+    tags: NotRequired[list[str]]
+    position: NotRequired[list[ShownLeg]]
+    pnl_in_period: NotRequired[float | None]
+    """Where some of its exits fell outside the period."""
+
+
+class ListedOpen(Listed, Held):
+    pass
+
+
+class PartialExit(TypedDict):
+    memory_id: str
+    symbol: str
+    pnl_in_period: float | None
+    currency: str
+
+
+class Beside(Expired, total=False):
+    partial_exits: list[PartialExit]
+    """In `totals` too: of trades that did not close in the period."""
+
+
+class Offsets(TypedDict, total=False):
+    previous_offset: int
+    next_offset: int
+
+
+class TradeList(Totals, Beside, Offsets):
+    trades: Sequence[Listed]
+    total: int
+
+
+class _Found(NamedTuple):
+    shown: Sequence[Listed]
+    total: int
+    beside: Beside
+
+
+class _Page(NamedTuple):
+    sort: Sort
+    ascending: bool
+    limit: int
+    offset: int
+
+    def of(self, trades: Trades, *, closed: bool) -> Ints:
+        sign = 1 if self.ascending else -1
+        key = (trades.time if closed else trades.began) if self.sort == "time" else trades.sort_key(self.sort)
+        return np.lexsort((sign * np.arange(len(trades)), sign * key))[self.offset : self.offset + self.limit]
+
+
+@operation()
 def list_trades(
     ctx: Context,
-    status: Literal["closed", "open", "hold"] = "closed",
+    status: Literal["closed", "open", "expired", "hold"] = "closed",
     outcome: Literal["won", "lost"] | None = None,
-    words: Annotated[Name | None, "Any of these, in its context, reasoning, reflection or tags"] = None,
+    words: Annotated[Name | None, "Any of these, in its notes or tags"] = None,
     by: By | None = None,
-    group: Annotated[str | None, "With by: a group's name from get_breakdown"] = None,
+    group: Annotated[str | None, "With by: a group's name"] = None,
     sort: Sort = "time",
     ascending: bool = False,
     limit: Limit = 25,
     offset: Offset = 0,
     **selection: Unpack[Selection],
-) -> Reply:
-    """Trades, newest first, with the net result of all that match. A closed trade's time is its close."""
+) -> TradeList:
+    """Trades, newest first, with the total of all that match. A spread or a roll is one, with its legs. An open one
+    has its size still held, stop, money at risk and thesis."""
     if (by is None) != (group is None) or (status != "closed" and (by or outcome)):
         raise invalid("Give by and group together. They and outcome select among closed trades only.")
-    record, time = record_of(ctx, selection), "_at" if status == "closed" else "_began"
-    kinds = {"closed": record.closed, "open": record.open, "hold": record.holds}
-    trades = within(kinds[status], *span(ctx, selection), time)
-    if by and group is not None:
-        trades = trades[{fold(label): part for label, part in groups(trades, by)[0]}.get(fold(group), slice(0))]
-    if outcome:
-        trades = trades[trades.won == (outcome == "won")]
-    if words:
-        trades = trades[trades.bm25(words) > 0]
-    sign = 1 if ascending else -1
-    order = np.lexsort((sign * np.arange(len(trades)), sign * _key(trades, time if sort == "time" else sort)))
-    rows = [trades.row(index) for index in order[offset : offset + limit]]
-    reply: Reply = {
-        "trades": [
-            {"memory_id": row["id"], "time": ctx.clock_text(row[time]), "pnl": money(row.get("pnl"))}
-            | {name: row.get(name) for name in SHOWN}
-            for row in rows
-        ],
-        "total": len(trades),
-        "totals": {currency: money(net) for currency, net in stats.totals(trades, trades.number("pnl")).items()},
-    }
+    results, page = results_of(ctx, selection), _Page(sort, ascending, limit, offset)
+    if status != "closed":
+        found, results = _undecided(ctx, results, status, words, page, selection), results.only(Part.none())
+    else:
+        if by and group is not None:
+            parts = {fold(name): part for name, part in grouped(results, by, whole_record(ctx, selection)).groups}
+            results = results.only(parts.get(fold(group), Part.none()))
+        if outcome:
+            results = results.only(results.with_outcome(won=outcome == "won"))
+        if words:
+            results = results.only(results.part(results.trades.bm25(words) > 0))
+        found = _closed(ctx, results, page)
+    shown, offsets = fitting(found.shown, limit * ROOM_EACH), Offsets()
     if offset:
-        reply["previous_offset"] = max(0, offset - limit)
-    return reply | {"next_offset": offset + limit} if offset + limit < len(trades) else reply
+        offsets["previous_offset"] = max(0, offset - limit)
+    if offset + len(shown) < found.total:
+        offsets["next_offset"] = offset + len(shown)
+    return {"trades": shown, "total": found.total, **figures.totals(results), **found.beside, **offsets}
 
 
-def _key(trades: Trades, name: str) -> Floats:
-    """NaN, which sorts last either way, where it is not known."""
-    codes, labels = trades.groups(name)
-    if not labels:
-        return trades.number(name)
-    return np.append(np.argsort(np.argsort([fold(label) for label in labels])), np.nan)[codes]
+def _closed(ctx: Context, results: Results, page: _Page) -> _Found:
+    closed, record, listed = results.closed, results.record, []
+    for index in page.of(closed, closed=True):
+        listed.append(trade := _listed(ctx, row := closed.row(index), row.time))
+        if row.legs:
+            trade["position"] = shown_legs(record.as_they_stood(record.legs(closed, index)))
+        if row.pnl is not None and (made := money(results.made[index])) != trade["pnl"]:
+            trade["pnl_in_period"] = made
+    beside = Beside()
+    if others := range(len(closed), len(results.trades))[-MOST_PARTIAL:]:
+        beside["partial_exits"] = [
+            {"memory_id": row.id, "symbol": row.symbol, "pnl_in_period": money(made), "currency": row.currency}
+            for row, made in zip(results.trades[others.start :].rows(), results.made[others.start :], strict=True)
+        ]
+    return _Found(listed, len(closed), beside)
+
+
+def _undecided(
+    ctx: Context, results: Results, status: str, words: str | None, page: _Page, selection: Selection
+) -> _Found:
+    held = holdings_of(ctx, results.record, selection)
+    trades = entered_in(
+        {"open": held.trades, "expired": held.expired, "hold": held.record.holds}[status], results.period
+    )
+    trades = trades[trades.bm25(words) > 0] if words else trades
+    shown = trades[page.of(trades, closed=False)]
+    listed = [_listed(ctx, row, row.began) for row in shown.rows()]
+    if status != "open":
+        return _Found(listed, len(trades), {})
+    details = held_in(ctx, held, held.trades.index_of(shown.slots).tolist(), selection.get("as_of"))
+    with_holdings: list[ListedOpen] = [{**trade, **more} for trade, more in zip(listed, details, strict=True)]
+    return _Found(with_holdings, len(trades), {**expired(held), **Beside()})
+
+
+def _listed(ctx: Context, row: Row, time: float) -> Listed:
+    trade: Listed = {
+        "memory_id": row.id,
+        "time": ctx.clock_text(time),
+        "symbol": row.symbol,
+        "direction": row.direction,
+        "strategy": row.strategy,
+        "quantity": row.quantity,
+        "entry_price": row.entry_price,
+        "exit_price": row.exit_price,
+        "pnl": money(row.pnl),
+        "pnl_r": row.pnl_r,
+        "currency": row.currency,
+    }
+    if row.account:
+        trade["account"] = row.account
+    if isinstance(tags := row.properties.get("tags"), list):
+        trade["tags"] = tags[:10]
+    return trade

@@ -1,174 +1,152 @@
-"""Results by strategy, or by any other property."""
+"""Results by strategy, by the calendar, or by any other property."""
 
-import math
-from collections import Counter
-from functools import lru_cache, partial
-from typing import Annotated
+from collections.abc import Iterator
+from typing import Annotated, NotRequired, TypedDict, Unpack
 
 import numpy as np
 
-from ...analytics.performance.results import holding_buckets, in_money
+from ...analytics.performance.groups import UNSET, Grouping, grouped
+from ...analytics.performance.results import Part, Results, holding_buckets
+from ...analytics.risk.open_risk import Holdings
 from ...analytics.table import stats
-from ...analytics.table.columns import SEPARATOR, Ints
 from ...analytics.table.record import Record
-from ...analytics.table.trades import Trades
-from ...model.errors import invalid
-from ...model.values import figure, money, parse_end
-from ..arguments import Account, AsOf, Name, Since, Until
+from ...model.values import figure, money
+from ..arguments import Name
 from ..context import Context
-from ..registry import Reply, operation
-from ..summaries import fitting
-from .portfolio import exposure, shares
+from ..registry import operation
+from ..summaries import Notes, fitting, noted, sums
+from . import figures
+from .figures import Counts, Income, Summary, Totals
+from .open_trades import Expired, expired
+from .portfolio import Portfolio, portfolio
+from .selection import Selection, entered_in, holdings_of, results_of, whole_record
 
-MOST_GROUPS = 20
 ROOM = 12_000
 """Characters, for the groups of one property. Each currency of a group takes as many as a group."""
 MOST_KEPT = 64
-UNSET = "(none)"
-EXACT = {"total_pnl", "best_trade", "worst_trade", "max_drawdown", "fees"}
+
+
+class Brief(TypedDict):
+    """Of a day, a week or a month, where there are too many for all their figures."""
+
+    trade_count: int
+    win_rate: float | None
+    total_pnl: float | None
+    totals: NotRequired[dict[str, float | None]]
+    net: NotRequired[float | None]
+
+
+class Extras(TypedDict, total=False):
+    strategies_note: str
+    partial_exits_in_totals: dict[str, float | None]
+    portfolio: Portfolio
+    groups: dict[str, Summary | Brief]
+    groups_note: str
+
+
+class Performance(Totals, Income, Expired, Extras, Notes):
+    total_closed_trades: int
+    overall: Summary
+    strategies: dict[str, Summary | Brief]
+    open_trades: int
+    decisions: dict[str, int]
+    holding: dict[str, Counts]
 
 
 @operation()
 def get_strategy_performance(
     ctx: Context,
-    strategy_name: Name | None = None,
-    symbol: Name | None = None,
-    since: Since = None,
-    until: Until = None,
-    group_by: Annotated[Name | None, "Any property, or weekday"] = None,
-    account: Account = None,
-    as_of: AsOf = None,
-) -> Reply:
-    """Realised results for each strategy, net of costs, and how they move together. Currencies are never added."""
-    start, end = period(ctx, since, until)
-    record = ctx.record(account, as_of)
-    if not account and not len(record.trades) and len(ctx.book.backtests) == 1:  # there is nothing to mistake it for
-        record = ctx.record(ctx.book.backtests[0], as_of)
-    answers = record.closed.memo("performance", lambda: lru_cache(MOST_KEPT)(partial(_performance, record)))
-    return answers(strategy_name, symbol, start, end, group_by)
+    group_by: Annotated[Name | None, "day, week, month, hour, weekday, underlying, or any property or fact"] = None,
+    **selection: Unpack[Selection],
+) -> Performance:
+    """Realised results, net of costs, overall and for each strategy. totals is by currency, and net is all of it in
+    the journal's. A spread or a roll is one trade, and each exit counts on its own day."""
+    whole = whole_record(ctx, selection)
+    backtests = ctx.bookkeeper.books().backtests if not len(whole.trades) and "account" not in selection else []
+    if len(backtests) == 1:  # there is nothing to mistake it for
+        selection["account"] = backtests[0]
+        whole = whole_record(ctx, selection)
+    kept: dict[object, Performance] = whole.closed.memo("performance", dict)
+    key = repr(selection), group_by, (now := holdings_of(ctx, whole, selection)).day, len(now.expired)
+    if key not in kept:
+        if len(kept) >= MOST_KEPT:
+            kept.clear()
+        results = results_of(ctx, selection)
+        held = holdings_of(ctx, results.record.as_of(results.period.until), selection)
+        kept[key] = _performance(results, held, whole, group_by)
+    return kept[key]
 
 
-def _performance(
-    record: Record, strategy: str | None, symbol: str | None, start: float, end: float, group_by: str | None
-) -> Reply:
-    record = record.where(strategy=strategy, symbol=symbol).as_of(end)
-    closed, opened, holds = (_from(trades, start) for trades in (record.closed, record.open, record.holds))
-    exits = Counter(_partial_exits(record))
-    if start > -math.inf:
-        exits.subtract(_partial_exits(record.as_of(start - 1e-6)))
-    totals = Counter(stats.totals(closed, closed.number("pnl")))
-    totals.update(exits)
-    sides = {"buy": "long", "sell": "short"}
-    reply: Reply = {
-        "total_closed_trades": len(closed),
-        "totals": {currency: money(total) for currency, total in totals.items()},
-        "overall": summary(closed, np.arange(len(closed))),
-        **_grouped(closed, "strategy", "strategies"),
-        "open_trades": len(record.open),
-        "decisions": {
-            **{k: sum(np.count_nonzero(t.matches("direction", v)) for t in (closed, opened)) for k, v in sides.items()},
-            "hold": len(holds),
-        },
-        "holding": {name: _counts(closed, np.flatnonzero(within)) for name, within in holding_buckets(closed).items()},
-    }
-    if any(exits.values()):
-        reply["partial_exits_in_totals"] = {currency: money(total) for currency, total in exits.items()}
-    if together := shares(closed, largest_groups(closed, "strategy")[0]) | exposure(record):
-        reply["portfolio"] = together
+def _performance(results: Results, held: Holdings, whole: Record, group_by: str | None) -> Performance:
+    closed, strategies, extras = results.closed, grouped(results, "strategy", whole), Extras()
+    by_strategy = _groups(results, strategies)
+    if note := _left_out(strategies, by_strategy):
+        extras["strategies_note"] = note
+    if partial := results.beyond_closed():
+        extras["partial_exits_in_totals"] = sums(partial)
+    if together := portfolio(results, strategies.groups, held):
+        extras["portfolio"] = together
     if group_by:
-        reply |= _grouped(closed, groupable(closed, group_by), "groups")
-    return reply | _notes(closed)
-
-
-def period(ctx: Context, since: str | None, until: str | None) -> tuple[float, float]:
-    start = ctx.time(since, "since").timestamp() if since else -math.inf
-    end = parse_end(until, ctx.zone, "until").timestamp() if until else math.inf
-    if start > end:
-        raise invalid(f"since ({since}) is after until ({until}). Swap them.")
-    return start, end
-
-
-def summary(closed: Trades, members: Ints) -> Reply:
-    """Where the trades are in several currencies, money is null here and given under `by_currency`."""
-    pnl, fees, (codes, currencies) = closed.number("pnl"), closed.number("fees"), closed.groups("currency")
-    parts = {currencies[0]: members} if len(currencies) == 1 else {}
-    if len(currencies) > 1:
-        parts = {currencies[code]: members[codes[members] == code] for code in np.unique(codes[members])}
-
-    def figures(part: Ints) -> Reply:
-        values = in_money(pnl[part], fees[part])._asdict()
-        return {name: money(v) if name in EXACT else _average(v) for name, v in values.items()}
-
-    if len(parts) == 1:
-        return _counts(closed, members) | {"currency": next(iter(parts))} | figures(members)
-    by_currency = {currency: {"trade_count": len(part)} | figures(part) for currency, part in parts.items()}
-    return _counts(closed, members) | figures(members[:0]) | ({"by_currency": by_currency} if parts else {})
-
-
-def _average(value: float) -> float | None:
-    return figure(value, 4 if abs(value) >= 0.1 else 8)
-
-
-def _counts(closed: Trades, members: Ints) -> Reply:
+        extras["groups"] = _groups(results, groups := grouped(results, group_by, whole))
+        if note := _left_out(groups, extras["groups"]):
+            extras["groups_note"] = note
     return {
-        "trade_count": len(members),
-        "win_rate": figure(stats.win_rate(closed.won[members]), 2),
-        "expectancy_r": figure(stats.mean(stats.results(closed).r[members]), 3),
+        "total_closed_trades": len(closed),
+        **figures.totals(results),
+        **figures.income(results),
+        "overall": figures.summary(results, results.all),
+        "strategies": by_strategy,
+        "open_trades": len(held.trades),
+        "decisions": _decisions(results, held.record),
+        "holding": {
+            name: figures.counts(closed, np.flatnonzero(mask)) for name, mask in holding_buckets(closed).items()
+        },
+        **expired(held),
+        **extras,
+        **noted(_notes(results)),
     }
 
 
-def _from(trades: Trades, start: float) -> Trades:
-    return trades if start == -math.inf else trades[trades.number("_at") >= start]
+def _decisions(results: Results, record: Record) -> dict[str, int]:
+    taken = results.closed, entered_in(record.open, results.period)
+    buy, sell = (sum(int(trades.direction.matches(side).sum()) for trades in taken) for side in ("long", "short"))
+    return {"buy": buy, "sell": sell, "hold": len(entered_in(record.holds, results.period))}
 
 
-def _partial_exits(record: Record) -> dict[str, float]:
-    return stats.totals(record.open, np.where(record.realised != 0, record.realised, np.nan))
+def _groups(results: Results, grouping: Grouping) -> dict[str, Summary | Brief]:
+    """Of dates, the latest that there is room for."""
+    groups = grouping.groups[::-1] if grouping.dated else grouping.groups
+    shown: list[tuple[str, Summary | Brief]] = fitting(
+        ((n, figures.summary(results, part)) for n, part in groups), ROOM
+    )
+    if grouping.dated and len(shown) < len(groups):
+        shown = fitting(((name, _brief(results, part)) for name, part in groups), ROOM)
+    return dict(shown[::-1] if grouping.dated else shown)
 
 
-def groupable(closed: Trades, asked: str) -> str:
-    name = {"weekday": "_weekday", "strategy_name": "strategy"}.get(asked.lower(), asked.lower())
-    fields = ["weekday", *closed.text_fields(), *closed.number_fields()]
-    if len(closed) and name.lstrip("_") not in fields:
-        raise invalid(f"No closed trade here has a property {asked!r}. They have: {', '.join(fields[:60])}.")
-    return name
+def _brief(results: Results, part: Part) -> Brief:
+    made = results.exits[part.exits].totals()
+    brief: Brief = {
+        "trade_count": len(part.closed),
+        "win_rate": figure(stats.win_rate(results.closed.won[part.closed]), 2),
+        "total_pnl": money(next(iter(made.values()))) if len(made) == 1 else None,
+    }
+    return {**brief, "totals": sums(made), "net": figures.net(results, part.exits)} if results.is_foreign else brief
 
 
-def largest_groups(closed: Trades, name: str) -> tuple[list[tuple[str, Ints]], int]:
-    """With how many groups there are. A trade with several values, as with tags, counts in each."""
-    return closed.memo(("largest", name), lambda: _largest_groups(closed, name))
+def _left_out(grouping: Grouping, shown: dict[str, Summary | Brief]) -> str | None:
+    named = len(shown.keys() - {UNSET})
+    if named == grouping.total and len(shown) == len(grouping.groups):
+        return None
+    if grouping.dated:
+        return f"These are the latest {named} of {grouping.total}. Give until to see earlier ones."
+    return f"These are the {named} largest of {grouping.total}. Filter to see the others."
 
 
-def _largest_groups(closed: Trades, name: str) -> tuple[list[tuple[str, Ints]], int]:
-    codes, labels = closed.groups(name)
-    if not labels and not np.isnan(values := closed.number(name)).all():
-        codes, labels = stats.bins(values)
-    sizes = np.bincount(codes + 1, minlength=len(labels) + 1)
-    if any(SEPARATOR in label for label in labels):
-        members = {label: np.flatnonzero(mask) for label, mask in closed.members(name).items()}
-        count = len(members)
-    else:
-        largest = np.argsort(-sizes[1:], kind="stable")[:MOST_GROUPS]
-        members, count = {labels[code]: np.flatnonzero(codes == code) for code in largest}, len(labels)
-    shown = sorted(members.items(), key=lambda group: -len(group[1]))[:MOST_GROUPS]
-    if sizes[0]:
-        shown.append((UNSET, np.flatnonzero(codes < 0)))
-    return shown, count
-
-
-def _grouped(closed: Trades, name: str, key: str) -> Reply:
-    shown, count = largest_groups(closed, name)
-    groups = dict(fitting(((label, summary(closed, part)) for label, part in shown), ROOM))
-    reply: Reply = {key: groups}
-    if count > MOST_GROUPS or len(groups) < len(shown):
-        named = len(groups.keys() - {UNSET})
-        reply[f"{key}_note"] = f"These are the {named} largest of {count}. Filter to see the others."
-    return reply
-
-
-def _notes(closed: Trades) -> Reply:
-    notes = []
-    if estimated := np.count_nonzero(stats.results(closed).estimated):
-        notes.append(f"{estimated} trades have no stop, so their R is measured against the usual loss.")
-    if unpriced := np.count_nonzero(np.isnan(closed.number("pnl"))):
-        notes.append(f"{unpriced} trades have no pnl. They count in win rates, and not in money.")
-    return {"notes": notes} if notes else {}
+def _notes(results: Results) -> Iterator[str]:
+    if estimated := np.count_nonzero(stats.in_r(results.closed).estimated):
+        yield f"{estimated} trades have no stop, so their R is measured against the usual loss."
+    if unpriced := np.count_nonzero(np.isnan(results.closed.pnl)):
+        yield f"{unpriced} trades have no pnl. They count in win rates, and not in money."
+    if several := np.count_nonzero(results.closed.legs > 1):
+        yield f"{several} of these trades are spreads, rolls or assignments. Each counts once, with all its legs."

@@ -1,30 +1,69 @@
 """The strategies together: shares of result and risk, correlation, and what is open."""
 
+from typing import TypedDict
+
 import numpy as np
 
-from ...analytics.performance.portfolio import portfolio
-from ...analytics.risk.limits import open_risk
-from ...analytics.table.columns import Ints
-from ...analytics.table.record import Record
-from ...analytics.table.trades import Trades
+from ...analytics.performance.portfolio import shares_of
+from ...analytics.performance.results import Part, Results
+from ...analytics.risk.open_risk import Exposure, Holdings
 from ...model.values import figure, money
-from ..registry import Reply
 
 MOST_PAIRS, MOST_EXPOSURES = 6, 10
 
 
-def shares(closed: Trades, groups: list[tuple[str, Ints]]) -> Reply:
+class Share(TypedDict):
+    result: float | None
+    risk: float | None
+
+
+class Correlation(TypedDict):
+    strategies: list[str]
+    correlation: float | None
+    shared_days: int
+
+
+class OpenExposure(TypedDict):
+    symbol: str
+    direction: str | None
+    currency: str
+    quantity: float | None
+    risk: float | None
+    trades: int
+    strategies: list[str]
+
+
+class Portfolio(TypedDict, total=False):
+    currency: str
+    days: int
+    shares: dict[str, Share]
+    correlations: list[Correlation]
+    open_exposure: list[OpenExposure]
+    open_exposure_note: str
+
+
+def portfolio(results: Results, strategies: list[tuple[str, Part]], held: Holdings) -> Portfolio:
+    reply = _shares(results, strategies)
+    if len(held.trades):
+        exposures, count = held.exposures(MOST_EXPOSURES)
+        reply["open_exposure"] = list(map(_exposure, exposures))
+        if count > len(exposures):
+            reply["open_exposure_note"] = f"These are {len(exposures)} of {count}."
+    return reply
+
+
+def _shares(results: Results, strategies: list[tuple[str, Part]]) -> Portfolio:
     """In the most traded currency. A lone strategy has no portfolio."""
-    codes, currencies = closed.groups("currency")
-    if len(currencies) > 1:
-        main = codes == np.bincount(codes).argmax()
-        closed, place = closed[main], np.cumsum(main) - 1
-        groups = [(name, place[part[main[part]]]) for name, part in groups if main[part].any()]
-    if len(groups) < 2:
+    exits, groups = results.exits, {name: part.exits for name, part in strategies}
+    if len(exits.currency.names) > 1:
+        main = exits.currency.matches(exits.currency.most_used(1)[0])
+        exits, place = exits[main], np.cumsum(main) - 1
+        groups = {name: place[part[main[part]]] for name, part in groups.items() if main[part].any()}
+    if len(groups) < 2 or not len(exits):
         return {}
-    names, found = [name for name, _ in groups], portfolio(closed, [part for _, part in groups])
+    names, found = list(groups), shares_of(exits, list(groups.values()))
     return {
-        "currency": closed.groups("currency").labels[0],
+        "currency": exits.currency.names[0],
         "days": found.days,
         "shares": {
             name: {"result": figure(result, 3), "risk": figure(risk, 3)}
@@ -37,23 +76,15 @@ def shares(closed: Trades, groups: list[tuple[str, Ints]]) -> Reply:
     }
 
 
-def exposure(record: Record) -> Reply:
-    """What is held in each symbol and direction across strategies, and what the stops put at risk. The
-    risk is null where a trade's stop or point value is not known."""
-    trades = record.open
-    if not len(trades):
-        return {}
-    risk, (codes, currencies) = np.full(len(trades), np.nan), trades.groups("currency")
-    for code, currency in enumerate(currencies):
-        amounts, estimated = open_risk(record, currency)
-        risk = np.where((codes == code) & ~estimated, amounts, risk)
-    keys = np.column_stack([trades.groups(name).codes for name in ("symbol", "direction", "currency")])
-    _, first, kinds, counts = np.unique(keys, axis=0, return_index=True, return_inverse=True, return_counts=True)
-    listed = []
-    for kind in np.argsort(-counts, kind="stable")[:MOST_EXPOSURES]:
-        row, same = trades.row(first[kind]), kinds.ravel() == kind
-        held = {"quantity": money(record.held[same].sum()), "risk": money(risk[same].sum())}
-        named = {name: row.get(name) for name in ("symbol", "direction", "currency")}
-        listed.append(named | held | {"trades": counts[kind], "strategies": trades[same].groups("strategy").labels[:5]})
-    more = {"open_exposure_note": f"These are {MOST_EXPOSURES} of {len(counts)}."} if len(counts) > len(listed) else {}
-    return {"open_exposure": listed} | more
+def _exposure(exposure: Exposure) -> OpenExposure:
+    """The risk is null where it is not known, or has no bound."""
+    first = exposure.trades.row(0)
+    return {
+        "symbol": first.symbol,
+        "direction": first.direction,
+        "currency": first.currency,
+        "quantity": money(exposure.quantity),
+        "risk": money(exposure.risk),
+        "trades": len(exposure.trades),
+        "strategies": exposure.trades.strategy.names[:5],
+    }

@@ -1,84 +1,147 @@
-"""Which trades a chart or a list is about."""
+"""Which trades a report, a list or an edit is about."""
 
-import math
-from datetime import timedelta
-from typing import Annotated, TypedDict
+from collections.abc import Iterable
+from datetime import date, timedelta
+from typing import Annotated, NotRequired, TypedDict
 
 import numpy as np
+from pydantic import Field
 
+from ...analytics.facts import meeting
+from ...analytics.performance.results import Results
+from ...analytics.risk.open_risk import Holdings, holdings
+from ...analytics.table.positions import relatives_of
 from ...analytics.table.record import Record
 from ...analytics.table.trades import Trades
+from ...model.errors import invalid
+from ...model.rules.grammar import parse_conditions
+from ...model.trading_day import Period
 from ...model.values import money
+from ..advice.stored_rules import untestable
 from ..arguments import Account, AsOf, Name, Since, Until
 from ..context import Context
-from ..registry import Reply, operation
-from .performance import period
+from ..registry import operation
 
 MOST_CHOICES = 100
 
 
 class Selection(TypedDict, total=False):
-    """Take it as `**selection: Unpack[Selection]`. A closed trade falls on the day of its close."""
+    """Take it as `**selection: Unpack[Selection]`. A closed trade falls on the trading day of its close."""
 
     strategy_name: Name
-    symbol: Name
+    symbol: Annotated[Name, "Or an underlying"]
     since: Since
     until: Until
     account: Account
     as_of: AsOf
+    where: Annotated[list[Name], Field(max_length=20), 'Conditions, e.g. ["hour < 10", "tags = fomo"]']
 
 
 Currency = Annotated[Name | None, "Of the money figures; by default the most traded"]
 
 
-def span(ctx: Context, selection: Selection) -> tuple[float, float]:
-    return period(ctx, selection.get("since"), selection.get("until"))
+class InOneCurrency(TypedDict):
+    currency: str
+    other_currencies: NotRequired[list[str]]
+
+
+def period_of(ctx: Context, selection: Selection) -> Period:
+    return Period.of(selection.get("since"), selection.get("until"), ctx.zone)
+
+
+def whole_record(ctx: Context, selection: Selection) -> Record:
+    """Of the account, before any filter."""
+    return ctx.record(selection.get("account"), selection.get("as_of"))
+
+
+def is_filtered(selection: Selection) -> bool:
+    return bool(selection.get("strategy_name") or selection.get("symbol") or selection.get("where"))
 
 
 def record_of(ctx: Context, selection: Selection) -> Record:
     """Over all time."""
-    record = ctx.record(selection.get("account"), selection.get("as_of"))
-    return record.where(strategy=selection.get("strategy_name"), symbol=selection.get("symbol"))
+    record = whole = whole_record(ctx, selection)
+    if symbol := selection.get("symbol"):
+        record = record.in_symbol(symbol)
+    if strategy := selection.get("strategy_name"):
+        record = record.only(record.trades.strategy.matches(strategy))
+    if where := parse_conditions(selection.get("where", [])):
+        if why := untestable(ctx, where):
+            raise invalid(why)
+        record = record.only(meeting(record.trades, where, whole))
+    return record
 
 
-def within(trades: Trades, start: float, end: float, by: str = "_at") -> Trades:
-    if (start, end) == (-math.inf, math.inf):
-        return trades
-    return trades[(trades.number(by) >= start) & (trades.number(by) <= end)]
+def results_of(ctx: Context, selection: Selection) -> Results:
+    return Results.of(record_of(ctx, selection), period_of(ctx, selection))
 
 
-def closed_trades(ctx: Context, selection: Selection) -> Trades:
-    return within(record_of(ctx, selection).closed, *span(ctx, selection))
+def holdings_of(ctx: Context, record: Record, selection: Selection) -> Holdings:
+    return holdings(record, ctx.cutoff(selection.get("as_of")))
 
 
-def most_used(trades: Trades, name: str) -> list[str]:
-    codes, labels = trades.groups(name)
-    order = np.argsort(-np.bincount(codes + 1, minlength=len(labels) + 1)[1:], kind="stable")
-    return [labels[code] for code in order[:MOST_CHOICES]]
+def entered_in(trades: Trades, period: Period) -> Trades:
+    return trades if period == Period() else trades[period.covers(trades.began, trades.entry_day)]
 
 
-def one_currency(ctx: Context, closed: Trades, asked: str | None) -> tuple[Trades, Reply]:
-    """The trades in the currency that was asked for, or else the most traded, and a reply that names it."""
-    held = most_used(closed, "currency")
+def selected_ids(ctx: Context, selection: Selection) -> list[str]:
+    """Of the pages of the trades that closed in the period, and of the open ones that were entered in it."""
+    results = results_of(ctx, selection)
+    record = results.record
+    chosen = np.append(results.closed.slots, entered_in(record.open, results.period).slots)
+    return record.pages[np.isin(record.whole[record.pages.slots], chosen)].ids()
+
+
+def expired_ids(ctx: Context, selection: Selection) -> list[str]:
+    """Of the options past their expiry that have no closing row."""
+    return entered_in(holdings_of(ctx, record_of(ctx, selection), selection).expired, period_of(ctx, selection)).ids()
+
+
+def relatives(ctx: Context, ids: Iterable[str]) -> dict[str, list[str]]:
+    """For each page, the other legs of its position, and its copies in other accounts."""
+    record = ctx.record()
+    return relatives_of(record.trades, record.pages, record.whole, ids)
+
+
+def one_currency(ctx: Context, results: Results, asked: str | None) -> tuple[Results, InOneCurrency]:
+    """The results in the currency that was asked for, or else the most traded, and a reply that names it."""
+    held = results.trades.currency.most_used(MOST_CHOICES)
     currency = asked.upper() if asked else held[0] if held else ctx.settings.base_currency
-    if others := [other for other in held if other.upper() != currency.upper()]:
-        return closed.where(currency=currency), {"currency": currency, "other_currencies": others}
-    return closed, {"currency": currency}
+    if others := [other for other in held if other != currency]:
+        mine = results.only(results.part(results.trades.currency.matches(currency)))
+        return mine, {"currency": currency, "other_currencies": others}
+    return results, {"currency": currency}
+
+
+class Filters(TypedDict):
+    trades: int
+    today: date
+    timezone: str
+    currency: str
+    starting_equity: float | None
+    accounts: list[str]
+    strategies: list[str]
+    symbols: list[str]
+    currencies: list[str]
+    periods: dict[str, date]
 
 
 @operation(mcp=False)
-def get_filters(ctx: Context) -> Reply:
+def get_filters(ctx: Context) -> Filters:
     """What the trades can be filtered by: the most used accounts, strategies, symbols and currencies, and
     the first day of some usual periods. Also the settings that figures are read by."""
     trades, today = ctx.everything(), ctx.moment(None).date()
-    fields = {"accounts": "account", "strategies": "strategy", "symbols": "symbol", "currencies": "currency"}
+    underlyings = trades[trades.derivative.known].underlying.most_used(MOST_CHOICES)
     return {
         "trades": len(trades),
         "today": today,
         "timezone": str(ctx.zone),
         "currency": ctx.settings.base_currency,
         "starting_equity": money(ctx.settings.starting_equity),
-        **{key: most_used(trades, name) for key, name in fields.items()},
+        "accounts": trades.account.most_used(MOST_CHOICES),
+        "strategies": trades.strategy.most_used(MOST_CHOICES),
+        "symbols": list(dict.fromkeys([*underlyings, *trades.symbol.most_used(MOST_CHOICES)]))[:MOST_CHOICES],
+        "currencies": trades.currency.most_used(MOST_CHOICES),
         "periods": {
             "Last 7 days": today - timedelta(days=6),
             "Last 30 days": today - timedelta(days=29),

@@ -2,24 +2,28 @@
 
 import datetime as dt
 from dataclasses import replace
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, NotRequired, TypedDict
 
 from ...analytics.patterns.lessons import lessons, stated
 from ...analytics.patterns.proposals import proposals
-from ...analytics.table import stats
+from ...analytics.performance.results import Results
+from ...analytics.table.record import Record
 from ...analytics.table.trades import Trades
 from ...model.errors import invalid
 from ...model.names import digest, fold, safe_name
 from ...model.rules.adjustment import Adjustment
 from ...model.rules.condition import Condition
-from ...model.values import money
+from ...model.trading_day import Period
 from ...store.pages import adjustment_page, review_page
 from ...store.pages.markdown import inline
 from ...store.pages.page import compose
-from ..advice.adjustments import adjustments, shown
+from ...store.writing.writer import Committed
+from ..advice.adjustments import ShownAdjustment, adjustments, shown
 from ..arguments import Account, AsOf, Name
 from ..context import Context
-from ..registry import Reply, operation
+from ..registry import operation
+from ..reports import figures
+from ..reports.figures import Income, Totals
 from . import review_text
 from .narrative import MODEL, narrate
 
@@ -27,13 +31,13 @@ MOST_SHOWN = 15
 Length = Literal["day", "week", "month"]
 
 
-class Period(NamedTuple):
+class Span(NamedTuple):
     name: str
     first: dt.date
     last: dt.date
 
     @classmethod
-    def around(cls, day: dt.date, length: Length) -> "Period":
+    def around(cls, day: dt.date, length: Length) -> "Span":
         if length == "day":
             return cls(day.isoformat(), day, day)
         if length == "week":
@@ -42,9 +46,28 @@ class Period(NamedTuple):
         first = day.replace(day=1)
         return cls(f"{day:%Y-%m}", first, (first + dt.timedelta(31)).replace(day=1) - dt.timedelta(1))
 
-    def of(self, closed: Trades) -> Trades:
-        days = closed.number("_close_day")
-        return closed[(days >= self.first.toordinal()) & (days <= self.last.toordinal())]
+    def results(self, record: Record) -> Results:
+        return Results.of(record, Period.of(str(self.first), str(self.last), record.finances.settings.zone))
+
+
+class AppliedAdjustment(ShownAdjustment):
+    since: str
+
+
+class Narration(TypedDict):
+    narrative: NotRequired[str]
+    narrative_problem: NotRequired[str]
+
+
+class Hint(TypedDict, total=False):
+    note: str
+
+
+class Review(Totals, Income, Narration, Hint, Committed):
+    path: str
+    trades: int
+    lessons: list[str]
+    adjustments: list[ShownAdjustment]
 
 
 @operation(writes=True)
@@ -56,54 +79,72 @@ def reflect(
     model: Annotated[Name | None, "For the narrative"] = None,
     account: Account = None,
     as_of: AsOf = None,
-) -> Reply:
+) -> Review:
     """Write the period's review and propose adjustments, applying none. Run again, it keeps what people wrote
     on the page."""
     moment, record = ctx.moment(as_of), ctx.record(account, as_of)
-    span = Period.around(ctx.time(date, "date").astimezone(ctx.zone).date() if date else moment.date(), period)
-    if span.first > moment.date():
+    span = Span.around(ctx.time(date, "date").astimezone(ctx.zone).date() if date else moment.date(), period)
+    these = span.results(record)
+    if span.first > moment.date() and not len(these.trades):  # a future's day begins on the evening before
         raise invalid(f"The {period} of {date} has not begun. Give an earlier date.")
-    closed, before = span.of(record.closed), Period.around(span.first - dt.timedelta(1), period)
     known = adjustments(ctx)
-    new = _proposed(ctx, record.closed, known, account, min(moment, ctx.moment(None)))
+    new = _proposed(ctx, record.evidence, known, account, min(moment, ctx.moment(None)))
     sections = [
-        review_text.results(closed, before.of(record.closed), period),
+        review_text.results(these, Span.around(span.first - dt.timedelta(1), period).results(record), period),
         review_text.whole_record(record),
-        review_text.adjustment_list(known + new, record.closed, moment),
+        review_text.adjustment_list(known + new, record, moment),
     ]
     path = f"{review_page.FOLDER}{period}-{span.name}{f'-{safe_name(fold(account))}' if account else ''}.md"
     text = ctx.store.text(path) or _blank(period, span, account)
-    reply: Reply = {"path": path, "trades": len(closed)}
-    reply["totals"] = {name: money(total) for name, total in stats.totals(closed, closed.number("pnl")).items()}
-    if not len(closed) and len(record.closed):
-        latest = dt.date.fromordinal(int(record.closed.number("_close_day").max()))
-        reply["note"] = f"No trade closed in this {period}. For the latest with any, give date {latest}."
-    prose = ""
-    if narrative:
-        model = model or str(ctx.settings.other.get("narrative_model") or MODEL)
-        review = "\n\n".join([f"# Review of the {period} {span.name}", *sections])
-        told = ctx.errand(lambda: narrate(review, model))
-        if told.problem:
-            reply["narrative_problem"] = (
-                f"No narrative was written: {told.problem}. The rest of the review is complete."
-            )
-            sections.append(f"> {reply['narrative_problem']}")
-        else:
-            reply["narrative"], by = told.text, f"Written by {model} from the review as it stood on {moment.date()}."
-            prose = "\n\n".join(["## Narrative", *map(inline, [by, *told.text.split("\n\n")])])
+    review = "\n\n".join([f"# Review of the {period} {span.name}", *sections])
+    narration, prose = _narrated(ctx, review, model, moment) if narrative else (Narration(), "")
+    if problem := narration.get("narrative_problem"):
+        sections.append(f"> {problem}")
     text = review_page.with_block(text, "review", "\n\n".join(sections))
     pages = {path: review_page.with_block(text, "narrative", prose) if prose else text}
     pages |= {adjustment.path: adjustment_page.new(adjustment) for adjustment in new}
-    live = [a for a in new + known if a.status_at(moment) in ("proposed", "approved", "applied")][:MOST_SHOWN]
-    reply["lessons"] = lessons(record).splitlines()
-    reply["adjustments"] = [
-        shown(a) | ({"since": review_text.since_applied(a, record.closed, moment)} if a.status == "applied" else {})
-        for a in live
-    ]
-    return reply | ctx.commit(f"Review the {period} {span.name}", pages).reply()
+    return {
+        "path": path,
+        "trades": len(these.closed),
+        **figures.totals(these),
+        **figures.income(these),
+        **narration,
+        "lessons": lessons(record).splitlines(),
+        "adjustments": _live(new + known, record, moment),
+        **_hint(these, period),
+        **ctx.commit(f"Review the {period} {span.name}", pages).reply(),
+    }
 
 
-def _blank(length: Length, span: Period, account: str | None) -> str:
+def _hint(these: Results, length: Length) -> Hint:
+    if len(these.trades) or not len(closed := these.record.closed):
+        return {}
+    latest = dt.date.fromordinal(int(closed.close_day.max()))
+    return {"note": f"No trade closed in this {length}. For the latest with any, give date {latest}."}
+
+
+def _narrated(ctx: Context, review: str, asked: str | None, moment: dt.datetime) -> tuple[Narration, str]:
+    """For the reply, and for the page."""
+    model = asked or str(ctx.settings.other.get("narrative_model") or MODEL)
+    told = ctx.errand(lambda: narrate(review, model))
+    if told.problem:
+        return {
+            "narrative_problem": f"No narrative was written: {told.problem}. The rest of the review is complete."
+        }, ""
+    by = f"Written by {model} from the review as it stood on {moment.date()}."
+    return {"narrative": told.text}, "\n\n".join(["## Narrative", *map(inline, [by, *told.text.split("\n\n")])])
+
+
+def _live(found: list[Adjustment], record: Record, moment: dt.datetime) -> list[ShownAdjustment]:
+    live = [a for a in found if a.status_at(moment) in ("proposed", "approved", "applied")][:MOST_SHOWN]
+    return [_applied(a, record, moment) if a.status == "applied" else shown(a) for a in live]
+
+
+def _applied(adjustment: Adjustment, record: Record, moment: dt.datetime) -> AppliedAdjustment:
+    return {**shown(adjustment), "since": review_text.since_applied(adjustment, record, moment)}
+
+
+def _blank(length: Length, span: Span, account: str | None) -> str:
     properties = {"type": "review", "period": length, "from": str(span.first), "to": str(span.last), "account": account}
     page = compose(properties, f"# Review of the {length} {span.name}{f', {inline(account)}' if account else ''}\n")
     return review_page.with_block(page, "review", "") + "\n## Notes\n"

@@ -25,8 +25,8 @@ def imported(ctx: Context, told: Trade) -> Stored | None:
         return None
     at, family = (told.closed or told.began).timestamp(), instrument(told.symbol).family
     rows = trade_queries.imported_between(ctx.store.index, at - DAY, at + DAY)
-    alike = [row for row in rows if instrument(row["symbol"]).family == family and _same_story(row, told)]
-    near = [(gap, row["id"]) for row in alike if (gap := merge_with_page.distance(row, told)) is not None]
+    alike = [row for row in rows if instrument(row.symbol).family == family and _same_story(row, told)]
+    near = [(gap, row.id) for row in alike if (gap := merge_with_page.distance(row, told)) is not None]
     for _, id in sorted(near):
         stored = trade_pages.require(ctx, id)
         words = [(getattr(told, name), getattr(stored.trade, name)) for name in PROSE]
@@ -37,15 +37,15 @@ def imported(ctx: Context, told: Trade) -> Stored | None:
 
 def _same_story(row: Row, told: Trade) -> bool:
     """Prices near each other are not enough for one who trades the same level all day."""
-    if told.strategy and fold(row.get("strategy", told.strategy)) != fold(told.strategy):
+    if told.strategy and fold(row.strategy or told.strategy) != fold(told.strategy):
         return False
-    if row["status"] == "open":
+    if row.status == "open":
         return True
     if told.status == "open":
-        return bool(abs(row["_began"] - told.began.timestamp()) <= SAME_MOMENT)
-    move = abs(row["exit_price"] - row["entry_price"]) if row.keys() >= {"entry_price", "exit_price"} else None
-    same_move = _near(move, told.move and abs(told.move)) and bool(row["_won"]) == ((told.pnl or told.move or 0) > 0)
-    return same_move or _near(row.get("pnl"), told.pnl)
+        return bool(abs(row.began - told.began.timestamp()) <= SAME_MOMENT)
+    move = abs(row.exit_price - row.entry_price) if row.exit_price is not None and row.entry_price is not None else None
+    same_move = _near(move, told.move and abs(told.move)) and bool(row.won) == ((told.pnl or told.move or 0) > 0)
+    return same_move or _near(row.pnl, told.pnl)
 
 
 def _near(known: float | None, said: Decimal | None) -> bool:

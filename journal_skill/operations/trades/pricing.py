@@ -14,15 +14,13 @@ def pricing(ctx: Context) -> Pricing:
 
 
 def _earlier_multiplier(ctx: Context, trade: Trade) -> Decimal | None:
-    """The one that all the symbol's earlier trades state."""
-    same = {"symbol": trade.symbol, "currency": trade.currency or ctx.settings.base_currency}
-    stated = ctx.record(trade.account).decisions.where(**same).number("multiplier")
-    values = set(stated[stated > 0].tolist())
-    return exact(values.pop()) if len(values) == 1 else None
+    from ...analytics.risk.point_value import stated_multiplier
+
+    stated = stated_multiplier(ctx.record(trade.account), trade.symbol, trade.currency or ctx.settings.base_currency)
+    return None if stated is None else exact(stated)
 
 
 def _earlier_currency(ctx: Context, trade: Trade) -> str | None:
-    """That of a share's earlier trades in which a point was worth 1, if they agree."""
-    closed = ctx.record().closed.where(symbol=trade.symbol)
-    currencies = closed[closed.number("multiplier") == 1].groups("currency").labels
-    return currencies[0] if len(currencies) == 1 else None
+    from ...analytics.risk.point_value import share_currency
+
+    return share_currency(ctx.record(), trade.symbol)

@@ -76,13 +76,13 @@ def get_trade_reflection(
 def _meant(ctx: Context, name: str, account: str | None, as_of: str | None) -> trade_pages.Stored:
     """The trade with this id, or else the symbol's latest: an open one if there is one."""
     if stored := trade_pages.load(ctx, name):
-        if account and stored.trade.id not in ctx.record(account).trades.ids():
+        if account and stored.trade.id not in ctx.record(account).pages.ids():
             raise JournalError("not_found", f"{name} is not in the account {account}. Leave account out.")
         return stored
     record = ctx.record(account, as_of)
-    for trades in (record.open, record.closed):
+    for trades in (record.open_pages, record.closed_pages):
         if len(found := trades.where(symbol=name)):
-            name = found.row(int(found.number("_began").argmax()))["id"]
+            name = found.row(int(found.began.argmax())).id
             break
     return trade_pages.require(ctx, name)
 

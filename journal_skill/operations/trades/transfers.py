@@ -141,7 +141,7 @@ def _opening(origins: Iterable[Origin], name: str | None) -> Decimal | None:
 
 def _only_account(ctx: Context) -> str:
     names = {fold(account.name): account.name for account in ctx.accounts()}
-    names |= {fold(name): name for name in ctx.everything().groups("account").labels if name}
+    names |= {fold(name): name for name in ctx.everything().account.names if name}
     if len(names) > 1:
         raise invalid(f"Which account? Give one of: {', '.join(sorted(names.values())[:20])}.")
     return next(iter(names.values()), UNNAMED)

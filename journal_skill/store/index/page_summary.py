@@ -6,7 +6,7 @@ from typing import NamedTuple
 import orjson
 
 from ...model.errors import JournalError
-from ...model.row import is_imported, to_row
+from ...model.row import Row, to_row
 from ...model.settings import Settings
 from ..pages import links, markdown, trade_page
 from ..pages.page import Page
@@ -54,7 +54,7 @@ def summarise(page: Page, path: str, settings: Settings) -> PageSummary:
 
 def doubt_in(row: bytes | None) -> str | None:
     """Why the figures of an indexed trade cannot all be true."""
-    return orjson.loads(row).get("_doubt") if row else None
+    return Row.decoded(row).doubt if row else None
 
 
 def _with_trade(summary: PageSummary, page: Page, path: str, settings: Settings) -> PageSummary:
@@ -66,8 +66,8 @@ def _with_trade(summary: PageSummary, page: Page, path: str, settings: Settings)
     return summary._replace(
         trade_id=trade.id,
         open=trade.status == "open",
-        imported_at=row["_at"] if is_imported(row) else None,
-        row=orjson.dumps(row),
+        imported_at=row.time if row.imported else None,
+        row=row.encoded(),
     )
 
 

@@ -29,7 +29,13 @@ def imported_between(index: Index, start: float, end: float) -> list[Row]:
         "SELECT row FROM files WHERE imported_at BETWEEN ? AND ? AND NOT open "
         "UNION ALL SELECT row FROM files INDEXED BY open_trades WHERE open AND imported_at"
     )
-    return [orjson.loads(encoded) for (encoded,) in index.rows(sql, start, end)]
+    return [Row.decoded(encoded) for (encoded,) in index.rows(sql, start, end)]
+
+
+def expired_options(index: Index, now: float) -> list[Row]:
+    """Those that are still open after their expiry."""
+    rows = (Row.decoded(encoded) for (encoded,) in index.rows("SELECT row FROM files WHERE open ORDER BY path"))
+    return [row for row in rows if row.expires and row.expires < now]
 
 
 def exited_by(index: Index, call: str) -> list[str]:

@@ -217,11 +217,14 @@ def test_a_partial_exit_counts_on_its_own_day(winner):
     assert check(winner)["limits_left"]["max_daily_loss_pct"] == 2
 
 
-def test_losses_in_a_row_stop_the_day_and_zero_is_a_loss(winner, clock):
-    for nth in range(3):
+def test_losses_in_a_row_span_days_and_stop_the_day_of_the_latest(winner, clock):
+    trade(winner, 50, days_ago=0.9, stop_price=99)
+    trade(winner, -10, days_ago=0.8, stop_price=99)
+    for nth in range(2):
         today(winner, -10, 400 - 60 * nth, stop_price=99)
+    today(winner, 0, 200, stop_price=99)
     assert check(winner)["verdict"] == "go"
-    today(winner, 0, 100, stop_price=99)
+    today(winner, -10, 100, stop_price=99)
     trade(winner, 50, days_ago=80, stop_price=99)
     assert "4 losses in a row" in check(winner)["reasons"][0]
     clock.advance(days=1)
@@ -229,6 +232,7 @@ def test_losses_in_a_row_stop_the_day_and_zero_is_a_loss(winner, clock):
 
 
 def test_tickets_of_one_position_are_one_trade_and_one_loss(winner):
+    trade(winner, 50, days_ago=0.9, stop_price=99)
     for nth in range(4):
         today(winner, -10, 100, trade_id=f"ticket-{nth}", stop_price=99)
     left = check(winner)["limits_left"]

@@ -35,7 +35,7 @@ def test_the_clock_and_the_record_are_inputs(j, clock):
     j.call("journal_init", starting_equity=1000)
     plan(j, {"hour": 15, "weekday": "mon", "drawdown_pct_min": 0.1, "consecutive_losses": {">=": 1}})
     assert not fires(j)
-    trade(j, -150)
+    trade(j, -150, days_ago=0)
     assert fires(j)
     clock.advance(hours=1)
     assert not fires(j)

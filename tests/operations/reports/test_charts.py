@@ -26,10 +26,11 @@ def ids(j, **arguments):
 
 def test_the_curve_is_equity_where_it_is_known_and_else_the_running_result(book):
     curve = book.call("get_equity_curve")
-    assert (curve["kind"], curve["values"], curve["drawdowns"]) == ("equity", [1200, 900, 900], [0, 0.25, 0.25])
+    assert (curve["kind"], curve["values"]) == ("equity", [1200, 900, 900, 957.62])  # the last is 50 EUR
+    assert curve["drawdowns"][:3] == [0, 0.25, 0.25]
     assert (curve["currency"], curve["other_currencies"]) == ("USD", ["EUR"])
     later = book.call("get_equity_curve", since="2026-03-03")
-    assert (curve["opening"], later["opening"], later["values"]) == (1000, 1200, [900, 900])
+    assert (curve["opening"], later["opening"], later["values"]) == (1000, 1200, [900, 900, 957.62])
     curve = book.call("get_equity_curve", strategy_name="breakout")
     assert (curve["kind"], curve["values"], curve["max_drawdown"]) == ("pnl", [200, -100], 300)
     assert book.call("get_equity_curve", currency="eur")["values"] == [50]

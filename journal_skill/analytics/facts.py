@@ -1,0 +1,172 @@
+"""The one builder of the facts that conditions test, for the trade in mind and for each trade of the past."""
+
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from ..model.rules.condition import Condition, Where
+from ..model.rules.facts import FROM_RECORD
+from ..model.trading_day import end_of_day
+from ..model.values import DAY
+from .performance.equity import equity
+from .table.labels import SEPARATOR, Floats, Ints, Mask
+from .table.positions import positions
+from .table.record import Record
+from .table.streaks import Runs, latest_runs, runs
+from .table.trades import Trades
+
+LONGEST_DAY = 3 * DAY
+"""Nothing older can belong to today, on any clock."""
+USUAL_OF = 20
+"""How many of the latest trades in an underlying make its usual size."""
+WITHIN_THE_DAY = ("trades_today", "losses_today", "pnl_today", "minutes_since_loss")
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """What the record showed at each of some moments. NaN is "not known"."""
+
+    record: Record
+    at: Floats
+    underlyings: list[str]
+    sizes: Floats
+    """These two: of the trade that is entered at each moment."""
+    day: int | None = None
+    """Where the moment is the end of a trading day: that day."""
+    timed: Mask | bool = True
+    """False for a moment that is known only by its date."""
+    is_present: bool = False
+    """Whether there is one moment, and the record ends with it."""
+
+    def fact(self, name: str) -> Floats:
+        values: Floats = getattr(self, name)
+        return np.where(self.timed, values, np.nan) if name in WITHIN_THE_DAY else values
+
+    def for_rules(self, name: str) -> Floats:
+        """A rule on a losing streak fires only on the day of the latest loss, since obeying it could never end it."""
+        if name != "consecutive_losses":
+            return self.fact(name)
+        return self.consecutive_losses * (self.losses_today > 0) if self.losses_today.any() else self.losses_today
+
+    @cached_property
+    def trades_today(self) -> Floats:
+        if not len(entered := self.record.entered[self.record.entered.began > self._earliest]):
+            return np.zeros(len(self.at))
+        first = entered[positions(entered).first] if len(entered) > 1 else entered
+        return self._today(first, first.began, first.entry_day, np.ones(len(first)))
+
+    @cached_property
+    def losses_today(self) -> Floats:
+        if not len(closed := self.record.closed) or closed.time[-1] <= self._earliest:
+            return np.zeros(len(self.at))
+        found = runs(closed[np.searchsorted(closed.time, self._earliest) :])
+        losers = found.closers[np.diff(found.last_loss) > 0]
+        return self._today(losers, losers.time, losers.close_day, np.ones(len(losers)))
+
+    @cached_property
+    def pnl_today(self) -> Floats:
+        """Of exits, in the currency of the equity. An amount with no rate is left out, as it is of equity."""
+        exits, funds = self.record.exits, equity(self.record)
+        if not len(exits) or exits.moment[-1] <= self._earliest:
+            return np.zeros(len(self.at))
+        exits = exits[np.searchsorted(exits.moment, self._earliest) :]
+        currency = funds.currency if funds else self.record.finances.settings.base_currency
+        values = np.nan_to_num(exits.in_currency(currency, self.record.finances.rates).values)
+        return self._today(Trades(self.record.trades.columns, exits.trade), exits.time, exits.day, values).round(8)
+
+    @property
+    def consecutive_losses(self) -> Floats:
+        return self._runs.losses[self._closed_by_then].astype(float)
+
+    @property
+    def consecutive_wins(self) -> Floats:
+        return self._runs.wins[self._closed_by_then].astype(float)
+
+    @property
+    def minutes_since_loss(self) -> Floats:
+        """Infinite where there has been none."""
+        last_loss = np.append(self._runs.closers.time, -np.inf)[self._runs.last_loss[self._closed_by_then]]
+        minutes: Floats = np.maximum(self.at - last_loss, 0) / 60
+        return minutes.round(3)
+
+    @property
+    def drawdown_pct(self) -> Floats:
+        if (funds := equity(self.record)) is None or self.is_present:
+            return np.full(len(self.at), funds.drawdown if funds else np.nan)
+        return np.append(0.0, funds.drawdowns)[np.searchsorted(funds.times, self.at, side="right")]
+
+    @property
+    def size_vs_usual(self) -> Floats:
+        """Against the median of the latest trades in the same underlying."""
+        usual, asked = np.full(len(self.at), np.nan), np.array(self.underlyings)
+        sized = self.record.entered[self.record.entered.quantity > 0]
+        for name in set(self.underlyings):
+            earlier = sized[sized.underlying.matches(name)]
+            order, these = np.argsort(earlier.began, kind="stable"), np.flatnonzero(asked == name)
+            known = np.searchsorted(earlier.began[order], self.at[these], side="right")
+            windows = sliding_window_view(np.append(np.full(USUAL_OF, np.nan), earlier.quantity[order]), USUAL_OF)
+            usual[these[known > 0]] = np.nanmedian(windows[known[known > 0]], axis=1) if known.any() else []
+        ratios: Floats = self.sizes / usual
+        return ratios
+
+    @cached_property
+    def _earliest(self) -> float:
+        return float(self.at.min(initial=np.inf)) - LONGEST_DAY
+
+    @cached_property
+    def _runs(self) -> Runs:
+        return (latest_runs if self.is_present else runs)(self.record.closed)
+
+    @cached_property
+    def _closed_by_then(self) -> Ints:
+        times = self._runs.closers.time
+        return np.array([len(times)]) if self.is_present else np.searchsorted(times, self.at, side="right")
+
+    def _today(self, trades: Trades, times: Floats, days: Floats, values: Floats) -> Floats:
+        """At each moment, the sum of the values that have come and whose own trading day has not ended."""
+        if self.day is not None:
+            return np.full(len(self.at), values[days == self.day].sum())
+        start_of = self.record.finances.day_start
+        each = zip(trades.account.texts(), (trades.on_cme == 1).tolist(), days.astype(int).tolist(), strict=True)
+        ends = np.array([end_of_day(start_of(account, on_cme=on_cme), day) for account, on_cme, day in each], float)
+        return _sum_by(times, values, self.at) - _sum_by(np.maximum(ends, times), values, self.at)
+
+
+def _sum_by(times: Floats, values: Floats, moments: Floats) -> Floats:
+    order = np.argsort(times, kind="stable")
+    return np.append(0.0, np.cumsum(values[order]))[np.searchsorted(times[order], moments, side="right")]
+
+
+def before_entries(record: Record, trades: Trades) -> History:
+    """Just before each of these trades, or before the first of the tickets that it was opened with."""
+    held = positions(trades)
+    at = trades.began[held.first][held.codes] - 1e-3
+    return History(record, at, trades.underlying.texts(), trades.quantity, timed=~np.isnan(trades.hour))
+
+
+def meeting(trades: Trades, where: Where, record: Record | None = None, *, as_rule: bool = False) -> Mask:
+    """The trades that meet all the conditions. Without the `record` that they are part of, none meets one on it."""
+    history = before_entries(record, trades) if record and any(c.field in FROM_RECORD for c in where) else None
+    met = np.ones(len(trades), bool)
+    for condition in where:
+        if condition.field not in FROM_RECORD:
+            met &= _meeting(trades, condition)
+        elif history:
+            met &= condition.holds_for((history.for_rules if as_rule else history.fact)(condition.field))
+        else:
+            met[:] = False
+    return met
+
+
+def _meeting(trades: Trades, condition: Condition) -> Mask:
+    if condition.field == "symbol":
+        named = reduce(np.logical_or, (trades.matches("symbol", value) for value in condition.values))
+        return named if condition.test == "=" else ~named
+    name = "entry_price" if condition.field == "price" else condition.field
+    labels = trades.labels(name)
+    holding = [condition.holds(text.split(SEPARATOR) if SEPARATOR in text else text) for text in labels.names]
+    untagged = name == "tags" and condition.holds([])
+    met: Mask = np.array([*holding, untagged])[labels.codes] | condition.holds_for(trades.numbers(name))
+    return met

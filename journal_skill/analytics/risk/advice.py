@@ -1,0 +1,75 @@
+"""The size that evidence, limits, habits and rules allow a setup, with the reasons in words."""
+
+import math
+from collections.abc import Iterator, Sequence
+from datetime import tzinfo
+from typing import Literal, NamedTuple
+
+from ...model.rules.rule import Effect, Rule
+from ..edge.explaining import explain
+from ..edge.sizing import LEAST, Sizing, sizing
+from ..performance.equity import Equity
+from ..recall.similarity import Setup
+from ..table.trades import Trades
+from . import limits
+from .proposal import Proposal
+from .situation import Situation
+
+Verdict = Literal["go", "reduce", "skip"]
+ROOMS = {"max_open_risk_pct": "open risk", "max_daily_loss_pct": "today's loss", "max_drawdown_pct": "drawdown"}
+
+
+class Advice(NamedTuple):
+    setup: Setup
+    """With the time of day and the weekday."""
+    sized: Sizing
+    size: float
+    effects: list[Effect]
+    """What limits, habits, plans and adjustments have to say, the strictest first."""
+    standing: limits.Standing
+
+    @property
+    def verdict(self) -> Verdict:
+        return "go" if self.size >= 1 else "reduce" if self.size > 0 else "skip"
+
+    def reasons(self, zone: tzinfo) -> list[str]:
+        """What stops the trade comes first."""
+        stops = [effect.reason for effect in self.effects if not effect.factor]
+        others = [effect.reason for effect in self.effects if effect.factor]
+        return [*stops[:6], *explain(self.sized, self.setup, zone), *others[:6]]
+
+
+def advise(situation: Situation, proposal: Proposal, rules: Sequence[Rule], memory: Trades) -> Advice:
+    """`memory` is the trades that the edge is learned from."""
+    setup, risk_pct = situation.timed(proposal.setup), situation.record.finances.settings.limits.risk_per_trade_pct
+    sized, standing = sizing(memory, setup, risk_pct, situation.now.time), limits.standing(situation)
+    factors = [*_rules(situation, proposal, rules), *_revenge(situation)]
+    wanted = sized.share * math.prod(effect.factor for effect in factors)
+    caps = [cap for cap in _limits(standing, risk_pct, situation.equity) if cap.factor < wanted or not cap.factor]
+    size = math.floor(100 * min([wanted, *(cap.factor for cap in caps)]) + 1e-9) / 100
+    return Advice(setup, sized, size, sorted([*caps, *factors], key=lambda effect: effect.factor), standing)
+
+
+def _rules(situation: Situation, proposal: Proposal, rules: Sequence[Rule]) -> list[Effect]:
+    if not rules:
+        return []
+    facts = situation.facts(proposal, {name for rule in rules for name in rule.fields})
+    return [effect for rule in rules if (effect := rule.effect(facts))]
+
+
+def _revenge(situation: Situation) -> Iterator[Effect]:
+    if episode := situation.revenge:
+        named = ", ".join(episode.trades.ids()[:8])
+        yield Effect(0.0, f"Revenge trading today: {episode.text} ({named}). Stop until tomorrow.")
+
+
+def _limits(standing: limits.Standing, risk_pct: float, equity: Equity | None) -> Iterator[Effect]:
+    if equity and equity.current <= 0:
+        yield Effect(0.0, "There is no equity left to risk. If money was paid in, use record_transfer.")
+    yield from (Effect(0.0, reason) for reason in standing.reached())
+    for name, room in standing.rooms().items():
+        if name in ROOMS and 0 < room.left < risk_pct and not room.reached:
+            said = (
+                f"Only {room.left:.2g}% of equity is left under the limit on {ROOMS[name]} ({name} is {room.limit:g})."
+            )
+            yield Effect(room.left / risk_pct, said + limits.WAY_OUT.get(name, "") * (room.left < LEAST * risk_pct))

@@ -1,0 +1,152 @@
+"""What is held, and what it stands to lose."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ...model.positions.payoff import largest_loss
+from ...model.trading_day import Cutoff
+from ..table import stats
+from ..table.labels import Floats, Ints, Mask
+from ..table.money import converted
+from ..table.record import Record
+from ..table.trades import Trades
+from .point_value import point_value
+
+
+class OpenRisk(NamedTuple):
+    amounts: Floats
+    """For each open position, in the currency that was asked for."""
+    estimated: Mask
+    """Where that is the trader's usual loss (NaN without one), for want of a stop, a point value or a rate."""
+
+    @property
+    def total(self) -> float:
+        return float(stats.known(self.amounts).sum())
+
+
+class Exposure(NamedTuple):
+    trades: Trades
+    quantity: float
+    risk: float
+
+
+@dataclass(frozen=True, eq=False)
+class Holdings:
+    """An option past its expiry is not held, and is not taken to have been worthless either."""
+
+    record: Record
+    day: int
+    pages: Trades
+    held: Floats
+    """For each page, the quantity."""
+    expired: Trades
+
+    @cached_property
+    def trades(self) -> Trades:
+        """The positions, in the order of their entries."""
+        opened = self.record.open
+        if self.pages is opened or not len(self.expired):
+            return opened
+        return opened[np.isin(opened.slots, self.record.whole[self.pages.slots])]
+
+    @cached_property
+    def owner(self) -> Ints:
+        """For each page, its position among `trades`."""
+        return self.trades.index_of(self.record.whole[self.pages.slots])
+
+    @cached_property
+    def stops(self) -> Floats:
+        """For each page, where its stop now stands."""
+        return np.where(np.isnan(self.pages.last_stop), self.pages.stop_price, self.pages.last_stop)
+
+    @cached_property
+    def page_risk(self) -> Floats:
+        """For each page, what it loses at its stop. A bought option with none can lose what it cost."""
+        pages = self.pages
+        side = np.select([pages.direction.matches("long"), pages.direction.matches("short")], [1.0, -1.0], np.nan)
+        stops = np.where(np.isnan(self.stops) & pages.derivative.matches("option") & (side > 0), 0, self.stops)
+        distance = np.maximum(side * (pages.entry_price - stops), 0)
+        point = pages.multiplier.copy()
+        for index in np.flatnonzero(np.isnan(point) & (distance > 0)).tolist():
+            point[index] = self._point_value(index)
+        return np.where(distance == 0, 0, distance * self.held * point)
+
+    @cached_property
+    def largest_losses(self) -> dict[int, float]:
+        """Of the spreads among `trades`. One may be infinite."""
+        found = {}
+        for position in np.flatnonzero(np.bincount(self.owner) > 1).tolist():
+            legs = self.owner == position
+            if (
+                loss := largest_loss(list(zip(self.pages[legs].rows(), self.held[legs].tolist(), strict=True)))
+            ) is not None:
+                found[position] = loss
+        return found
+
+    @cached_property
+    def risk(self) -> Floats:
+        """For each position, in its own currency: a spread's largest possible loss, or else what its stops lose."""
+        risk = self._at_stops.copy()
+        risk[list(self.largest_losses)] = list(self.largest_losses.values())
+        return risk
+
+    @cached_property
+    def quantities(self) -> Floats:
+        """For each position, what is still held of its earliest open leg."""
+        return self.held[np.unique(self.owner, return_index=True)[1]]
+
+    @cached_property
+    def realised(self) -> Floats:
+        return self.record.realised[self.record.open.index_of(self.trades.slots)]
+
+    def exposures(self, most: int) -> tuple[list[Exposure], int]:
+        """What is held in each symbol and direction across strategies, the most crowded first, and their count."""
+        trades = self.trades
+        keys = np.column_stack((trades.symbol.codes, trades.direction.codes, trades.currency.codes))
+        _, kinds, counts = np.unique(keys, axis=0, return_inverse=True, return_counts=True)
+        largest = np.argsort(-counts, kind="stable")[:most]
+        parts = (kinds.ravel() == code for code in largest)
+        found = [Exposure(trades[same], self.quantities[same].sum(), self.risk[same].sum()) for same in parts]
+        return found, len(counts)
+
+    def in_currency(self, currency: str) -> OpenRisk:
+        """For the limits, a loss with no bound counts at the legs' stops, or else as a usual one."""
+        return self.pages.memo(("open risk", self.day, currency), lambda: self._in_currency(currency))
+
+    def _in_currency(self, currency: str) -> OpenRisk:
+        trades, closed, rates = self.trades, self.record.closed, self.record.finances.rates
+        if not len(trades):
+            return OpenRisk(np.zeros(0), np.zeros(0, bool))
+        own, today = np.where(np.isinf(self.risk), self._at_stops, self.risk), np.full(len(trades), self.day)
+        amounts = converted(own, trades.currency, trades.account, today, currency, rates).values.copy()
+        if (estimated := np.isnan(amounts)).any():
+            pnl = converted(closed.pnl, closed.currency, closed.account, closed.close_day, currency, rates).values
+            amounts[estimated] = stats.usual_loss(pnl) if (pnl < 0).any() else np.nan
+        return OpenRisk(amounts, estimated)
+
+    @cached_property
+    def _at_stops(self) -> Floats:
+        return np.bincount(self.owner, self.page_risk, len(self.trades)).astype(float)
+
+    def _point_value(self, index: int) -> float:
+        row = self.pages.row(index)
+        in_cents = bool(row.instrument.future and row.instrument.future.in_cents)
+        key = "point value", row.contract, row.currency, row.entry_price if in_cents else None
+        found = self.pages.memo(key, lambda: point_value(self.record, row.symbol, row.entry_price, row.currency))
+        return found.amount if found.currency in (None, row.currency) else np.nan
+
+
+def holdings(record: Record, now: Cutoff) -> Holdings:
+    pages, day = record.open_pages, record.finances.day_of(now)
+    if not len(pages):
+        return Holdings(record, day, pages, np.zeros(0), pages)
+    expired = pages.expires < now.time
+
+    def find() -> Holdings:
+        live = pages[~expired] if expired.any() else pages
+        return Holdings(record, day, live, record.held[~expired], pages[expired])
+
+    return pages.memo(("holdings", day, np.count_nonzero(expired)), find)

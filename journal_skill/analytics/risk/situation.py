@@ -1,0 +1,59 @@
+"""Where the trader stands at one moment."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+
+import numpy as np
+
+from ...model.rules.condition import Facts
+from ...model.rules.facts import FROM_RECORD
+from ...model.trading_day import Cutoff
+from ..facts import History
+from ..patterns.habits import Episode, revenge_on
+from ..performance.equity import Equity, equity
+from ..recall.similarity import Setup
+from ..table.record import Record
+from .open_risk import Holdings, holdings
+from .proposal import Proposal, own_facts, timed
+
+
+@dataclass(frozen=True, eq=False)
+class Situation:
+    record: Record
+    """Of one account or of the whole journal, with no other filter."""
+    now: Cutoff
+
+    @property
+    def equity(self) -> Equity | None:
+        return equity(self.record)
+
+    @cached_property
+    def holdings(self) -> Holdings:
+        return holdings(self.record, self.now)
+
+    @cached_property
+    def history(self) -> History:
+        at, unknown = np.array([self.now.time]), np.array([np.nan])
+        return History(self.record, at, [""], unknown, day=self.now.day, is_present=True)
+
+    @property
+    def revenge(self) -> Episode | None:
+        return revenge_on(self.record.closed, self._clock)
+
+    def timed(self, setup: Setup) -> Setup:
+        return timed(setup, self.now, self.record.finances, self.record.account)
+
+    def facts(self, proposal: Proposal, wanted: Collection[str]) -> Facts:
+        """What conditions are tested against. Of the record's facts, only the `wanted` are worked out."""
+        history, underlying = self.history, proposal.setup.categories.get("symbol")
+        if "size_vs_usual" in wanted and proposal.size and underlying:
+            history = replace(history, underlyings=[underlying], sizes=np.array([proposal.size]))
+        of_record = {name: float(history.for_rules(name)[0]) for name in FROM_RECORD if name in wanted}
+        own = own_facts(proposal, self.now, self.record.finances, self.record.account)
+        return {**own, **{name: value for name, value in of_record.items() if not np.isnan(value)}}
+
+    @cached_property
+    def _clock(self) -> datetime:
+        return datetime.fromtimestamp(self.now.time, self.record.finances.settings.zone)

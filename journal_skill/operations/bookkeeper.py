@@ -1,0 +1,98 @@
+"""Keeping the books in memory in step with the pages. Nothing is loaded, numpy included, until it is wanted."""
+
+from typing import TYPE_CHECKING
+
+from ..model.account import Account
+from ..model.errors import JournalError, invalid
+from ..model.rates import Rate, Rates
+from ..store import ecb
+from ..store.index.index import Index
+from ..store.index.trade_feed import TradeFeed
+from ..store.pages import account_page, rates_page
+from ..store.pages.page import Page
+from ..store.store import Store
+
+if TYPE_CHECKING:
+    from ..analytics.table.books import Books
+    from ..analytics.table.finances import Finances
+
+SPARE_SLOTS = 1000
+
+
+class Bookkeeper:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._index: Index | None = None
+        self._finances: Finances | None = None
+        self._books: Books | None = None
+        self._changed: set[str] = set()
+        """Paths that the books have yet to take in."""
+        self.unreadable: dict[str, str] = {}
+        """By path, why an account's page or the table of rates is left out."""
+
+    def finances(self) -> "Finances":
+        index = self._store.index
+        if index is not self._index:
+            self._index, self._finances, self._books = index, None, None
+        if index.changed:
+            if any(path == rates_page.PATH or path.startswith(account_page.FOLDER) for path in index.changed):
+                self._finances = None
+            self._changed |= index.changed if self._books else set()
+            index.changed.clear()
+        if self._finances is None or self._finances.settings is not self._store.settings:
+            self._finances = self._read_finances(index)
+        return self._finances
+
+    def books(self) -> "Books":
+        finances = self.finances()
+        books, self._books = self._books, None  # a failure half way must not leave them half changed
+        if books is None or not self._can_update(books, finances):
+            books = self._load(finances)
+        else:
+            if books.finances is not finances:
+                books.refinance(finances)
+            if self._changed and any(changes := self._feed.changes(self._changed)):
+                books.update(*changes)
+        self._books, self._changed = books, set()
+        return books
+
+    def uncounted(self) -> dict[str, str]:
+        """By path, why a page is not in the books as they were last brought up to date."""
+        found = self.unreadable | self._store.index.problems(of_type="trade")
+        for id, paths in self._feed.copies.items():
+            found |= dict.fromkeys(paths, f"another page has the id {id}. Delete one, or change its id.")
+        return found
+
+    def _can_update(self, books: "Books", finances: "Finances") -> bool:
+        same_days = books.finances.own_day_starts == finances.own_day_starts
+        return same_days and len(self._changed) + books.wasted <= SPARE_SLOTS + len(self._feed)
+
+    def _load(self, finances: "Finances") -> "Books":
+        from ..analytics.table.books import Books
+
+        self._feed, books = TradeFeed(self._store.index), Books(finances)
+        books.update(self._feed.everything())
+        return books
+
+    def _read_finances(self, index: Index) -> "Finances":
+        from ..analytics.table.finances import Finances
+
+        settings, self.unreadable = self._store.settings, {}
+        accounts: list[Account] = []
+        own_rates: tuple[Rate, ...] = ()
+        paths = [listed.path for listed in index.under(account_page.FOLDER)]
+        for path in paths + [rates_page.PATH] * self._store.is_file(rates_page.PATH):
+            try:
+                if path == rates_page.PATH:
+                    own_rates = rates_page.read(_readable(index.page(path)), settings.base_currency)
+                elif (page := _readable(index.page(path))).get("type") == "account":
+                    accounts.append(account_page.read(page, path, settings.zone))
+            except JournalError as error:
+                self.unreadable[path] = error.message
+        return Finances(settings, accounts, Rates({a.name: a.rates for a in accounts}, own_rates, ecb.quote))
+
+
+def _readable(page: Page) -> Page:
+    if page.problem:
+        raise invalid(page.problem)
+    return page
