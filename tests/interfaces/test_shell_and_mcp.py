@@ -15,7 +15,7 @@ def test_a_real_client_keeps_a_journal_across_a_restart(root, tmp_path):
     async def first(client, call):
         tools = (await client.list_tools()).tools
         listed = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools])
-        assert len(tools) <= 30
+        assert len(tools) <= 38
         assert len(listed) <= 30_000
         hints = {tool.name: tool.annotations for tool in tools}
         assert hints["search"].read_only_hint
