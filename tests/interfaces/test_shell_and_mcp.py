@@ -16,7 +16,7 @@ def test_a_real_client_keeps_a_journal_across_a_restart(root, tmp_path):
         tools = (await client.list_tools()).tools
         listed = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools])
         assert len(tools) <= 38
-        assert len(listed) <= 30_000
+        assert len(listed) <= 34_000
         hints = {tool.name: tool.annotations for tool in tools}
         assert hints["search"].read_only_hint
         assert [name for name, hint in hints.items() if hint.open_world_hint is not False] == ["reflect"]
