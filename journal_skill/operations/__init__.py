@@ -25,6 +25,7 @@ CATALOGUE = {
     "check_journal": "pages.check_journal",
     "store_trade_memory": "trades.remember_trade",
     "remember_trade": "trades.remember_trade",
+    "edit_trades": "trades.edit_trades",
     "recall_similar_trades": "advice.recall",
     "recall_memories": "advice.recall",
     "get_strategy_performance": "reports.performance",

@@ -10,6 +10,7 @@ from ..model.values import money
 from .context import Context
 
 T = TypeVar("T")
+MOST_LEGS = 8
 SHOWN = ("direction", "strategy", "agent", "entry_price", "exit_price", "legs", "context", "reasoning", "reflection")
 SHOWN_PROPERTIES = ("regime", "session", "rsi", "bollinger_position")
 
@@ -26,6 +27,16 @@ class TradeSummary(TypedDict):
     currency: str
     status: NotRequired[Literal["open", "hold"]]
     other_symbol: NotRequired[bool]
+
+
+class ShownLeg(TypedDict):
+    memory_id: str
+    symbol: str
+    direction: str | None
+    quantity: float | None
+    entry_price: float | None
+    status: str
+    pnl: NotRequired[float | None]
 
 
 def summary(ctx: Context, row: Row, asked_underlying: str | None = None) -> TradeSummary:
@@ -45,6 +56,23 @@ def summary(ctx: Context, row: Row, asked_underlying: str | None = None) -> Trad
     known = {name: value for name in SHOWN if (value := getattr(row, name)) is not None}
     known |= {name: row.properties[name] for name in SHOWN_PROPERTIES if name in row.properties}
     return cast(TradeSummary, {**shown, **known})
+
+
+def shown_legs(legs: list[Row]) -> list[ShownLeg]:
+    """The latest, where there are many."""
+    return [_leg(row) for row in legs[-MOST_LEGS:]]
+
+
+def _leg(row: Row) -> ShownLeg:
+    leg: ShownLeg = {
+        "memory_id": row.id,
+        "symbol": row.symbol,
+        "direction": row.direction,
+        "quantity": row.quantity,
+        "entry_price": row.entry_price,
+        "status": row.status,
+    }
+    return {**leg, "pnl": money(row.pnl)} if row.status == "closed" else leg
 
 
 def sums(totals: Mapping[str, float]) -> dict[str, float | None]:

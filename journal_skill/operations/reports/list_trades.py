@@ -16,11 +16,11 @@ from ...model.values import money
 from ..arguments import Limit, Name, Offset
 from ..context import Context
 from ..registry import operation
-from ..summaries import fitting
+from ..summaries import ShownLeg, fitting, shown_legs
 from . import figures
 from .breakdown import By
 from .figures import Totals
-from .open_trades import Expired, Held, ShownLeg, expired, held_in, shown_legs
+from .open_trades import Expired, Held, expired, held_in
 from .selection import Selection, entered_in, holdings_of, results_of, whole_record
 
 ROOM_EACH, MOST_PARTIAL = 600, 25

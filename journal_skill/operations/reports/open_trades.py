@@ -13,8 +13,9 @@ from ...model.row import Row
 from ...model.values import money
 from ..advice.theses import Thesis, thesis_of_trade
 from ..context import Context
+from ..summaries import ShownLeg, shown_legs
 
-MOST_LEGS, MOST_EXPIRED = 8, 20
+MOST_EXPIRED = 20
 
 
 class ExpiredOption(TypedDict):
@@ -26,16 +27,6 @@ class ExpiredOption(TypedDict):
 class Expired(TypedDict):
     expired: NotRequired[list[ExpiredOption]]
     expired_note: NotRequired[str]
-
-
-class ShownLeg(TypedDict):
-    memory_id: str
-    symbol: str
-    direction: str | None
-    quantity: float | None
-    entry_price: float | None
-    status: str
-    pnl: NotRequired[float | None]
 
 
 class Held(TypedDict):
@@ -91,20 +82,3 @@ def _held(held: Holdings, index: int, row: Row, thesis: Thesis | None) -> Held:
     if row.legs:
         shown["position"] = shown_legs(held.record.as_they_stood(held.record.legs(held.trades, index)))
     return shown
-
-
-def shown_legs(legs: list[Row]) -> list[ShownLeg]:
-    """The latest, where there are many."""
-    return [_leg(row) for row in legs[-MOST_LEGS:]]
-
-
-def _leg(row: Row) -> ShownLeg:
-    leg: ShownLeg = {
-        "memory_id": row.id,
-        "symbol": row.symbol,
-        "direction": row.direction,
-        "quantity": row.quantity,
-        "entry_price": row.entry_price,
-        "status": row.status,
-    }
-    return {**leg, "pnl": money(row.pnl)} if row.status == "closed" else leg

@@ -4,20 +4,24 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated, NotRequired, TypedDict
 
+from ...model.account import is_backtest
 from ...model.consistency import doubt, worked_out
 from ...model.errors import JournalError
 from ...model.fill import Fill, Side
+from ...model.positions.whole import combined
 from ...model.row import OUTCOME
-from ...model.trade import PROSE, to_properties
+from ...model.trade import PROSE, Status, Trade, to_properties
 from ...model.trade_edits.edits import EXIT_CALLS
-from ...model.values import time_text
+from ...model.values import money, time_text
 from ...store import paths
 from ...store.git import history
 from ...store.git.history import Commit
+from ...store.index import trade_queries
 from ...store.pages.page import parse
 from ..arguments import Account, AsOf, Name
 from ..context import Context
 from ..registry import operation
+from ..summaries import ShownLeg, shown_legs
 from . import thesis_history, trade_pages
 from .thesis_history import MOST_LISTED, Hindsight, Revision, ThesisThen, cut, linked_from
 
@@ -33,6 +37,17 @@ class ShownFill(TypedDict):
     profit: NotRequired[float]
 
 
+class Position(TypedDict):
+    """The spread, roll or assignment that a trade is a leg of."""
+
+    legs: list[ShownLeg]
+    legs_total: int
+    status: Status
+    net: float | None
+    """Of all its legs, once the last has closed."""
+    currency: str
+
+
 class Reflection(ThesisThen):
     trade: dict[str, object]
     """Its page's properties, the user's own among them, with its words and its fills."""
@@ -40,6 +55,7 @@ class Reflection(ThesisThen):
     sources: list[str]
     filed_since: list[str]
     history: list[Revision]
+    position: NotRequired[Position]
     note: NotRequired[str]
 
 
@@ -68,6 +84,8 @@ def get_trade_reflection(
         "filed_since": [source for source in filed if source not in known][: 2 * MOST_LISTED],
         "history": [thesis_history.revision(ctx, commit) for commit in _ends(past)],
     }
+    if position := _position(ctx, trade, as_of):
+        reply["position"] = position
     if not until and (why := doubt(trade)):
         reply["note"] = why
     return {**reply, **then}
@@ -85,6 +103,24 @@ def _meant(ctx: Context, name: str, account: str | None, as_of: str | None) -> t
             name = found.row(int(found.began.argmax())).id
             break
     return trade_pages.require(ctx, name)
+
+
+def _position(ctx: Context, trade: Trade, as_of: str | None) -> Position | None:
+    """Only contracts, their shares and pages joined by hand are legs, so others need not wait for the whole table."""
+    by_hand = "position" in map(str.lower, trade.extra)
+    if not (by_hand or trade_queries.has_contracts_on(ctx.store.index, trade.instrument.underlying)):
+        return None
+    backtest = trade.account if trade.account and is_backtest(trade.account) else None
+    if not (legs := ctx.record(backtest, as_of).legs_of(trade.id)):
+        return None
+    whole = combined(legs)
+    return {
+        "legs": shown_legs(legs),
+        "legs_total": len(legs),
+        "status": whole.status,
+        "net": money(whole.pnl),
+        "currency": whole.currency,
+    }
 
 
 def _facts(ctx: Context, past: Hindsight) -> dict[str, object]:

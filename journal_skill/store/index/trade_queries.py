@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import orjson
 
-from ...model.row import Row
+from ...model.row import KEYS, Row
 from ...model.trade import Trade, from_properties
 from ...model.trade_edits.edits import EXIT_CALLS
 from .index import Index
@@ -36,6 +36,12 @@ def expired_options(index: Index, now: float) -> list[Row]:
     """Those that are still open after their expiry."""
     rows = (Row.decoded(encoded) for (encoded,) in index.rows("SELECT row FROM files WHERE open ORDER BY path"))
     return [row for row in rows if row.expires and row.expires < now]
+
+
+def has_contracts_on(index: Index, underlying: str) -> bool:
+    """Whether any trade is in an option or a future on it."""
+    sql = f"""SELECT 1 FROM files WHERE instr(row, '"{KEYS["derivative"]}"') AND instr(row, ?) LIMIT 1"""
+    return bool(index.rows(sql, orjson.dumps({KEYS["underlying"]: underlying})[1:-1]))
 
 
 def exited_by(index: Index, call: str) -> list[str]:
