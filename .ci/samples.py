@@ -18,7 +18,7 @@ def problems(files, expected):
     with tempfile.TemporaryDirectory() as folder, Journal(Path(folder, "journal")) as journal:
         replies = [journal.call("import_trades", path=str(file)) for file in files]
         record = journal.call("get_strategy_performance")
-        found = {"closed": record["total_closed_trades"], "fills": max(reply["fills"] for reply in replies)}
+        found = {name: max(reply[name] for reply in replies) for name in ("closed", "fills")}  # closed counts pages
         if len(record["totals"]) == 1:
             found["net"] = round(*record["totals"].values(), 2)
         for name in ("closed", "net", "fills"):

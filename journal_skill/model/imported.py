@@ -8,6 +8,9 @@ from .names import fold
 from .statement import Execution, Item
 from .trade import Trade
 
+READING = 2
+"""Goes up when the same bytes come to mean more. Files that were read before then are not read afresh unasked."""
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Origin:
@@ -25,6 +28,12 @@ class Origin:
     zone_assumed: bool = False
     start: datetime | None = None
     opening_balance: Decimal | None = None
+    reading: int = 1
+    """The `READING` of the program that read it."""
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.reading < READING
 
     def may_share_account(self, other: "Origin") -> bool:
         """Equal fills in two accounts are two fills, as when one account copies another."""
@@ -53,6 +62,10 @@ class ImportLog:
     dropped: set[str] = field(default_factory=set)
     pages: dict[str, str] = field(default_factory=dict)
     """By a matched trade's anchor, the id on its page."""
+
+
+def currencies_differ(one: Item, other: Item) -> bool:
+    return bool(one.currency and other.currency and one.currency != other.currency)
 
 
 def time_of(item: Item) -> datetime:

@@ -4,12 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from .account import Transfer
 from .fill import Fill
+from .rates import Rate
 from .trade import Trade
 from .values import Value
+
+SHEET = "spreadsheet"
+"""The format of somebody's own table."""
+ACCOUNT_COST = "account fees or interest"
+"""The note, on an account's page, of a charge that a file gives to no symbol."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -78,6 +85,11 @@ class Statement:
     """Oldest first."""
     charges: list[Charge] = field(default_factory=list)
     transfers: list[Transfer] = field(default_factory=list)
+    """Deposits and withdrawals, income, and the account's fees."""
+    transfers_by_account: dict[str, list[Transfer]] = field(default_factory=dict)
+    """In a source that holds several accounts, those that name theirs."""
+    rates: dict[str | None, list[Rate]] = field(default_factory=dict)
+    """The broker's, by account. None stands for `account`."""
     skipped: list[Skipped] = field(default_factory=list)
     stated_net: Decimal | None = None
     """The realised total that the source prints, to check ours against."""
@@ -88,5 +100,8 @@ class Statement:
     notes: list[str] = field(default_factory=list)
     """What the reader of the result must know, besides that the file has no fees or no time zone."""
 
+    def all_transfers(self) -> list[Transfer]:
+        return [*self.transfers, *chain.from_iterable(self.transfers_by_account.values())]
+
     def items(self) -> list[Item]:
-        return [*self.trades, *self.executions, *self.charges, *self.transfers]
+        return [*self.trades, *self.executions, *self.charges, *self.all_transfers()]

@@ -58,8 +58,12 @@ def _rows(cursor: Cursor) -> list[Record]:
         raise invalid("IBKR_FLEX_QUERY_ID must name an Activity Flex Query that has the Trades section. Edit it.")
     if any(not row.get("tradeID") and row.get("transactionType") == "ExchTrade" for row in report.iter("Trade")):
         raise invalid("The Flex Query leaves out Trade ID. Select all the fields of its Trades section.")
-    return [
-        {"element": row.tag, "accountId": statement.get("accountId"), **row.attrib}
-        for statement in report.iter("FlexStatement")
-        for row in statement.iter(*KEPT)
-    ]
+    return [record for statement in report.iter("FlexStatement") for record in _records(statement)]
+
+
+def _records(statement: Any) -> Iterator[Record]:
+    """A row with an exchange rate gets the currency that the rate is into."""
+    base = next((about.get("currency") for about in statement.iter("AccountInformation")), None)
+    for row in statement.iter(*KEPT):
+        converted = {"baseCurrency": base} if base and row.get("fxRateToBase", "1") != "1" else {}
+        yield {"element": row.tag, "accountId": statement.get("accountId"), **converted, **row.attrib}

@@ -2,9 +2,11 @@
 
 import io
 import re
+from datetime import UTC
 
 from openpyxl import Workbook
 
+from journal_skill.store.pages import account_page
 from journal_skill.store.pages.page import parse
 
 FILLS = "time,symbol,side,quantity,price"
@@ -61,3 +63,13 @@ def workbook(*sheets):
 def web_page(rows, hidden=""):
     cells = ("".join(f"<td>{cell}</td>{hidden * (at == 3)}" for at, cell in enumerate(row)) for row in rows)
     return f"<html><table>{''.join(f'<tr>{row}</tr>' for row in cells)}</table></html>"
+
+
+def accounts(j):
+    paths = sorted((j.root / account_page.FOLDER).glob("*.md"))
+    return [account_page.read(parse(path.read_text("utf-8")), path.name, UTC) for path in paths]
+
+
+def cash(j):
+    """The kind, symbol and amount of each row on the accounts' pages."""
+    return [(row.kind, row.symbol, float(row.amount)) for account in accounts(j) for row in account.transfers]

@@ -15,15 +15,15 @@ from journal_skill import JournalError
 FOLDER = Path(__file__).parents[1] / "brokers"
 CALL = "SPY260320C00570000"
 FILES = {
-    "ibkr-activity.csv": ("ibkr-activity-csv", {"ACME": 449.75, "BRK.B": 99, CALL: -221.3, "ZCK6": 94}, [21, 26]),
+    "ibkr-activity.csv": ("ibkr-activity-csv", {"ACME": 449.75, "BRK.B": 99, CALL: -221.3, "ZCK6": 94}, [21]),
     "ibkr-flex.xml": ("ibkr-flex-xml", {"ACME": 449.75, CALL: -221.3}, [12]),
     "ibkr-flex.csv": ("ibkr-flex-csv", {"SAP": 89, "MESM6": -42.48}, [3, 4, 9]),
     "thinkorswim.csv": (
         "thinkorswim-statement-csv",
         {CALL: -221.325, "SPY260320C00575000": 78.675, "ACME260320P00052500": 149.34, "ACME": -50.02, "ZBM26": 243.7},
-        [14],
+        [],
     ),
-    "robinhood.csv": ("robinhood-activity-csv", {CALL: -70.14, "ACME": 19.98}, [4, 12]),
+    "robinhood.csv": ("robinhood-activity-csv", {CALL: -70.14, "ACME": 19.98}, [12]),
     "binance-spot.csv": ("binance-spot-csv", {"ETHUSDT": 95.8021, "1INCHUSDT": 9.95}, []),
     "binance-futures.csv": ("binance-futures-csv", {"BTCUSDT": 9.55}, []),
     "bybit-contracts.csv": ("bybit-derivatives-csv", {"SOLUSDT": 19.5475}, [2]),
@@ -100,7 +100,7 @@ def test_ibkr_follows_a_split_a_takeover_and_a_cash_settlement(j):
         'Corporate Actions,Data,Stocks,USD,"2026-03-09, 20:25:00",ACME(US1) Spinoff 1 for 5 (BOLT),1,0,0',
         'Corporate Actions,Data,Stocks,USD,"2026-03-16, 20:25:00",ACME(US1) Merged(Acquisition),-5,1100,100',
     )
-    assert results(j) == {"ACME": 100, "SPX260320C06000000": 700}
+    assert results(j) == {"ACME": 100, "SPXW260320C06000000": 700}
     assert [pages(j)[0][name] for name in ("quantity", "entry_price", "exit_price")] == ["5", "200", "220"]
     assert "Spinoff" in reply["skipped"][0]["why"]
 

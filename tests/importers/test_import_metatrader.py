@@ -144,3 +144,13 @@ def test_a_statement_and_the_next_one(j):
     assert [pages(j)[0].get(name) for name in ("stop_price", "pnl_r", "last_stop")] == [None, None, "1.09999"]
     load(j, statement([f"{SOLD}|2026.03.05 09:00:00|2004.00|-3.00|0.00|2.00|-200.00"], [], "-201.00"))
     assert (column(j, "status"), totals(j)) == (["closed"] * 2, {"USD": 983.5})
+
+
+def test_dividends_and_interest_are_income_and_in_no_trade(j):
+    paid = [
+        "2026.03.02 12:00:00|8|XAUUSD|dividend|||||0|0|0|3|5 025.5|",
+        "2026.03.05 08:00:00|9||interest|||||0|0|0|2|4 274.5|",
+        "2026.03.06 08:00:00|10||balance|||||0|0|0|-5|4 269.5|Inactivity fee",
+    ]
+    reply = load(j, workbook(report(MARCH | {DEALS: MARCH[DEALS] + paid})), name="report.xlsx")
+    assert (reply["net"], reply["income"], reply["account_fees"]) == ({"EUR": 269.5}, {"EUR": 5}, {"EUR": 5})

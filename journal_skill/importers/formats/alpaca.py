@@ -4,8 +4,10 @@ from dataclasses import replace
 from datetime import datetime, time
 from decimal import Decimal
 
-from ...model.account import Transfer
+from ...model.account import Transfer, TransferKind
 from ...model.fill import ZERO, Fill
+from ...model.instruments.currencies import QUOTES
+from ...model.instruments.options import coded_option
 from ...model.statement import Charge, Execution, Skipped, Statement
 from ...model.values import tidy
 from ..parsing import broker, records, symbols
@@ -14,7 +16,13 @@ from ..parsing.table import Table
 
 REMOVALS = ("OPEXP", "OPASN", "OPEXC", "OPXRC")
 SPLITS = ("SPLIT", "SSP")
-TRANSFERS = ("CSD", "CSW", "JNLC", "ACATC")
+CASH: dict[str, TransferKind] = {
+    **dict.fromkeys(("CSD", "CSW", "JNLC", "ACATC"), "transfer"),
+    **dict.fromkeys(("DIV", "DIVCGL", "DIVCGS", "DIVROC", "DIVTXEX", "CGD"), "dividend"),
+    **dict.fromkeys(("DIVFT", "DIVNRA", "DIVTW", "INTNRA", "INTTW"), "withholding"),
+    **dict.fromkeys(("DIVFEE", "PTC", "PTR"), "fee"),
+    "INT": "interest",
+}
 CHARGES = ("FEE", "CFEE", "OPCSH")
 DAY_END = time(23, 59, 59)
 
@@ -46,9 +54,9 @@ def extract(source: Source) -> Statement:
 
 
 def _execution(name: str, fill: Fill) -> Execution:
-    if option := symbols.from_occ(name):
-        return Execution(symbol=option, fill=fill, multiplier=Decimal(100))
-    pair = symbols.pair(name, symbols.QUOTES) if len(name) > 5 else None
+    if option := coded_option(name.upper()):
+        return Execution(symbol=option.symbol, fill=fill, multiplier=Decimal(100))
+    pair = symbols.pair(name, QUOTES) if len(name) > 5 else None
     symbol, currency = ("".join(pair), pair[1]) if pair else (name, None)
     return Execution(symbol=symbol, fill=fill, multiplier=Decimal(1), currency=currency, spot=bool(pair))
 
@@ -70,8 +78,8 @@ def _others(table: Table, statement: Statement) -> list[Execution]:
             statement.charges.append(Charge(at, moved.symbol, tidy(abs(size) * (price or ZERO)), id=id))
         elif amount and kind in CHARGES:
             statement.charges.append(Charge(at, moved.symbol or None, -amount, id=id))
-        elif amount and kind in TRANSFERS:
-            statement.transfers.append(Transfer(day, amount, note=text, id=id))
+        elif amount and kind in CASH:
+            statement.transfers.append(Transfer(day, amount, None, text, id, CASH[kind], name or None))
         else:
             statement.skipped.append(Skipped(row.number, f"not a trade ({kind[:20]})"))
     return executions

@@ -7,11 +7,11 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Literal
 
-from ...model.account import Transfer
+from ...model.account import Transfer, TransferKind
 from ...model.fill import ZERO, Fill, Side
 from ...model.statement import Charge, Execution, Statement
 from ...model.values import tidy
-from ..parsing import broker, symbols
+from ..parsing import broker, cash, symbols
 from ..parsing.source import Source
 from ..parsing.table import Table
 
@@ -24,6 +24,11 @@ TRADES: dict[str, tuple[Side, Literal["open", "close"] | None]] = {
 REMOVALS = {"OEXP", "OASGN", "OEXCS"}
 SPLITS = {"SPL", "SPR"}
 TRANSFERS = {"ACH", "RTP", "DCF", "WIRE", "XENT", "XENT_CC"}
+INCOME_AND_FEES: dict[str, TransferKind] = {
+    "CDIV": "dividend", "MDIV": "dividend", "DTAX": "withholding", "INT": "interest", "IADJ": "interest",
+    "MINT": "interest", "SLIP": "interest", "GOLD": "fee", "DFEE": "fee", "AFEE": "fee",
+}  # fmt: skip
+"""MDIV is paid in lieu on lent shares, SLIP for lending them, and MINT is margin interest."""
 SETTLEMENT = "OCC"
 """The cash that an index option pays or costs at expiry."""
 OPTION = re.compile(r"(?P<root>[\w.]+) (?P<day>\d+/\d+/\d+) (?P<right>Call|Put) \$(?P<strike>[\d,.]+)", re.IGNORECASE)
@@ -38,17 +43,25 @@ def extract(source: Source) -> Statement:
     table = source.table(*HEADINGS)
     assert table
     statement = Statement(format="robinhood-activity-csv", account="Robinhood", currency="USD")
-    known = {*TRADES, *REMOVALS, *SPLITS, *TRANSFERS, SETTLEMENT}
+    paid = {*TRANSFERS, *INCOME_AND_FEES, SETTLEMENT}
+    known = {*TRADES, *REMOVALS, *SPLITS, *paid}
     table = broker.keep(table, CODE, lambda code: code.upper() in known, "not a trade ({})", statement.skipped)
-    cash, moves = table.split(CODE, lambda code: code.upper() in {*TRANSFERS, SETTLEMENT})
-    columns = cash.times(DATE, order="mdy"), cash.texts(CODE), cash.texts("Description"), cash.amounts("Amount")
-    for day, code, text, amount in zip(*columns, strict=True):
-        if code.upper() == SETTLEMENT:
-            statement.charges.append(Charge(day, symbols.from_words(OPTION, text), -amount))
-        else:
-            statement.transfers.append(Transfer(day, amount, note=" ".join(text.split())))
+    payments, moves = table.split(CODE, lambda code: code.upper() in paid)
+    _book(payments, statement)
     statement.executions = broker.net_splits(broker.oldest_first(_executions(moves)))
     return statement
+
+
+def _book(table: Table, statement: Statement) -> None:
+    """The fee for an instant transfer has the transfer's code."""
+    columns = table.times(DATE, order="mdy"), broker.names(table, CODE), table.amounts("Amount")
+    for day, code, amount, ticker, text in zip(*columns, *map(table.texts, ("Instrument", "Description")), strict=True):
+        if code == SETTLEMENT:
+            statement.charges.append(Charge(day, symbols.from_words(OPTION, text), -amount))
+            continue
+        kind = INCOME_AND_FEES.get(code) or ("fee" if cash.kind_in(text) == "fee" else "transfer")
+        symbol = symbols.share(ticker[:40]) if ticker and code in INCOME_AND_FEES else None
+        statement.transfers.append(Transfer(day, amount, note=" ".join(text.split()), kind=kind, symbol=symbol))
 
 
 def _executions(table: Table) -> list[Execution]:

@@ -1,5 +1,5 @@
 """thinkorswim's account statement: fills from Account Trade History, and from the cash sections their
-fees, expiries, assignments and transfers."""
+fees, expiries, assignments, transfers and income."""
 
 import re
 from bisect import bisect_left
@@ -12,12 +12,14 @@ from itertools import takewhile
 from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
-from ...model.account import Transfer
+from ...model.account import Transfer, TransferKind
 from ...model.errors import invalid
 from ...model.fill import ZERO, Fill
+from ...model.instruments.options import option_symbol, under_index
 from ...model.statement import Execution, Skipped, Statement
 from ...model.values import tidy
 from ..parsing import broker, cells, symbols
+from ..parsing.cash import kind_in
 from ..parsing.source import Source
 from ..parsing.table import Table
 
@@ -32,6 +34,8 @@ OPTION_CODE = re.compile(r"\.(?P<root>[A-Z][\w/]*?)(?P<day>\d{6})(?P<right>[CP])
 REMOVED = re.compile(r"(?:EXPIRATION|ASSIGNMENT|EXERCISE|:) ([-+]?\d{1,9})(?:\.0*)? [.A-Z]", re.IGNORECASE)
 DELIVERED = re.compile(r"(BOT|SOLD) [-+]?(\d[\d,]*(?:\.\d+)?) ([A-Z./]+) UPON", re.IGNORECASE)
 TRANSFERS = {"EFN", "FND", "WIN", "WOU", "CRC", "CDB", "ACH"}
+DIVIDEND_OR_INTEREST, ADJUSTMENTS = "DOI", {"JRN", "ADJ"}
+PAYER = re.compile(r"~([A-Z][A-Z./]{0,9})$")
 FRACTION = re.compile(r"(\d+)'(\d{1,3})")
 DAY_STARTS = {1: "America/New_York", 0: "America/Chicago", 23: "America/Denver", 22: "America/Los_Angeles"}
 """The daily balance is struck at midnight in Chicago, so its hour tells the zone of the file's clock."""
@@ -66,8 +70,20 @@ def extract(source: Source) -> Statement:
     if cash:
         executions = _with_fees(executions, underlyings, [e for e in entries if e.kind == "TRD"], statement)
     others = [execution for entry in entries if entry.kind != "TRD" and (execution := _other(entry, statement))]
+    others = _named_as_traded(others, executions)
     statement.executions = sorted(broker.oldest_first(executions) + others, key=broker.time_of)
     return statement
+
+
+def _named_as_traded(removals: list[Execution], fills: list[Execution]) -> list[Execution]:
+    """The history may list a weekly option under its index, where the row of its expiry has its own root."""
+    traded = {fill.symbol for fill in fills}
+    return [
+        replace(each, symbol=name)
+        if each.symbol not in traded and (name := under_index(each.symbol)) in traded
+        else each
+        for each in removals
+    ]
 
 
 def _sections(source: Source, *headings: str) -> Iterator[Table]:
@@ -127,7 +143,7 @@ def _option(table: Table, root: str, expiry: str, right: str, strike: Decimal | 
         day = cells.moment(re.sub(r" *[(\[].*", "", expiry), table.source.date_order or "mdy")
     except ValueError:
         return ""
-    return symbols.option(root, day, right, strike) if day and strike else ""
+    return option_symbol(root, day.date(), right, strike) if day and strike else ""
 
 
 def _in_points(price: str) -> str:
@@ -186,7 +202,7 @@ def _with_fees(
 
 
 def _other(entry: CashRow, statement: Statement) -> Execution | None:
-    """The contracts or shares that a row moves. A row that moves none is a transfer, or is skipped."""
+    """The contracts or shares that a row moves. A row that moves none is cash, or is skipped."""
     text = entry.text
     if (found := DELIVERED.search(text)) and (size := Decimal(found[2].replace(",", ""))):
         fill = Fill(entry.time, "buy" if found[1].upper() == "BOT" else "sell", size, tidy(abs(entry.amount) / size))
@@ -196,9 +212,21 @@ def _other(entry: CashRow, statement: Statement) -> Execution | None:
         settled_at = tidy(abs(entry.amount / size) / HUNDRED)
         fill = Fill(entry.time, broker.side_of(size), abs(size), settled_at, entry.fees)
         return Execution(symbol=contract, fill=fill, multiplier=HUNDRED, removal=True)
-    funding = entry.kind in TRANSFERS or "ELECTRONIC FUNDING" in text.upper()
-    if entry.amount and funding and "position adjustment" not in text.lower():
-        statement.transfers.append(Transfer(entry.time, entry.amount, note=text))
+    if entry.amount and (kind := _kind_of_cash(entry)):
+        payer = PAYER.search(text) if kind != "transfer" else None
+        symbol = symbols.share(payer[1]) if payer else None
+        statement.transfers.append(Transfer(entry.time, entry.amount, note=text, kind=kind, symbol=symbol))
     else:
         statement.skipped.append(Skipped(entry.row, f"not a trade ({entry.kind}: {text[:60]})"))
     return None
+
+
+def _kind_of_cash(entry: CashRow) -> TransferKind | None:
+    """A journal entry may only move money to the futures or forex side, so it counts if its words say what it is."""
+    said = kind_in(entry.text.partition("~")[0])
+    if entry.kind in TRANSFERS or "ELECTRONIC FUNDING" in entry.text.upper():
+        return None if "position adjustment" in entry.text.lower() else "fee" if said == "fee" else "transfer"
+    said = None if said == "transfer" else said
+    if entry.kind == DIVIDEND_OR_INTEREST:
+        return said or ("interest" if re.search(r"\bINT\b", entry.text.upper()) else "dividend")
+    return said if entry.kind in ADJUSTMENTS else None

@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 
 from ...model.fill import Fill
+from ...model.instruments.currencies import QUOTES
 from ...model.instruments.instrument import instrument
 from ...model.statement import Execution, Statement
 from ..parsing import broker, symbols
@@ -46,9 +47,9 @@ def extract(source: Source) -> Statement:
     executions = []
     for name, time, side, quantity, price, fee, id, kind in zip(*columns, strict=True):
         exchange, _, symbol = name.rpartition(":")
-        pair = None if exchange in SHARE_EXCHANGES else symbols.pair(symbol.removesuffix(".P"), symbols.QUOTES)
-        currency = pair[1] if pair else CURRENCIES.get(exchange, "USD")
-        future = instrument(symbol) if FUTURE.fullmatch(symbol) else None
+        pair = None if exchange in SHARE_EXCHANGES else symbols.pair(symbol.removesuffix(".P"), QUOTES)
+        future = FUTURE.fullmatch(symbol)
+        currency = pair[1] if pair else (future and instrument(symbol).currency) or CURRENCIES.get(exchange, "USD")
         in_dollars = currency.startswith("USD")  # commission is charged in the account's currency
         executions.append(
             Execution(
@@ -56,7 +57,7 @@ def extract(source: Source) -> Statement:
                 fill=Fill(time, side, quantity, price, fee if in_dollars else None, id=id),
                 currency=currency,
                 effect="close" if kind.lower() in EXITS else None,
-                multiplier=future.point_value if future else None if FUTURE.fullmatch(symbol) else Decimal(1),
+                multiplier=None if future else Decimal(1),
                 other_fee=(fee, "USD") if fee and not in_dollars else None,
             )
         )

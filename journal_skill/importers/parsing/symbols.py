@@ -1,36 +1,11 @@
-"""One spelling for an instrument, whichever broker names it."""
+"""Brokers' own ways of writing options, shares and pairs."""
 
 import re
 from collections.abc import Iterable
-from datetime import date
-from decimal import Decimal
 
+from ...model.instruments.currencies import EXCHANGE_QUOTES
+from ...model.instruments.options import option_symbol
 from . import cells
-
-OCC = re.compile(r"(?P<root>[A-Z][A-Z0-9.]{0,5}?) *(?P<day>\d{6})(?P<right>[CP])(?P<strike>\d{8})")
-WEEKLY_ROOTS = {"SPXW": "SPX", "NDXP": "NDX", "RUTW": "RUT", "VIXW": "VIX"}
-"""Some brokers show an index's weekly options under the index's own name, so all are filed under it."""
-
-FIAT = ("USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "NZD", "TRY", "BRL", "RUB", "UAH", "NGN", "ZAR", "PLN", "RON",
-        "ARS", "MXN", "COP", "CZK", "IDR", "INR", "KRW", "SEK", "NOK", "DKK", "HUF", "SGD", "HKD", "CNH",
-        "AED")  # fmt: skip
-QUOTES = ("USDT", "USDC", "BTC", "ETH", *FIAT)
-EXCHANGE_QUOTES = ("FDUSD", "RLUSD", "BUSD", "TUSD", "USDP", "USDE", "USD1", "EURI", "BIDR", "IDRT", "DAI", "PAX",
-                   "BNB", "MNT", "SOL", "XRP", "TRX", "DOGE", *QUOTES)  # fmt: skip
-"""On a coin exchange. Elsewhere DOTUSD is not DO in TUSD."""
-
-
-def option(root: str, expiry: date, right: str, strike: Decimal) -> str:
-    """The OCC symbol without its padding, such as SPY250321C00570000."""
-    root = re.sub(r"\W", "", root.upper())
-    return f"{WEEKLY_ROOTS.get(root, root)}{expiry:%y%m%d}{right[0].upper()}{strike * 1000:08.0f}"
-
-
-def from_occ(text: str) -> str | None:
-    if not (found := OCC.fullmatch(text.upper())):
-        return None
-    root = found["root"].replace(".", "")
-    return WEEKLY_ROOTS.get(root, root) + found["day"] + found["right"] + found["strike"]
 
 
 def from_words(pattern: re.Pattern[str], text: str) -> str | None:
@@ -42,7 +17,7 @@ def from_words(pattern: re.Pattern[str], text: str) -> str | None:
         day, strike = cells.moment(century + found["day"], "mdy"), cells.number(found["strike"])
     except ValueError:
         return None
-    return option(found["root"], day, found["right"], strike) if day and strike else None
+    return option_symbol(found["root"], day.date(), found["right"], strike) if day and strike else None
 
 
 def share(text: str) -> str:

@@ -1,16 +1,16 @@
 """Adding a statement to the log of what has been imported."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from ...model.account import Transfer
-from ...model.imported import ImportLog, LoggedItem, Origin, symbol_of, time_of
+from ...model.imported import READING, ImportLog, LoggedItem, Origin, symbol_of, time_of
 from ...model.names import digest, fold
-from ...model.statement import Charge, Execution, Item, Statement
-from ...model.trade import Trade
-from .dedupe import combined, grain, overlap
+from ...model.statement import Item, Statement
+from . import earlier_reading
+from .dedupe import Overlap, combined, grain, overlap
 
 
 class Addition(NamedTuple):
@@ -22,8 +22,9 @@ class Addition(NamedTuple):
     """The statement by itself."""
 
 
-def intake(log: ImportLog, statement: Statement, file: Origin) -> Addition:
-    """`file.account` is the user's name for the account, if they gave one."""
+def intake(log: ImportLog, statement: Statement, file: Origin, *, afresh: bool = False) -> Addition:
+    """`file.account` is the user's name for the account, if they gave one. `afresh` puts this reading in the place
+    of an outdated one."""
     found = Addition(ImportLog(), set(), [])
     for stated, items in _by_account(statement).items():
         times = [time_of(item) for item in items]
@@ -34,39 +35,54 @@ def intake(log: ImportLog, statement: Statement, file: Origin) -> Addition:
             grain=grain([time_of(item) for item in items if not isinstance(item, Transfer)] or times),
             start=min(times),
             opening_balance=statement.opening_balance,
+            reading=READING,
         )
         new = list(_entries(items, origin, f"{len(log.origins)} {file.digest} {stated}"))
         found.alone.extend(new)
-        _add(found, log, new, origin, named=file.account is not None)
+        known = [entry for entry in log.entries.values() if entry.origin.may_share_account(origin)]
+        new = new if afresh else earlier_reading.spelled_as_logged(known, new)
+        if restated := earlier_reading.restated(known, new, afresh=afresh):
+            found.added.entries |= restated
+            known = [restated.get(entry.key, entry) for entry in known]
+        _add(found, known, new, origin, named=file.account is not None)
     return found
 
 
-def _add(found: Addition, log: ImportLog, new: list[LoggedItem], origin: Origin, *, named: bool) -> None:
-    known = [entry for entry in log.entries.values() if entry.origin.may_share_account(origin)]
-    same, summed, split = overlap(known, new)
-    repeated = [*same.values(), *(part for parts in summed.values() for part in parts)]
-    reread = [entry for entry in known if entry.origin.digest == origin.digest and _alike(entry.origin, origin)]
-    met = {entry.origin for entry in (*repeated, *split, *reread)}
-    if not named and (accounts := sorted({other.account for other in met if other.account})):
-        origin = replace(origin, account=origin.account if origin.account in accounts else accounts[0])
+def _add(found: Addition, known: list[LoggedItem], new: list[LoggedItem], origin: Origin, *, named: bool) -> None:
+    """One account's share of the file."""
+    repeats = overlap(known, new)
+    replaced = [*repeats.split, *(entry for entry in known if _alike(entry.origin, origin))]
+    met = {entry.origin for entry in (*repeats.repeated, *replaced)}
+    origin = origin if named else _in_account_of(met, origin)
     moved = {other: replace(other, account=origin.account) for other in met if _moves(other, origin)}
     added = found.added
     added.entries |= {e.key: replace(e, origin=moved[e.origin]) for e in known if moved and e.origin in moved}
-    for entry in new:
-        entry = entry if entry.origin is origin else replace(entry, origin=origin)
-        if twin := same.get(entry.key):
-            entry = combined(added.entries.get(twin.key, twin), entry)
-        if entry is not twin and entry.key not in summed:
-            added.entries[entry.key] = entry
-        found.keys.add(entry.key)
-    found.keys.update(entry.key for entry in repeated)
-    added.dropped |= {entry.key for entry in (*split, *reread)} - found.keys
+    _add_entries(found, new, origin, repeats)
+    added.dropped |= {entry.key for entry in replaced} - found.keys
     added.origins += [origin, *moved.values()]
 
 
+def _in_account_of(met: set[Origin], origin: Origin) -> Origin:
+    """A file that repeats an account's fills is of that account."""
+    accounts = sorted({other.account for other in met if other.account})
+    return replace(origin, account=accounts[0]) if accounts and origin.account not in accounts else origin
+
+
+def _add_entries(found: Addition, new: list[LoggedItem], origin: Origin, repeats: Overlap) -> None:
+    added = found.added.entries
+    for entry in new:
+        entry = entry if entry.origin is origin else replace(entry, origin=origin)
+        if twin := repeats.same.get(entry.key):
+            entry = combined(added.get(twin.key, twin), entry)
+        if entry is not twin and entry.key not in repeats.summed:
+            added[entry.key] = entry
+        found.keys.add(entry.key)
+    found.keys.update(entry.key for entry in repeats.repeated)
+
+
 def _alike(one: Origin, other: Origin) -> bool:
-    """Of one file: whether both are the same account's share of it."""
-    return one.stated_account == other.stated_account
+    """Whether both are the same account's share of one file."""
+    return one.digest == other.digest and one.stated_account == other.stated_account
 
 
 def _moves(known: Origin, new: Origin) -> bool:
@@ -82,13 +98,17 @@ def _usual_name(log: ImportLog, stated: str | None) -> str | None:
 
 def _by_account(statement: Statement) -> dict[str | None, list[Item]]:
     parts: dict[str | None, list[Item]] = defaultdict(list)
-    for item in statement.items():
-        account = getattr(item, "account", None) or statement.account
-        if item.currency is None and statement.currency:
-            item = replace(item, currency=statement.currency)
-        if isinstance(item, Trade | Execution | Charge) and item.account:
-            item = replace(item, account=None)
-        parts[account].append(item)
+    unnamed: list[Item] = [*statement.trades, *statement.executions, *statement.charges, *statement.transfers]
+    shares: list[tuple[str | None, Sequence[Item]]] = [(statement.account, unnamed)]
+    shares += statement.transfers_by_account.items()
+    for account, items in shares:
+        for item in items:
+            if item.currency is None and statement.currency:
+                item = replace(item, currency=statement.currency)
+            if isinstance(item, Transfer) or not item.account:
+                parts[account].append(item)
+            else:
+                parts[item.account].append(replace(item, account=None))
     return parts
 
 

@@ -10,12 +10,13 @@ from typing import NamedTuple
 from ...model.consistency import disagreement
 from ...model.fill import ZERO, Fill, average_price
 from ...model.imported import ImportLog, LoggedItem, Origin
-from ...model.instruments.instrument import instrument
 from ...model.names import digest, fold, safe_name, wikilink
 from ...model.statement import Charge, Execution
 from ...model.trade import Trade, read_details, with_fills
 from ...model.values import tidy
 from .fill_matching import RoundTrip, runs_of
+
+FILLS = "fills"
 
 
 class BuiltTrade(NamedTuple):
@@ -27,6 +28,11 @@ class BuiltTrade(NamedTuple):
     origin: Origin
     assumed_short: bool = False
     """It is held overnight, and its source does not say that it is a short."""
+
+    @property
+    def kind(self) -> str:
+        """Within one kind, what a file repeats has been found already, entry by entry."""
+        return FILLS if self.trade.fills else self.origin.format
 
     @property
     def has_result(self) -> bool:
@@ -78,8 +84,19 @@ def _sorted_out(
             whole.append((entry, item))
         elif isinstance(item, Execution | Charge) and item.symbol:
             streams[fold(entry.origin.account or ""), item.symbol].append(entry)
-    found = [runs_of(streams[name]) for name in sorted(streams)]
+    found = [runs_of(part) for name in sorted(streams) for part in _by_currency(streams[name])]
     return whole, [run for runs, _ in found for run in runs], [entry for _, loose in found for entry in loose]
+
+
+def _by_currency(entries: list[LoggedItem]) -> list[list[LoggedItem]]:
+    """One ticker in two currencies is two instruments. An outdated reading made its pages without knowing that."""
+    currencies = {entry.item.currency for entry in entries if isinstance(entry.item, Execution)}
+    if len(currencies - {None}) < 2 or all(entry.origin.is_outdated for entry in entries):
+        return [entries]
+    parts: dict[str, list[LoggedItem]] = defaultdict(list)
+    for entry in entries:
+        parts[entry.item.currency or ""].append(entry)
+    return [parts[currency] for currency in sorted(parts)]
 
 
 def _built(
@@ -99,7 +116,7 @@ def _trade(run: RoundTrip, zone: tzinfo) -> Trade:
         trade = read_details(details, zone).as_trade("", "open", symbol)
     currency = run.stated("currency")
     if currency is None and all(fill.profit is None for fill in fills):
-        currency = instrument(symbol, run.multiplier).currency
+        currency = run.instrument.currency
     trade = replace(trade, multiplier=run.multiplier, currency=currency)
     return _from_exits(trade, run, fills) if run.began_before else with_fills(trade, fills)
 

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from ...model.account import Transfer
 from ...model.fill import ZERO
-from ...model.imported import LoggedItem, symbol_of, time_of
+from ...model.imported import LoggedItem, currencies_differ, symbol_of, time_of
 from ...model.statement import Charge, Execution
 from ...model.trade import Trade
 from ...model.values import DAY
@@ -35,12 +35,18 @@ class Overlap(NamedTuple):
     split: list[LoggedItem]
     """Known totals that new entries give fill by fill."""
 
+    @property
+    def repeated(self) -> list[LoggedItem]:
+        return [*self.same.values(), *(part for parts in self.summed.values() for part in parts)]
+
 
 class _PairingRound(NamedTuple):
     key: Callable[[LoggedItem], Hashable | None]
     """Only entries with an equal key can pair. None sits the round out."""
     within: float
     fits: Callable[[LoggedItem, LoggedItem], bool]
+    corrects: bool = False
+    """It finds a row again for certain, so another currency there is a correction, and no other instrument."""
 
 
 def overlap(known: Sequence[LoggedItem], new: Sequence[LoggedItem]) -> Overlap:
@@ -54,7 +60,7 @@ def overlap(known: Sequence[LoggedItem], new: Sequence[LoggedItem]) -> Overlap:
         priced = isinstance(old.item, Trade) and old.item.entry_price is not None
         return _not_told_apart(old, entry) and (old.origin.source in repeated or (priced and _same_name(old, entry)))
 
-    for round in (*_ROUNDS, _PairingRound(_entry_of_trade, 0, edited), _PairingRound(_exit_of_trade, 0, edited)):
+    for round in (*_ROUNDS, *(_PairingRound(key, 0, edited, True) for key in (_entry_of_trade, _exit_of_trade))):
         if known and new:
             repeated = {entry.origin.source for entry in same.values()}
             same |= _paired(known, new, round)
@@ -123,10 +129,16 @@ def _paired(known: Sequence[LoggedItem], new: Sequence[LoggedItem], round: _Pair
         near = range(min(last, middle + NEAREST) - 1, max(first, middle - NEAREST) - 1, -1)
         for _, n in sorted((abs(group[n][0] - at), -n) for n in near):
             twin = group[-n][2]
-            if twin.origin.may_share_account(entry.origin) and round.fits(twin, entry):
+            if _may_pair(twin, entry, round) and round.fits(twin, entry):
                 pairs[entry.key] = group.pop(-n)[2]
                 break
     return pairs
+
+
+def _may_pair(known: LoggedItem, new: LoggedItem, round: _PairingRound) -> bool:
+    """One ticker in two currencies is two instruments."""
+    apart = currencies_differ(known.item, new.item) and not round.corrects and known.origin.digest != new.origin.digest
+    return not apart and known.origin.may_share_account(new.origin)
 
 
 def _seconds(entry: LoggedItem) -> float:
@@ -143,7 +155,7 @@ def _content(entry: LoggedItem) -> Hashable:
     if isinstance(item, Execution):
         return item.symbol, item.removal or item.fill.side, item.fill.quantity, item.fill.price
     if isinstance(item, Charge | Transfer):
-        return isinstance(item, Charge), symbol_of(item), item.amount
+        return isinstance(item, Transfer) and item.kind, symbol_of(item), item.amount
     held = item.closed - item.began if item.closed else None
     return item.symbol, item.direction, item.entry_price, item.exit_price, item.quantity, item.pnl, item.pnl_r, held
 
@@ -195,7 +207,7 @@ def _rounded(a: LoggedItem, b: LoggedItem) -> bool:
         return False
     coarse, fine = sorted((a, b), key=lambda entry: -_roundness(time_of(entry.item)))
     rough, exact = time_of(coarse.item), time_of(fine.item)
-    if coarse.origin.grain == DAY:
+    if coarse.origin.grain == DAY or (isinstance(coarse.item, Transfer) and _roundness(rough) == DAY):
         return rough.date() in (exact.date(), exact.astimezone(rough.tzinfo).date())
     return abs(_seconds(a) - _seconds(b)) < min(_roundness(rough), 60)
 
@@ -212,7 +224,7 @@ def _other_zone(a: LoggedItem, b: LoggedItem) -> bool:
 
 _ROUNDS = (
     _PairingRound(
-        _by_id, ZONES_APART, lambda a, b: _seconds(a) == _seconds(b) or min(a.origin.grain, b.origin.grain) < DAY
+        _by_id, ZONES_APART, lambda a, b: _seconds(a) == _seconds(b) or min(a.origin.grain, b.origin.grain) < DAY, True
     ),
     _PairingRound(_trade_id, 366 * DAY, _same_trade_id),
     _PairingRound(_content, 0, _not_told_apart),
@@ -239,7 +251,7 @@ def _totals(totals: Sequence[LoggedItem], parts: Sequence[LoggedItem]) -> Iterat
         quantity = value = ZERO
         for end, (part, execution) in enumerate(group[first : first + MOST_PARTS], first + 1):
             late = _seconds(part) - at > (max(total.origin.grain, 60) if end == first + 1 else DAY)
-            if late or part.origin.format == total.origin.format or not part.origin.may_share_account(total.origin):
+            if late or not _may_be_part(part, total):
                 break
             quantity, value = quantity + execution.fill.quantity, value + execution.fill.quantity * execution.fill.price
             if quantity >= whole.quantity:
@@ -251,3 +263,8 @@ def _totals(totals: Sequence[LoggedItem], parts: Sequence[LoggedItem]) -> Iterat
                     yield total, [entry for entry, _ in group[first:end]]
                     del group[first:end]
                 break
+
+
+def _may_be_part(part: LoggedItem, total: LoggedItem) -> bool:
+    other_format = part.origin.format != total.origin.format
+    return other_format and part.origin.may_share_account(total.origin) and not currencies_differ(part.item, total.item)

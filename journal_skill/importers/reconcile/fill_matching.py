@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 from ...model.consistency import CENT
 from ...model.fill import ZERO, Fill, Side, settle
 from ...model.imported import LoggedItem, time_of
-from ...model.instruments.instrument import instrument
+from ...model.instruments.instrument import Instrument, instrument
 from ...model.statement import Charge, Execution
 from ...model.values import tidy
+from .earlier_reading import misread_instrument
 
 OTHER: dict[Side, Side] = {"buy": "sell", "sell": "buy"}
 LATE_CHARGE = timedelta(days=4)
@@ -57,12 +58,21 @@ class RoundTrip:
         return next((value for leg in self.legs if (value := getattr(leg.execution, name))), None)
 
     @property
+    def instrument(self) -> Instrument:
+        """What the source says that a point is worth outranks the name."""
+        symbol = self.legs[0].execution.symbol
+        stated: Decimal | None = self.stated("multiplier") or (Decimal(1) if self.stated("spot") else None)
+        if (misread := misread_instrument(symbol)) and all(leg.entry.origin.is_outdated for leg in self.legs):
+            return replace(misread, point_value=stated, stated=True) if stated else misread
+        return instrument(symbol, stated)
+
+    @property
     def multiplier(self) -> Decimal | None:
         """Where the broker gives the profit, the symbol is not asked: its lots may be of any size."""
-        stated: Decimal | None = self.stated("multiplier") or (Decimal(1) if self.stated("spot") else None)
-        if stated or any(leg.execution.fill.profit is not None for leg in self.legs):
-            return stated
-        return instrument(self.legs[0].execution.symbol).point_value_at(self.legs[0].fill.price)
+        traded = self.instrument
+        if not traded.stated and any(leg.execution.fill.profit is not None for leg in self.legs):
+            return None
+        return traded.point_value_at(self.legs[0].fill.price)
 
 
 def runs_of(entries: list[LoggedItem]) -> tuple[list[RoundTrip], list[LoggedItem]]:

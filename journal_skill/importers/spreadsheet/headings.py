@@ -177,7 +177,7 @@ def _all_fees(table: Table, found: Roles, free: dict[str, list[int]]) -> None:
 def property_name(heading: str, taken: set[str]) -> str:
     """A name that is free: it must not pass for a property that has a meaning to the tools."""
     name = re.sub(r"[\W_]+", "_", heading[:60].lower().replace("%", " pct")).strip("_") or "number"
-    name = f"sheet_{name}" if name in {*PROPERTIES, "type", "title", *PROSE} else name
+    name = f"sheet_{name}" if name in {*PROPERTIES, "type", "title", "position", *PROSE} else name
     return next(n for n in (name, *(f"{name}_{count}" for count in range(2, len(taken) + 3))) if n not in taken)
 
 

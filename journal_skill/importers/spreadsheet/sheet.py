@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from ...model.errors import JournalError, invalid
-from ...model.statement import Skipped, Statement
+from ...model.statement import SHEET, Skipped, Statement
 from ..parsing import cells
 from ..parsing.cells import Row
 from ..parsing.source import Source
@@ -14,13 +14,12 @@ from .sheet_columns import Columns
 from .sheet_fills import executions, holds_fills
 from .sheet_trades import trades
 
-FORMAT = "spreadsheet"
 WIDEST = 500
 TOTAL = re.compile(r"(grand |net )?(totals?|sum|summe|gesamt)\b", re.IGNORECASE)
 
 
 def extract(source: Source) -> Statement:
-    statement = Statement(format=FORMAT)
+    statement = Statement(format=SHEET)
     return read(_table(source, statement), statement)
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from ...model.fill import Side
+from ...model.instruments.futures import FUTURES
 from ...model.instruments.instrument import TICKER, instrument
+from ...model.instruments.options import option_symbol
 from ..parsing import cells
-from ..parsing.symbols import option
 from . import headings
 from .sheet_columns import RESULTS, Columns, Numbers
 
@@ -15,6 +16,7 @@ SIDE_AND_SYMBOL = re.compile(r"(?i)(b|s|buy|sell|long|short)\s+(\S+)")
 KIND = re.compile(r"(?i)type|class|kind|asset|instrument|right|call|option|^[cp]/[cp]$")
 RIGHT = re.compile(r"(?i)calls?|puts?|c|p")
 OPTION_WORD, FUTURE_WORD = re.compile(r"(?i)calls?|puts?|opt|options?"), re.compile(r"(?i)fut|futures?")
+SHARE_WORD = re.compile(r"(?i)stk|stocks?|shares?|equity|equities|etf")
 UNSIZED = (
     "contracts of {} may be options or shares. Add a column that says call or put, a multiplier or a pnl. If they "
     'are shares, map Contracts to "quantity" with columns.'
@@ -44,10 +46,12 @@ def symbols_and_sides(columns: Columns) -> tuple[list[str], list[Side | None]]:
 
 
 def multipliers(columns: Columns, symbols: Sequence[str]) -> Numbers:
-    """As stated, else by a column that calls AAPL an option."""
+    """As stated, else by a column that calls AAPL an option, or CL a share."""
     found = columns.numbers("multiplier")
     for n, _ in _marked(columns, OPTION_WORD):
         found[n] = found[n] or (Decimal(100) if TICKER.fullmatch(symbols[n]) else None)
+    for n, _ in _marked(columns, SHARE_WORD):
+        found[n] = found[n] or (Decimal(1) if symbols[n] in FUTURES else None)
     counts_contracts = cells.key(columns.heading("quantity")) == "contracts"
     if counts_contracts and not columns.roles.keys() & set(RESULTS) and not columns.table.source.columns:
         for row, symbol, known in zip(columns.table.rows, symbols, found, strict=True):
@@ -69,7 +73,7 @@ def _contracts(columns: Columns, symbols: list[str]) -> list[str]:
         if strike and TICKER.fullmatch(symbols[n]):
             if n not in rights or not (expiry := expiries[n]):
                 raise columns.table.source.error(columns.table.rows[n], NEEDS_CONTRACT)
-            symbols[n] = option(symbols[n], expiry, rights[n], strike)
+            symbols[n] = option_symbol(symbols[n], expiry.date(), rights[n], strike)
     for n, _ in _marked(columns, FUTURE_WORD):
         symbols[n] = f"/{symbols[n]}" if TICKER.fullmatch(symbols[n]) else symbols[n]
     return symbols

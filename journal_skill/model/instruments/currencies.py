@@ -6,4 +6,9 @@ FIAT = ("USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "NZD", "TRY", "BRL", "R
 METALS = ("XAU", "XAG", "XPT", "XPD")
 DOLLAR_COINS = ("USDT", "USDC", "BUSD", "FDUSD", "TUSD", "USDP", "RLUSD", "PYUSD", "USD1", "USDE", "DAI")
 """Stablecoins, which count at par with the dollar."""
+QUOTES = ("USDT", "USDC", "BTC", "ETH", *FIAT)
+"""What a pair may be priced in."""
+EXCHANGE_QUOTES = ("FDUSD", "RLUSD", "BUSD", "TUSD", "USDP", "USDE", "USD1", "EURI", "BIDR", "IDRT", "DAI", "PAX",
+                   "BNB", "MNT", "SOL", "XRP", "TRX", "DOGE", *QUOTES)  # fmt: skip
+"""On a coin exchange. Elsewhere DOTUSD is not DO in TUSD."""
 MAJOR_COINS = ("BTC", "ETH", "SOL", "XRP", "ADA", "DOGE", "LTC", "BNB", "BCH", "DOT", "LINK", "AVAX")

@@ -28,7 +28,8 @@ FUTURES = {
     **_listed("CME", "USD", "HG=25000 QC=12500 MHG=2500"),
     **_listed("CME", "USD", "ZT=2000 ZF=1000 ZN=1000 TN=1000 ZB=1000 UB=1000 ZQ=4167 SR3=2500 2YY=1000 10Y=1000"),
     **_listed("CME", "USD", "6E=125000 E7=62500 M6E=12500 6B=62500 M6B=6250 6A=100000 M6A=10000 6N=100000"),
-    **_listed("CME", "USD", "6C=100000 MCD=10000 6S=125000 MSF=12500 6J=12500000 MJY=1250000 6M=500000"),
+    **_listed("CME", "USD", "6C=100000 MCD=10000 6S=125000 MSF=12500 6J=12500000 MJY=1250000 J7=6250000"),
+    **_listed("CME", "USD", "6M=500000 6L=100000 6Z=500000"),
     **_listed("CME", "USD", "BTC=5 MBT=0.1 ETH=50 MET=0.1 ZM=100 ZR=2000"),
     **_listed("CME", "USD", "ZC=50 ZS=50 ZW=50 KE=50 ZO=50 XC=10 XK=10 XW=10 MZC=5 MZS=5 MZW=5", in_cents=True),
     **_listed("CME", "USD", "ZL=600 LE=400 HE=400 GF=500", in_cents=True),
@@ -39,10 +40,10 @@ FUTURES = {
 }
 
 NEVER_SHARES = frozenset(
-    {"MES", "NQ", "MNQ", "YM", "MYM", "RTY", "MCL", "MNG", "MHG", "VXM"}
+    {"MES", "NQ", "MNQ", "YM", "MYM", "RTY", "MCL", "MHG", "VXM"}
     | {root for root, future in FUTURES.items() if future.exchange == "Eurex" or not root.isalpha()}
 )
-"""Roots that mean the future even with no month. Most others, such as CL, are a share's ticker too."""
+"""Roots that mean the future even with no month. Most others, such as CL and MNG, are a share's ticker too."""
 USUALLY_NOT_FUTURES = frozenset({"MCD", "BTC", "ETH", "BZ", "EMD"})
 """With no month, these mean the share or the coin."""
 CHEAPEST_IN_CENTS = 20

@@ -9,7 +9,7 @@ from typing import Literal
 
 from .currencies import FIAT, MAJOR_COINS, METALS
 from .futures import CHEAPEST_IN_CENTS, FUTURES, USUALLY_NOT_FUTURES, Future, FutureSymbol, read_future
-from .options import Option, read_option
+from .options import Option, read_option, under_index
 
 Kind = Literal["share", "option", "future", "coin", "forex", "unknown"]
 
@@ -48,6 +48,8 @@ class Instrument:
     option: Option | None = None
     future: Future | None = None
     """Of a future, or of the future that an option is on."""
+    stated: bool = False
+    """`point_value` is a statement's or a page's, so it is for prices as they are written there."""
 
     @property
     def expiry(self) -> date | None:
@@ -60,11 +62,12 @@ class Instrument:
     @property
     def family(self) -> str:
         """Equal for the names that people and brokers may give to one trade: NQ and NQZ5, EUR/USD and eurusd.pro."""
-        return self.name if self.option else re.sub(r"[\W_]", "", self.underlying)
+        return under_index(self.name) if self.option else re.sub(r"[\W_]", "", self.underlying)
 
     def point_value_at(self, price: Decimal | float | None) -> Decimal | None:
         """Corn at 450 is in cents, as its exchange quotes it. At 4.50 it is in dollars, and a point is worth more."""
-        in_dollars = self.future and self.future.in_cents and price is not None and 0 < price < CHEAPEST_IN_CENTS
+        in_cents = self.future and self.future.in_cents and not self.stated
+        in_dollars = in_cents and price is not None and 0 < price < CHEAPEST_IN_CENTS
         return self.point_value * HUNDRED if in_dollars and self.point_value else self.point_value
 
     def answers_to(self, symbol: str) -> bool:
@@ -80,12 +83,12 @@ def instrument(symbol: str, multiplier: Decimal | float | None = None) -> Instru
     if multiplier is None:
         return named
     stated = Decimal(str(multiplier))
-    if stated != named.point_value and named.name == named.underlying and TICKER.fullmatch(named.name):
-        if (future := FUTURES.get(named.name)) and stated == future.point_value:
-            return _future(FutureSymbol(named.name, "", certain=True))
-        if stated == ONE and named.name in FUTURES:
-            return Instrument(named.name, named.name, "share", ONE)
-    return replace(named, point_value=stated)
+    if (future := FUTURES.get(named.name)) and named.name.isalpha() and "/" not in symbol:
+        if stated == future.point_value or (future.in_cents and stated == future.point_value * HUNDRED):
+            named = _future(FutureSymbol(named.name, "", certain=True))
+        elif stated == ONE:
+            named = Instrument(named.name, named.name, "share")
+    return replace(named, point_value=stated, stated=True)
 
 
 @lru_cache(maxsize=4096)

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
@@ -42,9 +42,31 @@ class Option(NamedTuple):
         Some brokers show an index's weekly options under the index's own name. The two are different contracts
         only on the day that the monthly one expires too, so on any other both are filed under the index."""
         assert self.expiry
-        monthly = self.root != "VIXW" and self.expiry.weekday() == 4 and 15 <= self.expiry.day <= 21
-        root = re.sub(r"\W", "", self.root if monthly else self.underlying)
+        root = self.root if self.root != "VIXW" and _may_be_monthly(self.expiry) else self.underlying
+        root = re.sub(r"\W", "", root)
         return f"{root}{self.expiry:%y%m%d}{self.right[0].upper()}{self.strike * 1000:08.0f}"
+
+    @property
+    def symbol_under_index(self) -> str:
+        """As a broker that does not tell weekly from monthly would have it."""
+        return self._replace(root=self.underlying).symbol
+
+
+def option_symbol(root: str, expiry: date, right: str, strike: Decimal) -> str:
+    """`right` is any word for a call or a put."""
+    return Option(root.upper(), expiry, right_of(right), strike).symbol
+
+
+def coded_option(text: str) -> Option | None:
+    """Only from a code such as SPY   250321C00570000, which no other kind of instrument has."""
+    option = read_option(text) if CODE.fullmatch(text) else None
+    return option if option and option.expiry else None
+
+
+def under_index(symbol: str) -> str:
+    """SPX for SPXW in an option's code. Any other symbol stays as it is."""
+    option = coded_option(symbol) if symbol.startswith(tuple(WEEKLY_ROOTS)) else None
+    return option.symbol_under_index if option else symbol
 
 
 def read_option(symbol: str) -> Option | None:
@@ -62,6 +84,12 @@ def read_option(symbol: str) -> Option | None:
 
 def right_of(word: str) -> Right:
     return "call" if word[0].upper() == "C" else "put"
+
+
+def _may_be_monthly(expiry: date) -> bool:
+    """The third Friday, or the day before one that may be a holiday: Good Friday, or Juneteenth."""
+    friday = expiry + timedelta(days=1) if expiry.weekday() == 3 and expiry.month in (4, 6) else expiry
+    return friday.weekday() == 4 and 15 <= friday.day <= 21
 
 
 def _day(text: str, *spellings: str) -> date | None:

@@ -1,29 +1,23 @@
 """Bringing trade pages in line with what is now known from files and brokers."""
 
-from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from ...importers.reconcile import merge_with_page
+from ...importers.reconcile import find_twins, merge_with_page
 from ...importers.reconcile.build_trades import BuiltTrade, Rebuilt
+from ...importers.reconcile.plan_pages import plan_pages
 from ...model.errors import invalid
-from ...model.instruments.instrument import instrument
 from ...model.names import digest, safe_name, wikilink
-from ...model.row import Row
+from ...model.statement import SHEET
 from ...model.trade import Trade
-from ...model.values import DAY
 from ...store import paths
-from ...store.index import text_index
+from ...store.index import import_queries, text_index
 from ...store.index.index import LARGEST_PAGE
 from ...store.pages import trade_page
 from ...store.pages.page import newline_of, set_properties
 from ..context import Context
 from ..trades import trade_pages
 from ..trades.trade_pages import Stored
-
-SHEET, FILLS = "spreadsheet", "fills"
-NEAREST = 200
 
 
 @dataclass
@@ -41,36 +35,21 @@ class PageChanges:
 
 
 def reconcile(ctx: Context, change: Rebuilt, pages: dict[str, str], keys: set[str]) -> PageChanges:
-    """`pages` gives the page ids by anchor, and `keys` are the entries that the file speaks of. A page
-    that has been deleted stays so."""
-    with_results = [old for old in change.before.trades if old.has_result]
-    ids = {id for (id,) in ctx.store.index.rows("SELECT trade_id FROM files WHERE trade_id IS NOT NULL")}
-    before = [old for old in with_results if pages.get(old.anchor) in ids]
-    deleted = {old.anchor for old in with_results if old.anchor in pages and pages[old.anchor] not in ids}
-    after = [new for new in change.after.trades if new.has_result]
-    bases, plan = _bases(before, after), _PageWriter(ctx, pages)
-    for new in after:
-        old, spoken_of = bases.get(new.anchor), not keys.isdisjoint(new.keys)
-        if old is None:
-            plan.fresh += [new] if spoken_of or new.anchor not in deleted else []
-        elif old.anchor == new.anchor and _same(old.trade, new.trade):
-            plan.outcome.unchanged += spoken_of
-        else:
-            plan.revise(old, new)
-    settled = {pages[anchor]: FILLS for anchor in change.settled if anchor in pages}
-    plan.place(settled | {pages[old.anchor]: _kind(old) for old in before}, deleted)
-    continued = {old.anchor for old in bases.values()}
-    if ended := [old for old in before if old.anchor not in continued]:
-        holders = {key: new.anchor for new in after for key in new.keys}
-        for old in ended:
-            plan.end(old, holders.get(old.keys[0], ""))
-    return plan.finish()
+    """`pages` gives the page ids by anchor, and `keys` are the entries that the file speaks of."""
+    plan = plan_pages(change, pages, import_queries.trade_ids(ctx.store.index), keys)
+    writer = _PageWriter(ctx, pages, plan.fresh, PageChanges(unchanged=plan.unchanged))
+    for old, new in plan.revised:
+        writer.revise(old, new)
+    writer.place(plan.imported, plan.deleted)
+    for old, successor in plan.ended:
+        writer.end(old, successor)
+    return writer.finish()
 
 
 class _PageWriter:
-    def __init__(self, ctx: Context, pages: dict[str, str]) -> None:
-        self.ctx, self.pages, self.outcome = ctx, pages, PageChanges()
-        self.fresh: list[BuiltTrade] = []
+    def __init__(self, ctx: Context, pages: dict[str, str], fresh: list[BuiltTrade], outcome: PageChanges) -> None:
+        self.ctx, self.pages, self.outcome = ctx, pages, outcome
+        self.fresh = list(fresh)
         """Trades that need a page."""
         self._writes: list[tuple[Trade, Stored | None]] = []
         self._renamed: set[str] = set()
@@ -140,28 +119,6 @@ class _PageWriter:
             self.outcome.pages[new.anchor] = id
 
 
-def _bases(before: list[BuiltTrade], after: list[BuiltTrade]) -> dict[str, BuiltTrade]:
-    """By anchor, the earlier trade that each continues: the one with its anchor, else with one of its
-    entries, and if possible of its direction."""
-    free = {old.anchor: old for old in before}
-    bases = {new.anchor: free.pop(new.anchor) for new in after if new.anchor in free}
-    holders: dict[str, list[BuiltTrade]] = defaultdict(list)
-    for old in free.values():
-        for key in old.keys:
-            holders[key].append(old)
-    for strict in (True, False) if holders else ():
-        for new in after:
-            for old in (old for key in new.keys for old in holders.get(key, ())):
-                fits = not strict or old.trade.direction == new.trade.direction
-                if fits and new.anchor not in bases and old.anchor in free:
-                    bases[new.anchor] = free.pop(old.anchor)
-    return bases
-
-
-def _same(old: Trade, new: Trade) -> bool:
-    return old == new or old == replace(new, source=old.source)
-
-
 def _as_imported(ctx: Context, stored: Stored, matched: BuiltTrade) -> str:
     page = stored.trade
     text = trade_page.render(replace(matched.trade, id=page.id, ticker=page.ticker, source=page.source), ctx.zone)
@@ -173,43 +130,12 @@ def _is_linked(ctx: Context, stored: Stored) -> bool:
 
 
 def _twins(ctx: Context, fresh: list[BuiltTrade], imported: dict[str, str]) -> dict[str, str]:
-    """By anchor, the id of the page on which a trade was recorded some other way. The closest pair first.
-    `imported` gives the kind of each page that an import has made."""
-    wanted = {instrument(symbol).family for symbol in {new.trade.symbol for new in fresh}}
-    kinds = {_kind(new) for new in fresh}
-    timelines: dict[str, list[tuple[float, Row]]] = defaultdict(list)
-    sql = "SELECT trade_id, row FROM files WHERE trade_id IS NOT NULL AND (imported_at IS NULL OR imported_at >= ?)"
-    for id, encoded in ctx.store.index.rows(sql, min(new.trade.began.timestamp() for new in fresh) - DAY):
-        if imported.get(id) not in kinds:
-            row = Row.decoded(encoded)
-            if (name := instrument(row.symbol).family) in wanted:
-                timelines[name] += [(at, row) for at in {row.began, row.time}]
-    for timeline in timelines.values():
-        timeline.sort(key=lambda point: point[0])
-    pairs = []
-    for new in fresh if timelines else ():
-        for row in _around(timelines[instrument(new.trade.symbol).family], new.trade):
-            if (gap := merge_with_page.distance(row, new.trade)) is not None:
-                pairs.append((gap, new.trade.began.timestamp(), new.anchor, row.id))
-    twins: dict[str, str] = {}
-    used = set()
-    for _, _, anchor, id in sorted(pairs):
-        if anchor not in twins and id not in used:
-            twins[anchor] = id
-            used.add(id)
-    return twins
-
-
-def _kind(matched: BuiltTrade) -> str:
-    """Within one kind, what a file repeats has been found already, entry by entry."""
-    return FILLS if matched.trade.fills else matched.origin.format
-
-
-def _around(timeline: list[tuple[float, Row]], trade: Trade) -> Iterator[Row]:
-    for at in {moment.timestamp() for moment in (trade.opened, trade.closed) if moment}:
-        first, middle = (bisect_left(timeline, t, key=lambda point: point[0]) for t in (at - DAY, at))
-        last = bisect_right(timeline, at + DAY, key=lambda point: point[0])
-        yield from (row for _, row in timeline[max(first, middle - NEAREST) : min(last, middle + NEAREST)])
+    """`imported` gives the kind of each page that an import has made."""
+    kinds = {new.kind for new in fresh}
+    recorded = import_queries.recorded_trades(
+        ctx.store.index, find_twins.earliest(fresh), lambda id: imported.get(id) not in kinds
+    )
+    return find_twins.twins(fresh, recorded)
 
 
 def _free_id(ctx: Context, wanted: str, taken: set[str]) -> str:

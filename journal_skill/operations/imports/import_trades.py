@@ -9,20 +9,22 @@ from typing import Annotated, Literal, TypedDict, Unpack
 from ...importers import registry
 from ...importers.parsing import cells
 from ...importers.parsing.source import Source
-from ...importers.reconcile.add_statement import intake
+from ...importers.reconcile import earlier_reading, file_total
+from ...importers.reconcile.add_statement import Addition, intake
 from ...importers.reconcile.build_trades import match, rematch
 from ...model.errors import invalid
 from ...model.imported import ImportLog, Origin, symbol_of
 from ...model.instruments.instrument import instrument
 from ...model.names import STATEMENTS, fold, safe_name
-from ...model.statement import Statement
+from ...model.statement import SHEET, Statement
 from ...store.pages import import_log
+from ...store.store import Changes
 from ..arguments import Name
 from ..context import Context
 from ..pages.attaching import from_base64, read_outside
-from ..registry import Reply, operation
-from ..trades import transfers
-from . import import_pages, import_reply
+from ..registry import operation
+from . import import_accounts, import_notes, import_pages, import_reply
+from .import_reply import Imported
 
 
 class Options(TypedDict, total=False):
@@ -32,10 +34,15 @@ class Options(TypedDict, total=False):
     date_order: Literal["dmy", "mdy"]
     decimal_mark: Literal[".", ","]
     dry_run: Annotated[bool, "Show the mapping and result; change nothing"]
+    reread: Annotated[bool, "Add what an earlier version missed in it"]
+
+
+CORRECTING = frozenset({"account", "timezone", "columns", "date_order", "decimal_mark"})
+"""The options with which a file may be imported again to put something right."""
 
 
 @operation(writes=True)
-def import_trades(ctx: Context, path: Annotated[str, "A file on this machine"], **options: Unpack[Options]) -> Reply:
+def import_trades(ctx: Context, path: Annotated[str, "A file on this machine"], **options: Unpack[Options]) -> Imported:
     """Import a broker's statement, or a CSV or workbook of trades or fills. Finds the format, adds only
     what is new, and keeps what people wrote."""
     kept = path.startswith("raw/") and ctx.store.is_file(ctx.store.inside(path))
@@ -50,13 +57,13 @@ def import_content(
     content: Annotated[str, "Its text, or its bytes in base64"],
     base64: bool = False,
     **options: Unpack[Options],
-) -> Reply:
+) -> Imported:
     """As import_trades, for a file that is sent and not named."""
     data = from_base64(content) if base64 else content.encode()
     return import_bytes(ctx, name, data, **options)
 
 
-def import_bytes(ctx: Context, name: str, data: bytes, **options: Unpack[Options]) -> Reply:
+def import_bytes(ctx: Context, name: str, data: bytes, **options: Unpack[Options]) -> Imported:
     """One commit that keeps the file in raw/statements, or none if the file has nothing new."""
     ctx.progress("Reading the file", 0, 1)
     statement, zone_assumed = _read(ctx, name, data, options)
@@ -66,31 +73,53 @@ def import_bytes(ctx: Context, name: str, data: bytes, **options: Unpack[Options
     file = Origin(
         source=kept, digest=digest, format=statement.format, account=options.get("account"), zone_assumed=zone_assumed
     )
-    added, keys, alone = intake(log, statement, file)
+    read_earlier = earlier_reading.was_read_earlier(log, digest)
+    added, keys, alone = addition = intake(log, statement, file, afresh=read_earlier or options.get("reread", False))
     ctx.progress("Matching fills", 0, 1)
     change = rematch(log, added, keys, ctx.zone)
     outcome = import_pages.reconcile(ctx, change, log.pages, keys)
-    trades = [matched for matched in change.after.trades if not keys.isdisjoint(matched.keys)]
-    loose = [entry for entry in change.after.loose if entry.key in keys]
-    reply = import_reply.describe(ctx, statement, file, outcome, trades, loose)
+    accounts = import_accounts.reconcile(ctx, statement, digest, log, added)
+    built = [found for found in change.after.trades if not keys.isdisjoint(found.keys)]
+    notes = [
+        *import_notes.on_file(statement, file, ctx.zone),
+        *import_notes.on_trades(built),
+        *import_notes.on_charges(statement, [entry for entry in change.after.loose if entry.key in keys]),
+    ]
+    if held_back := _waits_for_reread(log, addition, file, options):
+        notes[:0] = import_notes.on_fresh_reading(outcome, accounts)
+        outcome = import_pages.PageChanges(unchanged=outcome.unchanged + outcome.updated, deleted=outcome.deleted)
+    reply = import_reply.describe(ctx, statement, outcome, built, [*notes, *import_notes.on_pages(outcome)])
     if statement.stated_net is not None:
-        by_itself = match(alone, ctx.zone).trades if log.entries else trades
-        reply |= import_reply.checked(statement.stated_net, by_itself)
+        by_itself = match(alone, ctx.zone).trades if log.entries else built
+        reply["file_total"] = file_total.checked(statement.stated_net, [found.trade for found in by_itself])
     if options.get("dry_run"):
-        return reply | import_reply.preview(ctx, statement, trades) | {"committed": False, "commit": None}
+        return import_reply.previewed(ctx, reply, statement, built)
+    if held_back:
+        return reply
     added.pages = outcome.pages
-    changes: dict[str, str | bytes | None] = {
-        **outcome.changes,
-        **transfers.imported(ctx, log, added, statement.currency),
-    }
-    changes |= import_log.written(ctx.store, added, digest[:8])
-    if not changes:
-        return reply | {"committed": False, "commit": None}
-    if not ctx.store.is_file(kept):
-        changes[kept] = data
+    changes = {**outcome.changes, **accounts.pages, **import_log.written(ctx.store, added, digest[:8])}
+    return _committed(ctx, reply, changes, kept, data) if changes else reply
+
+
+def _waits_for_reread(log: ImportLog, addition: Addition, file: Origin, options: Options) -> bool:
+    """Importing a file again changes nothing, even where an earlier version saw less in it."""
+    if options.get("reread"):
+        return False
+    if earlier_reading.was_read_earlier(log, file.digest):
+        return CORRECTING.isdisjoint(options) or earlier_reading.only_reads_more(log, addition.added)
+    return (
+        file.format != SHEET
+        and earlier_reading.only_reads_more(log, addition.added)
+        and earlier_reading.repeats_earlier_files(log, addition.added, addition.keys)
+    )
+
+
+def _committed(ctx: Context, reply: Imported, changes: Changes, kept: str, data: bytes) -> Imported:
     ctx.progress("Committing", 0, 1)
-    counts = f"{outcome.imported} new trades" + (f", {outcome.updated} updated" if outcome.updated else "")
-    return reply | {"source": kept} | ctx.commit(f"Import {PurePosixPath(kept).name}: {counts}", changes).reply()
+    counts = f"{reply['imported']} new trades" + (f", {reply['updated']} updated" if reply["updated"] else "")
+    changes = changes if ctx.store.is_file(kept) else {**changes, kept: data}
+    saved = ctx.commit(f"Import {PurePosixPath(kept).name}: {counts}", changes)
+    return {**reply, "source": kept, **saved.reply()}
 
 
 def _read(ctx: Context, name: str, data: bytes, options: Options) -> tuple[Statement, bool]:

@@ -2,25 +2,46 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import tzinfo
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from ...model.account import Account, Transfer, TransferKind
 from ...model.errors import invalid
-from ...model.names import safe_name
+from ...model.names import fold, safe_name
+from ...model.statement import ACCOUNT_COST
 from ...model.trading_day import parse_day_start
 from ...model.values import parse_number, parse_time, time_text
+from ..store import Store
 from . import markdown, rates_page
-from .page import Page, compose, parse, set_properties
+from .page import Page, compose, parse, readable, set_properties
 
 FOLDER = "journal/accounts/"
 TRANSFERS, RATES = "Transfers", "Rates"
 KINDS: dict[str, TransferKind] = {kind: kind for kind in get_args(TransferKind)}
-ACCOUNT_COST = "account fees or interest"
-"""The note of a cost that a file gives to no trade. With no Kind beside it, the row is a fee."""
+UNNAMED = "main"
+"""The page for the transfers of a trader who names no account."""
+
+
+class StoredAccount(NamedTuple):
+    path: str
+    text: str | None
+    """None where it has no page yet."""
+    account: Account
 
 
 def path_of(name: str) -> str:
     return f"{FOLDER}{safe_name(name)}.md"
+
+
+def load(store: Store, name: str | None) -> StoredAccount:
+    """The account's page under any spelling of its name, or where a new one goes."""
+    name = name or UNNAMED
+    path = path_of(name)
+    for listed in store.index.under(FOLDER):
+        if fold(listed.path) == fold(path) or fold(str(listed.properties.get("account"))) == fold(name):
+            path = listed.path
+    if (text := store.text(path)) is None:
+        return StoredAccount(path, None, Account(name))
+    return StoredAccount(path, text, read(readable(text, path), path, store.settings.zone))
 
 
 def read(page: Page, path: str, zone: tzinfo) -> Account:
@@ -85,4 +106,5 @@ def _transfer_table(transfers: Iterable[Transfer], zone: tzinfo) -> str:
 
 
 def _usual_kind(note: str) -> TransferKind:
+    """Of a row with no Kind."""
     return "fee" if note == ACCOUNT_COST else "transfer"

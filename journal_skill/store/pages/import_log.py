@@ -5,7 +5,7 @@ someone's correction. A file is written once and never changed, so `undo` and gi
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import MISSING, fields
 from datetime import datetime, tzinfo
 from decimal import Decimal
@@ -15,40 +15,39 @@ from typing import Any
 import orjson
 
 from ...model.account import Transfer
-from ...model.errors import invalid
+from ...model.errors import JournalError, invalid
 from ...model.fill import Fill
 from ...model.imported import ImportLog, LoggedItem, Origin
 from ...model.statement import Charge, Execution
 from ...model.trade import Trade
+from ..index import import_queries
 from ..store import Store
 
 FOLDER = "journal/imports/"
 KINDS: dict[str, type] = {"fill": Execution, "trade": Trade, "charge": Charge, "transfer": Transfer}
 NAMES = {kind: name for name, kind in KINDS.items()}
 LINES_A_FILE = 100_000
+VERSION = 2
+"""On each file's first line. A file with none is of version 1."""
+LINE_FIELDS = frozenset({"version", "origin", "page", "anchor", "key", "rank", "is", "item", "dropped"})
 
 
-def files(store: Store) -> list[str]:
-    sql = "SELECT path FROM files WHERE path > ?1 AND path < ?1 || '~' AND path GLOB '*.jsonl' ORDER BY path"
-    return [path for (path,) in store.index.rows(sql, FOLDER)]
+class _Newer(Exception):
+    """Says what gave it away."""
 
 
 def read(store: Store, wanted: Callable[[str | None, Origin], bool]) -> ImportLog:
-    """With the entries whose symbol and origin are wanted."""
-    log, zone = ImportLog(), store.settings.zone
-    for path in files(store):
+    """With the entries whose origin, and whose trade's symbol, are wanted. A transfer is in no trade."""
+    log = ImportLog()
+    for path in import_queries.log_files(store.index, FOLDER):
         try:
             with open(store.full(path), "rb") as lines:
-                for line in map(orjson.loads, lines):
-                    if "origin" in line:
-                        log.origins.append(_decoded(Origin, line["origin"], zone))
-                    elif "page" in line:
-                        log.pages[line["anchor"]] = line["page"]
-                    elif "is" in line and wanted(line["item"].get("symbol"), log.origins[-1]):
-                        item = _decoded(KINDS[line["is"]], line["item"], zone)
-                        log.entries[line["key"]] = LoggedItem(line["key"], log.origins[-1], item, line["rank"])
-                    else:
-                        log.entries.pop(line["key"], None)
+                _read_lines(map(orjson.loads, lines), log, wanted, store.settings.zone)
+        except _Newer as newer:
+            raise JournalError(
+                "newer_format",
+                f"{path} was written by a newer version of journal-skill ({newer}). Upgrade journal-skill.",
+            ) from None
         except (ValueError, LookupError, TypeError, ArithmeticError, AttributeError):
             raise invalid(f"{path} has been damaged. Restore it with git, or delete it.") from None
     return log
@@ -56,12 +55,37 @@ def read(store: Store, wanted: Callable[[str | None, Origin], bool]) -> ImportLo
 
 def written(store: Store, added: ImportLog, name: str) -> dict[str, bytes]:
     """The new files. They sort after the others, and a long import takes several."""
-    last = (files(store) or [FOLDER])[-1].removeprefix(FOLDER).partition("-")[0]
+    last = (import_queries.log_files(store.index, FOLDER) or [FOLDER])[-1].removeprefix(FOLDER).partition("-")[0]
     first = int(last) + 1 if last.isdecimal() else 1
-    contents: dict[str, bytearray] = defaultdict(bytearray)
+    heading = orjson.dumps({"version": VERSION}, option=orjson.OPT_APPEND_NEWLINE)
+    contents: dict[str, bytearray] = defaultdict(lambda: bytearray(heading))
     for number, line in enumerate(_lines(added, store.settings.zone)):
         contents[f"{FOLDER}{first + number // LINES_A_FILE:06}-{name}.jsonl"] += line
     return {path: bytes(content) for path, content in contents.items()}
+
+
+def _read_lines(
+    lines: Iterable[dict[str, Any]], log: ImportLog, wanted: Callable[[str | None, Origin], bool], zone: tzinfo
+) -> None:
+    for line in lines:
+        if "version" in line and line["version"] > VERSION:
+            raise _Newer(f"its version is {line['version']}, and this one reads up to {VERSION}")
+        _check_known(line.keys(), LINE_FIELDS)
+        if "origin" in line:
+            log.origins.append(_decoded(Origin, line["origin"], zone))
+        elif "page" in line:
+            log.pages[line["anchor"]] = line["page"]
+        elif "is" in line and wanted(None if line["is"] == "transfer" else line["item"].get("symbol"), log.origins[-1]):
+            _check_known({line["is"]}, KINDS.keys())
+            item = _decoded(KINDS[line["is"]], line["item"], zone)
+            log.entries[line["key"]] = LoggedItem(line["key"], log.origins[-1], item, line["rank"])
+        elif "version" not in line:
+            log.entries.pop(line["key"], None)
+
+
+def _check_known(names: Set[str], known: Set[str]) -> None:
+    if not names <= known:
+        raise _Newer(f"it has {min(names - known)[:40]!r}, which this one does not know")
 
 
 def _lines(added: ImportLog, zone: tzinfo) -> Iterator[bytes]:
@@ -110,4 +134,8 @@ def _decoded(kind: type, values: dict[str, Any], zone: tzinfo) -> Any:
         values["other_fee"] = Decimal(values["other_fee"][0]), values["other_fee"][1]
     if "tags" in values:
         values["tags"] = tuple(values["tags"])
-    return kind(**values)
+    try:
+        return kind(**values)
+    except TypeError:
+        _check_known(values.keys(), {name for name, _ in _defaults(kind)})
+        raise

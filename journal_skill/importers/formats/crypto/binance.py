@@ -7,6 +7,7 @@ from typing import Literal
 
 from ....model.account import Transfer
 from ....model.fill import Fill, Side
+from ....model.instruments.currencies import QUOTES
 from ....model.statement import Charge, Execution, Statement
 from ...parsing import broker, cells, records, symbols
 from ...parsing.source import Source
@@ -108,7 +109,7 @@ def _assets(name: str, amount: str, fee_asset: str) -> tuple[str, str]:
     """DOTUSD could be DO in TUSD. The asset of the amount or of the fee settles that, where it is one of the two."""
     pair = _pair(name)
     assert pair
-    plain = symbols.pair(name, symbols.QUOTES) or pair
+    plain = symbols.pair(name, QUOTES) or pair
     hints = {coins.with_unit(amount, ())[1], fee_asset.upper()}
     return plain if not hints & set(pair) and hints & set(plain) else pair
 

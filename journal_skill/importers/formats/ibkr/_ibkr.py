@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from ....model.account import Transfer
-from ....model.fill import ZERO, Fill
+from ....model.fill import ZERO, Fill, Side
+from ....model.instruments.options import coded_option
 from ....model.statement import Execution, Skipped, Statement
 from ....model.values import tidy
 from ...parsing import broker, symbols
@@ -19,6 +19,7 @@ ACCOUNT = ("ClientAccountID", "accountId", "Account")
 ASSET = ("Asset Category", "AssetClass")
 CURRENCY = ("CurrencyPrimary", "Currency")
 PRICE = ("T. Price", "TradePrice", "Price")
+WHEN = ("Date/Time", "TradeDate", "Settle Date", "ReportDate", "Date")
 REALISED = ("Realized P/L", "FifoPnlRealized")
 OPTION = re.compile(r"^(?P<root>.+?) (?P<day>\d\d[A-Za-z]{3}\d\d) (?P<strike>[\d.]+) (?P<right>[CP])$")
 EFFECTS: dict[frozenset[str], Literal["open", "close"]] = {frozenset("O"): "open", frozenset("C"): "close"}
@@ -36,13 +37,36 @@ class TradeRow(NamedTuple):
     cancelled: bool = False
 
 
+class _TradeCells(NamedTuple):
+    name: str
+    description: str
+    asset: str
+    time: datetime
+    quantity: Decimal
+    price: Decimal
+    multiplier: Decimal | None
+    proceeds: Decimal | None
+    commission: Decimal | None
+    tax: Decimal | None
+    realised: Decimal | None
+    basis: Decimal | None
+    currency: str
+    fee_currency: str
+    side: str
+    effect: str
+    notes: str
+    id: str | None
+
+
 def account_name(number: str) -> str:
     """A consolidated statement adds a remark to the number."""
     return f"IBKR {number.partition(' ')[0][:40]}".strip()
 
 
 def symbol(name: str, description: str = "") -> str:
-    option = symbols.from_occ(name) or symbols.from_words(OPTION, name) or symbols.from_words(OPTION, description)
+    if coded := coded_option(name.upper()):
+        return coded.symbol
+    option = symbols.from_words(OPTION, name) or symbols.from_words(OPTION, description)
     return option or symbols.share(re.sub(r" -?[\d.]+%$", "", name))  # a bond is followed by the fill's yield
 
 
@@ -50,20 +74,14 @@ def currencies(table: Table, column: tuple[str, ...] = CURRENCY) -> list[str]:
     return [text.upper() for text in table.texts(column)]
 
 
-def transfers(table: Table) -> list[Transfer]:
-    rows = zip(times(table), table.amounts("Amount"), currencies(table), table.texts("Description"), strict=True)
-    return [Transfer(time, amount, currency or None, note[:200]) for time, amount, currency, note in rows]
-
-
 def times(table: Table) -> list[datetime]:
     """In New York's time, unless the user says that the report was set to another."""
-    column = ("Date/Time", "TradeDate", "Settle Date", "ReportDate", "Date")
-    days, clocks = table.texts(column[1:]), table.texts("TradeTime")
+    days, clocks = table.texts(WHEN[1:]), table.texts("TradeTime")
     stamps = [
         re.sub(r"(?<=.{8})[;, ]+(\d\d):?(\d\d):?(\d\d)\b", r" \1:\2:\3", stamp or f"{day} {clock}".strip())
-        for stamp, day, clock in zip(table.texts(column[0]), days, clocks, strict=True)
+        for stamp, day, clock in zip(table.texts(WHEN[0]), days, clocks, strict=True)
     ]
-    return table.times(column, stamps, zone=table.source.timezone or broker.EASTERN)
+    return table.times(WHEN, stamps, zone=table.source.timezone or broker.EASTERN)
 
 
 def trades(table: Table, listed: Mapping[str, Listing], skipped: list[Skipped]) -> list[TradeRow]:
@@ -71,7 +89,17 @@ def trades(table: Table, listed: Mapping[str, Listing], skipped: list[Skipped]) 
         table, ASSET, lambda kind: kind.upper() not in ("FOREX", "CASH"), "a currency conversion", skipped
     )
     table = broker.keep(table, "Quantity", lambda size: size.strip("-0.,"), "it has no quantity", skipped)
-    columns = (
+    read = []
+    for row, account, cells in zip(table.rows, table.texts(ACCOUNT), _trade_cells(table), strict=True):
+        codes = {*re.split(r"\W+", f"{cells.effect};{cells.notes}")}
+        listing = listed.get(cells.name) or Listing(symbol(cells.name, cells.description), cells.multiplier)
+        cancelled = "Ca" in codes or "(CA" in cells.side.upper()
+        read.append(TradeRow(row.number, account, _execution(cells, listing, codes), cancelled))
+    return read
+
+
+def _trade_cells(table: Table) -> Iterator[_TradeCells]:
+    columns = zip(
         broker.names(table, "Symbol"),
         table.texts("Description"),
         table.texts(ASSET),
@@ -84,9 +112,6 @@ def trades(table: Table, listed: Mapping[str, Listing], skipped: list[Skipped]) 
         table.numbers(("Taxes", "Tax")),
         table.numbers(REALISED),
         table.numbers(("Basis", "CostBasis", "Cost")),
-    )
-    words = zip(
-        table.texts(ACCOUNT),
         currencies(table),
         currencies(table, ("IBCommissionCurrency", "CommissionCurrency")),
         table.texts("Buy/Sell"),
@@ -95,30 +120,35 @@ def trades(table: Table, listed: Mapping[str, Listing], skipped: list[Skipped]) 
         broker.ids(table, "TradeID"),
         strict=True,
     )
-    read = []
-    for row, values, texts in zip(table.rows, zip(*columns, strict=True), words, strict=True):
-        name, description, kind, time, quantity, price, multiplier, proceeds, commission, tax, realised, basis = values
-        account, currency, fee_currency, side, effect, notes, id = texts
-        codes = {*re.split(r"\W+", f"{effect};{notes}")}
-        known = listed.get(name) or Listing(symbol(name, description), multiplier)
-        multiplier = _multiplier(kind, known.multiplier, quantity * price, proceeds)
-        fees = None if commission is None else -commission - (tax or ZERO)
-        if not price and codes & {"A", "Ex"}:  # an index option is settled in cash
-            cash = proceeds or (realised - basis + (fees or ZERO) if realised and basis else ZERO)
-            price = tidy(abs(cash / quantity / (multiplier or 100)), 4)
-        foreign = fees and currency and fee_currency not in ("", currency)
-        selling = quantity < 0 or (side.upper().startswith("SELL") and "(CA" not in side.upper())
-        execution = Execution(
-            symbol=known.symbol,
-            fill=Fill(time, "sell" if selling else "buy", abs(quantity), price, None if foreign else fees, id=id),
-            currency=currency or None,
-            multiplier=multiplier,
-            effect=EFFECTS.get(frozenset(codes & {"O", "C"})) or ("close" if realised and "O" not in codes else None),
-            net_realised=realised or None,
-            other_fee=(fees, fee_currency) if fees and foreign else None,
-        )
-        read.append(TradeRow(row.number, account, execution, "Ca" in codes or "(CA" in side.upper()))
-    return read
+    return map(_TradeCells._make, columns)
+
+
+def _execution(cells: _TradeCells, listing: Listing, codes: set[str]) -> Execution:
+    multiplier = _multiplier(cells.asset, listing.multiplier, cells.quantity * cells.price, cells.proceeds)
+    fees = None if cells.commission is None else -cells.commission - (cells.tax or ZERO)
+    price = _cash_settlement(cells, fees, multiplier) if not cells.price and codes & {"A", "Ex"} else cells.price
+    foreign = fees and cells.currency and cells.fee_currency not in ("", cells.currency)
+    selling = cells.quantity < 0 or (cells.side.upper().startswith("SELL") and "(CA" not in cells.side.upper())
+    side: Side = "sell" if selling else "buy"
+    return Execution(
+        symbol=listing.symbol,
+        fill=Fill(cells.time, side, abs(cells.quantity), price, None if foreign else fees, id=cells.id),
+        currency=cells.currency or None,
+        multiplier=multiplier,
+        effect=_effect(codes, cells.realised),
+        net_realised=cells.realised or None,
+        other_fee=(fees, cells.fee_currency) if fees and foreign else None,
+    )
+
+
+def _effect(codes: set[str], realised: Decimal | None) -> Literal["open", "close"] | None:
+    return EFFECTS.get(frozenset(codes & {"O", "C"})) or ("close" if realised and "O" not in codes else None)
+
+
+def _cash_settlement(cells: _TradeCells, fees: Decimal | None, multiplier: Decimal | None) -> Decimal:
+    """The price at which an index option was exercised or assigned. One that delivers shares has none."""
+    implied = cells.realised - cells.basis + (fees or ZERO) if cells.realised and cells.basis else ZERO
+    return tidy(abs((cells.proceeds or implied) / cells.quantity / (multiplier or 100)), 4)
 
 
 def corporate_actions(table: Table, skipped: list[Skipped]) -> list[TradeRow]:

@@ -1,6 +1,7 @@
 """Interactive Brokers' activity statement: many tables in one CSV, each row led by its section's name."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from decimal import Decimal
 
 from ....model.errors import invalid
@@ -9,17 +10,7 @@ from ...parsing.cells import Row
 from ...parsing.source import Source
 from ...parsing.table import Table
 from . import _ibkr as ibkr
-
-NOT_TRADES = (
-    "Fees",
-    "Dividends",
-    "Payment In Lieu Of Dividends",
-    "Withholding Tax",
-    "Interest",
-    "Commission Adjustments",
-    "Transfers",
-)
-"""The sections that move money or shares besides those read. The others sum up or describe."""
+from . import _ibkr_cash as cash
 
 
 def identify(source: Source) -> bool:
@@ -41,27 +32,37 @@ def extract(source: Source) -> Statement:
         account=ibkr.account_name(about["Account"]) if "Account" in about else None,
         currency=about.get("Base Currency"),
     )
-    listed: dict[str, ibkr.Listing] = {}
-    for table in map(_data, sections["financial instrument information"]):
-        columns = table.texts("Symbol"), table.texts("Description"), table.numbers("Multiplier")
-        for name, description, multiplier in zip(*columns, strict=True):
-            instrument = ibkr.Listing(ibkr.symbol(name, description), multiplier)
-            listed |= dict.fromkeys((name.upper(), description.upper()), instrument)
-    read = []
+    listed, read = _listings(sections["financial instrument information"]), []
     for table in map(_data, sections["trades"]):
         read += ibkr.trades(_orders(table), listed, statement.skipped)
     for table in map(_data, sections["corporate actions"]):
         read += ibkr.corporate_actions(table, statement.skipped)
-    for table in map(_data, sections["deposits & withdrawals"]):
-        statement.transfers += ibkr.transfers(table)
-    for name in NOT_TRADES:
-        rows = [row for table in map(_data, sections[name.lower()]) for row in table.rows]
-        statement.skipped += [Skipped(row.number, f"not a trade ({name})") for row in rows]
-    stray = [row for row in source.rows if row.cell(2).lower() == "order" and not _is_trade(row)]
-    statement.skipped += [Skipped(row.number, "an order that does not begin with Trades,Data") for row in stray]
+    for name, kind in cash.KINDS.items():
+        for table in map(_data, sections[name]):
+            cash.book(table, kind, statement)
+    statement.skipped += _unread(source, sections)
     ibkr.finish(statement, read)
     statement.stated_net = _total(sections["trades"], {execution.currency for execution in statement.executions})
     return statement
+
+
+def _listings(tables: list[Table]) -> dict[str, ibkr.Listing]:
+    """By each name that a trade may give the instrument."""
+    listed: dict[str, ibkr.Listing] = {}
+    for table in map(_data, tables):
+        columns = table.texts("Symbol"), table.texts("Description"), table.numbers("Multiplier")
+        for name, description, multiplier in zip(*columns, strict=True):
+            listing = ibkr.Listing(ibkr.symbol(name, description), multiplier)
+            listed |= dict.fromkeys((name.upper(), description.upper()), listing)
+    return listed
+
+
+def _unread(source: Source, sections: dict[str, list[Table]]) -> Iterator[Skipped]:
+    """The rows that move shares, and are not followed. The other sections only sum up or describe."""
+    for table in map(_data, sections["transfers"]):
+        yield from (Skipped(row.number, "not a trade (Transfers)") for row in table.rows)
+    stray = (row for row in source.rows if row.cell(2).lower() == "order" and not _is_trade(row))
+    yield from (Skipped(row.number, "an order that does not begin with Trades,Data") for row in stray)
 
 
 def _is_trade(row: Row) -> bool:

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, get_args
 
+from ....model.account import TransferKind
 from ....model.errors import invalid
 from ....model.statement import Skipped, Statement
 from ...parsing import broker, cells, records
@@ -11,6 +12,7 @@ from ...parsing.cells import Row
 from ...parsing.source import Source
 from ...parsing.table import Table
 from . import _ibkr as ibkr
+from . import _ibkr_cash as cash
 
 OWN_HEADINGS = {"tradeprice", "ibcommission", "fifopnlrealized", "clientaccountid", "currencyprimary", "ibexecid"}
 ELEMENTS = ("Trade", "TradeConfirm", "Order", "CorporateAction", "CashTransaction", "Transfer")
@@ -34,19 +36,29 @@ def extract(source: Source) -> Statement:
     else:
         sections = _xml(source, statement) if source.kind == "xml" else _csv(source, statement)
     read = []
-    for table in sections["Trade"] or sections["TradeConfirm"] or sections["Order"]:
-        read += ibkr.trades(_finest(table), {}, statement.skipped)
+    trades = [_finest(table) for table in sections["Trade"] or sections["TradeConfirm"] or sections["Order"]]
+    for table in trades:
+        read += ibkr.trades(table, {}, statement.skipped)
     for table in map(_details, sections["CorporateAction"]):
         read += ibkr.corporate_actions(table, statement.skipped)
-    for table in map(_details, sections["CashTransaction"]):
-        table = broker.keep(
-            table, "Type", lambda kind: "deposit" in kind.lower(), "not a trade ({})", statement.skipped
-        )
-        statement.transfers += ibkr.transfers(table)
+    payments = [_details(table) for table in sections["CashTransaction"]]
+    for table in payments:
+        _book(table, statement)
+    statement.rates = cash.rates([*trades, *payments])
     statement.skipped += [Skipped(row.number, "a transfer of shares") for t in sections["Transfer"] for row in t.rows]
     named = {name for table in sections["CashTransaction"] for name in table.texts(ibkr.ACCOUNT)}
     statement.account = ibkr.account_name(min(named)) if any(named) else None
     return ibkr.finish(statement, read)
+
+
+def _book(table: Table, statement: Statement) -> None:
+    table = broker.keep(table, "Type", _kind, "not a trade ({})", statement.skipped)
+    for kind in get_args(TransferKind):
+        cash.book(table.split("Type", lambda text: _kind(text) == kind)[0], kind, statement)  # noqa: B023
+
+
+def _kind(text: str) -> TransferKind | None:
+    return "transfer" if "deposit" in text.lower() else cash.KINDS.get(text.lower())
 
 
 def _xml(source: Source, statement: Statement) -> Sections:
@@ -59,11 +71,11 @@ def _xml(source: Source, statement: Statement) -> Sections:
     except etree.XMLSyntaxError as error:
         raise invalid(f"{source.name} is not whole XML ({error.msg}). Download it again.") from None
     statement.currency = next((about.get("currency") for about in root.iter("AccountInformation")), None)
-    numbered = (
-        (row.sourceline, {"element": row.tag, "accountId": report.get("accountId"), **row.attrib})
-        for report in root.iter("FlexStatement")
-        for row in report.iterfind("*/*")
-    )
+    numbered: list[tuple[int, Mapping[str, Any]]] = []
+    for report in root.iter("FlexStatement"):
+        base = next((about.get("currency") for about in report.iter("AccountInformation")), None)
+        shared = {"accountId": report.get("accountId"), "baseCurrency": base}
+        numbered += [(row.sourceline, {"element": row.tag, **shared, **row.attrib}) for row in report.iterfind("*/*")]
     return _by_element(source, numbered)
 
 

@@ -6,10 +6,12 @@ table is known by its shape, and read by position.
 
 import re
 from collections.abc import Iterator
+from datetime import datetime
 from decimal import Decimal
 
+from ....model.account import Transfer
 from ....model.values import Value
-from ...parsing import cells
+from ...parsing import cash, cells
 from ...parsing.cells import Row
 from ...parsing.source import Source
 from ...parsing.table import Table
@@ -62,6 +64,11 @@ def amount(text: str) -> Decimal | None:
 def levels(**prices: Decimal | None) -> dict[str, Value]:
     """Zero stands for a stop or a target that is not set."""
     return {name: f"{price:f}" for name, price in prices.items() if price}
+
+
+def balance_row(time: datetime, amount: Decimal, comment: str, id: str) -> Transfer:
+    """Many brokers book dividends, interest and fees as they do deposits, and only the comment tells."""
+    return Transfer(time, amount, note=comment[:200], id=id, kind=cash.kind_in(comment) or "transfer")
 
 
 def _is_header(row: Row) -> bool:

@@ -9,7 +9,7 @@ from ....model.statement import Skipped, Statement
 from ....model.trade import DIRECTIONS, Trade
 from ...parsing.source import Source
 from ...parsing.table import Table
-from ._metatrader import SIDES, TIME, amount, labelled, levels, looks_like, tables
+from ._metatrader import SIDES, TIME, amount, balance_row, labelled, levels, looks_like, tables
 
 TICKET, OPENED, TYPE, SIZE, ITEM, ENTRY, STOP, TARGET, CLOSED, EXIT, COMMISSION, TAXES, SWAP, PROFIT = range(14)
 SAVED = re.compile(r"\d{4} \w+ \d\d?, \d\d:\d\d")
@@ -99,7 +99,7 @@ def _trades(table: Table) -> list[Trade]:
 def _transfers(table: Table) -> list[Transfer]:
     amounts = table.amounts(PROFIT, [next(filter(None, row.cells[::-1])) for row in table.rows])
     rows = zip(table.rows, table.times(OPENED), amounts, strict=True)
-    return [Transfer(time, value, note=row.cell(SIZE)[:200], id=row.cell(TICKET)[:40]) for row, time, value in rows]
+    return [balance_row(time, value, row.cell(SIZE), row.cell(TICKET)[:40]) for row, time, value in rows]
 
 
 def _why(kind: str) -> str:

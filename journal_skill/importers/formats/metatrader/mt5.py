@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import islice
 from typing import Literal
 
-from ....model.account import Transfer
+from ....model.account import Transfer, TransferKind
 from ....model.consistency import CENT
 from ....model.fill import ZERO
 from ....model.names import digest
@@ -15,7 +15,7 @@ from ....model.statement import Charge, Execution, Skipped, Statement
 from ....model.trade import DIRECTIONS, Trade
 from ...parsing.source import Source
 from ...parsing.table import Table
-from ._metatrader import SIDES, amount, labelled, levels, looks_like
+from ._metatrader import SIDES, amount, balance_row, labelled, levels, looks_like
 from ._mt5_positions import Deal, Position, positions_of
 from ._mt5_tables import (
     COMMISSION,
@@ -35,6 +35,8 @@ from ._mt5_tables import (
 )
 
 ACCOUNT = re.compile(r"(\d+) \(([A-Z]{3,5})\b")
+INCOME: dict[str, TransferKind] = {"dividend": "dividend", "interest": "interest", "tax": "withholding"}
+"""By a word in the deal's type."""
 
 
 def identify(source: Source) -> bool:
@@ -118,13 +120,15 @@ def _executions(
 def _book(statement: Statement, table: Table) -> None:
     """Deals that are no trades."""
     for row, time, (profit, fees) in zip(table.rows, table.times(WHEN), money(table), strict=True):
-        kind, id = row.cell(TYPE).lower(), row.cell(TICKET)[:40]
+        kind, id, symbol = row.cell(TYPE).lower(), row.cell(TICKET)[:40], row.cell(SYMBOL)[:200].upper() or None
         if kind == "credit" or profit == fees:
             statement.skipped.append(Skipped(row.number, f"{kind[:20]}, which does not change the balance"))
         elif kind in ("balance", "bonus", "correction"):
-            statement.transfers.append(Transfer(time, profit - fees, note=row.cells[-1][:200] or kind, id=id))
+            statement.transfers.append(balance_row(time, profit - fees, row.cells[-1] or kind, id))
+        elif income := next((INCOME[word] for word in kind.split() if word in INCOME), None):
+            statement.transfers.append(Transfer(time, profit - fees, None, row.cells[-1][:200], id, income, symbol))
         else:
-            statement.charges.append(Charge(time, row.cell(SYMBOL)[:200].upper() or None, fees - profit, id=id))
+            statement.charges.append(Charge(time, symbol, fees - profit, id=id))
 
 
 def _opening_balance(deals: Table) -> Decimal | None:

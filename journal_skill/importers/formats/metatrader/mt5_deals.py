@@ -4,17 +4,18 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any, Literal
 
-from ....model.account import Transfer
+from ....model.account import Transfer, TransferKind
 from ....model.fill import ZERO, Fill
 from ....model.statement import Charge, Execution, Statement
 from ...parsing import broker, records
 from ...parsing.source import Source
 from ...parsing.table import Table
-from ._metatrader import levels
+from ._metatrader import balance_row, levels
 
 BUY, SELL = "0", "1"
 TRANSFERS = ("2", "5", "6")
 """Balance, correction and bonus."""
+INCOME: dict[str, TransferKind] = {"12": "interest", "15": "dividend", "16": "dividend", "17": "withholding"}
 NOT_BOOKED = ("3", "13", "14")
 """Credit, and cancelled deals."""
 EFFECTS: dict[str, Literal["open", "close"]] = {"0": "open", "1": "close", "3": "close"}
@@ -38,7 +39,10 @@ def extract(source: Source) -> Statement:
     columns = _times(others), others.amounts("profit"), _costs(others), *texts
     for time, profit, costs, kind, symbol, comment, id in zip(*columns, strict=True):
         if kind in TRANSFERS:
-            statement.transfers.append(Transfer(time, profit - costs, note=comment[:200], id=id))
+            statement.transfers.append(balance_row(time, profit - costs, comment, id))
+        elif kind in INCOME:
+            payer = symbol.upper() or None
+            statement.transfers.append(Transfer(time, profit - costs, None, comment[:200], id, INCOME[kind], payer))
         else:
             statement.charges.append(Charge(time, symbol.upper() or None, costs - profit, id=id))
     return statement

@@ -1,0 +1,86 @@
+"""What the reader of an import's result must know: what was assumed, and what is in no total."""
+
+from collections.abc import Iterator, Sequence
+from datetime import tzinfo
+
+from ...importers.reconcile.build_trades import BuiltTrade
+from ...model.imported import LoggedItem, Origin
+from ...model.statement import Charge, Statement
+from .import_accounts import AccountChanges
+from .import_pages import PageChanges
+
+MOST_FROM_THE_READER = 12
+
+
+def on_file(statement: Statement, file: Origin, zone: tzinfo) -> Iterator[str]:
+    yield from statement.notes[:MOST_FROM_THE_READER]
+    if file.zone_assumed:
+        yield (
+            f"The file states no time zone, so it was read in the journal's, {zone}. If its clock is another, "
+            "import it again with timezone, such as Europe/Athens or UTC+2: the times will be corrected."
+        )
+    if _has_no_fees(statement) and not any("before fees" in note for note in statement.notes):
+        yield "The file has no fees, so results are before fees."
+    if assets := sorted({e.other_fee[1] for e in statement.executions if e.other_fee}):
+        yield (
+            f"Results are before fees paid in {_some(assets)}, for which the file has no rate. "
+            f"They are on each page, as fees_{assets[0].lower()}."
+        )
+    if splits := sorted({e.symbol for e in statement.executions if e.split}):
+        yield f"{_some(splits)} split. A position held then is restated in the new shares; its stop is not."
+
+
+def on_trades(built: list[BuiltTrade]) -> Iterator[str]:
+    trades = [found.trade for found in built if found.has_result]
+    if unpriced := sorted({t.symbol for t in trades if t.status == "closed" and t.pnl is None and t.quantity}):
+        yield (
+            f"What a point of {_some(unpriced)} is worth is not known, so those trades have no pnl and are in no "
+            "total. Add a multiplier or pnl column and import again."
+        )
+    if earlier := sum(trade.opened is None for trade in trades if trade.fills):
+        yield f"{earlier} began before the file, and have the broker's result. An earlier file will complete them."
+    if shorts := sorted({found.trade.symbol for found in built if found.assumed_short}):
+        yield (
+            f"Sales of {_some(shorts)} beyond what was held were read as short. If they were of shares bought before "
+            "the file, import the earlier fills, or mark them in an Open/Close column."
+        )
+
+
+def on_pages(outcome: PageChanges) -> Iterator[str]:
+    if outcome.joined:
+        yield f"{len(outcome.joined)} had been recorded already, and were matched: {_some(outcome.joined)}."
+    if outcome.deleted:
+        yield f"{len(outcome.deleted)} stay out, as their pages were deleted: {_some(outcome.deleted)}."
+
+
+def on_charges(statement: Statement, loose: list[LoggedItem]) -> Iterator[str]:
+    if charges := [entry.item for entry in loose if isinstance(entry.item, Charge)]:
+        total = sum(charge.amount for charge in charges)
+        symbols = _some(sorted({charge.symbol or "" for charge in charges}))
+        yield f"{len(charges)} charges on {symbols}, {total:f} in all, fall in no known trade and are in no total."
+    if general := sum(charge.symbol is None for charge in statement.charges):
+        yield f"{general} charges belong to no trade. They are on the account's page, and move only its equity."
+
+
+def on_fresh_reading(outcome: PageChanges, accounts: AccountChanges) -> Iterator[str]:
+    """Of changes that were not made."""
+    counts = {
+        "add {} trade(s)": outcome.imported,
+        "correct {} trade(s)": outcome.updated,
+        "add or correct {} row(s) of dividends, interest, tax or fees": accounts.transfers,
+        "add {} exchange rate(s)": accounts.rates,
+    }
+    if changes := [words.format(count) for words, count in counts.items() if count]:
+        yield (
+            f"An earlier version imported this, and nothing was changed now. A fresh reading, which the figures here "
+            f"are of, would {' and '.join(changes)}. To apply it, import the file again with reread=true."
+        )
+
+
+def _has_no_fees(statement: Statement) -> bool:
+    fills = statement.executions
+    return bool(fills) and all(e.fill.fees is None and not (e.base_fee or e.other_fee) for e in fills)
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(name[:60] for name in names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")

@@ -1,0 +1,21 @@
+"""What an import asks of the index."""
+
+from collections.abc import Callable, Iterator
+
+from ...model.row import Row
+from .index import Index
+
+
+def log_files(index: Index, folder: str) -> list[str]:
+    sql = "SELECT path FROM files WHERE path > ?1 AND path < ?1 || '~' AND path GLOB '*.jsonl' ORDER BY path"
+    return [path for (path,) in index.rows(sql, folder)]
+
+
+def trade_ids(index: Index) -> set[str]:
+    return {id for (id,) in index.rows("SELECT trade_id FROM files WHERE trade_id IS NOT NULL")}
+
+
+def recorded_trades(index: Index, imported_since: float, wanted: Callable[[str], bool]) -> Iterator[Row]:
+    """Those whose id is wanted, without the imported ones that were over before that time."""
+    sql = "SELECT trade_id, row FROM files WHERE trade_id IS NOT NULL AND (imported_at IS NULL OR imported_at >= ?)"
+    return (Row.decoded(encoded) for id, encoded in index.rows(sql, imported_since) if wanted(id))
