@@ -140,6 +140,15 @@ def roles(table: Table, given: Mapping[str, str]) -> tuple[Roles, dict[int, str]
     for at, heading in enumerate(table.header.cells):
         if at not in chosen:
             free.setdefault(bare(heading), []).append(at)
+    _by_heading(table, found, free, fixed)
+    if "fees" not in fixed:
+        _all_fees(table, found, free)
+    _twice_headed(table, found, free, chosen)
+    return found, _own(table, free, chosen)
+
+
+def _by_heading(table: Table, found: Roles, free: dict[str, list[int]], fixed: set[str]) -> None:
+    """The best heading for each thing first. The user's mapping has settled those that are `fixed`."""
     orders = OF_ORDERS if any(text.lower() == "filled" for text in table.texts("status")) else {}
     for heading, role in (*orders.items(), *(ranked[2:] for ranked in RANKED)):
         for at in list(free.get(heading, ())):
@@ -147,19 +156,24 @@ def roles(table: Table, given: Mapping[str, str]) -> tuple[Roles, dict[int, str]
             if open_to and _holds(role, heading, table.texts(at)):
                 found.setdefault(role, []).append(at)
                 free[heading].remove(at)
-    if "fees" not in fixed:
-        _all_fees(table, found, free)
+
+
+def _twice_headed(table: Table, found: Roles, free: dict[str, list[int]], chosen: dict[int, str]) -> None:
+    """As pasted from a terminal, the first Price and Time are the entry's, and the second the exit's."""
     for role, first, second in (("price", "entry_price", "exit_price"), ("time", "opened", "closed")):
         twice = [at for at, heading in enumerate(table.header.cells) if bare(heading) == role and at not in chosen]
-        if len(twice) == 2 and not found.keys() & {first, second}:  # as pasted from a terminal
+        if len(twice) == 2 and not found.keys() & {first, second}:
             found.pop(role, None)
             free[role], found[first], found[second] = [], twice[:1], twice[1:]
+
+
+def _own(table: Table, free: dict[str, list[int]], chosen: dict[int, str]) -> dict[int, str]:
     own = {at: name for at, name in chosen.items() if name not in HEADINGS and name not in IGNORED}
     width = max(len(row.cells) for row in (table.header, *table.rows))
     for at in sorted([*(at for ats in free.values() for at in ats), *range(len(table.header.cells), width)]):
         if any(table.texts(at)):
             own[at] = property_name(table.header.cell(at) or f"column {at + 1}", set(own.values()))
-    return found, own
+    return own
 
 
 def _all_fees(table: Table, found: Roles, free: dict[str, list[int]]) -> None:

@@ -99,25 +99,32 @@ def _set_aside(columns: Columns) -> list[Row]:
         table.rows, *map(columns.texts, ("symbol", "status", "direction", "quantity")), strict=True
     ):
         dated = any(re.search(r"\d", row.cell(at)) for at in dates)
+        filled = bool(counts_filled and re.match("[-0.,]*[1-9]", size))
         if not (symbol and dated) and TOTAL.match(next(cell for cell in row.cells if cell)):
             footers.append(row)
-            why = "a total"
-        elif not symbol or not dated or sum(map(bool, row.cells)) < 3:
-            why = f"it has no {'symbol' if not symbol else 'date' if not dated else 'figures'}"
-        elif headings.NO_TRADE.search(action) and not headings.side(action):
-            why = f"{action[:30]} is no trade"
-        elif headings.UNFILLED.match(status) and not (counts_filled and re.match("[-0.,]*[1-9]", size)):
-            why = f"its status is {status[:30]}"
-        elif columns.table.source.kind == "csv" and any(row.cells[len(table.header.cells) :]):
+            columns.statement.skipped.append(Skipped(row.number, "a total"))
+        elif why := _lacking(row, symbol, dated) or _not_traded(action, status, filled):
+            columns.statement.skipped.append(Skipped(row.number, why))
+        elif table.source.kind == "csv" and any(row.cells[len(table.header.cells) :]):
             raise table.source.error(
                 row, "it has more cells than the header. Put quotes round any that holds the separator."
             )
         else:
             kept.append(row)
-            continue
-        columns.statement.skipped.append(Skipped(row.number, why))
     columns.table = table.only(kept)
     return footers
+
+
+def _lacking(row: Row, symbol: str, dated: bool) -> str | None:
+    if not symbol or not dated:
+        return f"it has no {'date' if symbol else 'symbol'}"
+    return "it has no figures" if sum(map(bool, row.cells)) < 3 else None
+
+
+def _not_traded(action: str, status: str, partly_filled: bool) -> str | None:
+    if headings.NO_TRADE.search(action) and not headings.side(action):
+        return f"{action[:30]} is no trade"
+    return f"its status is {status[:30]}" if headings.UNFILLED.match(status) and not partly_filled else None
 
 
 def _stated_total(columns: Columns, footers: list[Row]) -> None:

@@ -25,15 +25,23 @@ def details(columns: Columns) -> list[dict[str, Value]]:
     if "tags" in columns.roles:
         found["tags"] = [_tags(text) for text in columns.texts("tags")]
     found |= {name: _own(columns, at) for at, name in sorted(columns.own.items())}
-    for row in columns.table.rows if columns.own else ():
-        if sum(len(row.cell(at)) for at in columns.own) > LONGEST_PROPERTIES:
-            raise columns.table.source.error(row, "its cells are too long for properties. Map long text to reflection.")
-    for role in (role for role in PROSE if role in columns.roles):
-        texts = zip(*(columns.table.texts(at) for at in columns.roles[role]), strict=True)
-        found[role] = ["\n\n".join("\n".join(text.splitlines()) for text in row if text) for row in texts]
+    _check_length(columns)
+    found |= {role: _prose(columns, role) for role in PROSE if role in columns.roles}
     return [
         {name: value for name, values in found.items() if (value := values[n])} for n in range(len(columns.table.rows))
     ]
+
+
+def _check_length(columns: Columns) -> None:
+    for row in columns.table.rows if columns.own else ():
+        if sum(len(row.cell(at)) for at in columns.own) > LONGEST_PROPERTIES:
+            raise columns.table.source.error(row, "its cells are too long for properties. Map long text to reflection.")
+
+
+def _prose(columns: Columns, role: str) -> list[str]:
+    """Several columns of notes follow each other."""
+    texts = zip(*(columns.table.texts(at) for at in columns.roles[role]), strict=True)
+    return ["\n\n".join("\n".join(text.splitlines()) for text in row if text) for row in texts]
 
 
 def _optional(columns: Columns, role: str) -> Numbers | None:

@@ -1,11 +1,14 @@
 """A sheet with a row for each fill."""
 
 import re
+from dataclasses import replace
+from datetime import datetime
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ...model.fill import Fill, Side
 from ...model.statement import Execution, Skipped
+from ...model.values import Value
 from ..parsing import cells
 from ..reconcile.fill_matching import OTHER
 from . import headings, sheet_details, sheet_instruments
@@ -13,8 +16,29 @@ from .sheet_columns import RESULTS, Columns, Numbers
 
 OPENS = re.compile(r"(?i)\b(open|opening|bto|sto|o|in|ss|entry)\b|sell.?short|short.?sell|^short$")
 CLOSES = re.compile(r"(?i)\b(close|closing|btc|stc|c|out|bc|cover|exit)\b")
+NO_SIDE = "it has no side. Give buy or sell, or make the quantity of a sale negative."
 Effect = Literal["open", "close"] | None
-FIAT = {"USD", "JPY", "CHF", *cells.SIGNS.values()}
+CASH = {"USD", "JPY", "CHF", *cells.SIGNS.values()}
+"""A fee in one of these is in the trade's currency, where the sheet names no other."""
+
+
+class _FillCells(NamedTuple):
+    symbol: str
+    side: Side | None
+    removal: bool
+    effect: Effect
+    quantity: Decimal | None
+    price: Decimal
+    time: datetime | None
+    fee: Decimal | None
+    fee_unit: str | None
+    currency: str | None
+    profit: Decimal | None
+    net: Decimal | None
+    multiplier: Decimal | None
+    id: str | None
+    account: str | None
+    details: dict[str, Value]
 
 
 def holds_fills(columns: Columns) -> bool:
@@ -32,71 +56,99 @@ def holds_fills(columns: Columns) -> bool:
 
 
 def executions(columns: Columns) -> list[Execution]:
-    table, statement = columns.table, columns.statement
+    rows = _fill_cells(columns)
+    has_results = any(row.profit or row.net for row in rows)
+    signed = "direction" not in columns.roles and any(row.quantity and row.quantity < 0 for row in rows)
+    found = []
+    for line, row in zip(columns.table.rows, rows, strict=True):
+        if not row.quantity or row.time is None:
+            columns.statement.skipped.append(
+                Skipped(line.number, f"it has no {'time' if row.quantity else 'quantity'}")
+            )
+        elif not (row.side or row.removal or signed):
+            raise columns.table.source.error(line, NO_SIDE)
+        else:
+            found.append(_execution(row, row.time, row.quantity, has_results))
+    return found[::-1] if found and found[0].fill.time > found[-1].fill.time else found
+
+
+def _fill_cells(columns: Columns) -> list[_FillCells]:
     columns.rename("opened", "time")
     if columns.heading("net").lower() == "net":  # of a fill, that is its cash
         columns.demote("net")
     for role in ("outcome", "buy_price", "sell_price", "buy_time", "sell_time", "opened"):
         columns.demote(role)
     symbols, sides = sheet_instruments.symbols_and_sides(columns)
-    removals = [
-        bool(headings.REMOVAL.search(word)) and not side
-        for word, side in zip(columns.texts("direction"), sides, strict=True)
-    ]
-    price_texts = [
-        "0" if gone and cells.is_blank(text) else text
-        for text, gone in zip(columns.texts("price"), removals, strict=True)
-    ]
-    quantities, prices, fees = columns.quantities(), table.amounts(columns.at("price"), price_texts), columns.fees()
-    times, ids, accounts = columns.times("time"), columns.names("id"), columns.names("account")
-    profits, nets = columns.numbers("gross" if "gross" in columns.roles else "pnl"), columns.numbers("net")
-    multipliers, details, effects = (
-        sheet_instruments.multipliers(columns, symbols),
-        sheet_details.details(columns),
-        _effects(columns),
-    )
-    sides = _sides_of_fills(columns, symbols, sides, effects)
+    words = zip(columns.texts("direction"), sides, strict=True)
+    removals = [bool(headings.REMOVAL.search(word)) and not side for word, side in words]
+    multipliers, effects = sheet_instruments.multipliers(columns, symbols), _effects(columns)
     _check_one_size(columns, symbols, multipliers)
-    has_results = any(profits) or any(nets)
-    currencies = columns.currencies("pnl", "net", "price")
-    fee_texts = zip(columns.names("fee_currency"), columns.texts("fees"), strict=True)
-    fee_units = [
-        name.upper() if name else None if text[-1:].isdigit() else cells.currency(text) for name, text in fee_texts
-    ]
-    found = []
-    for n, row in enumerate(table.rows):
-        quantity, time, fee, unit = quantities[n], times[n], fees[n], fee_units[n]
-        if not quantity or time is None:
-            statement.skipped.append(Skipped(row.number, f"it has no {'time' if quantity else 'quantity'}"))
-            continue
-        if not (sides[n] or removals[n]) and ("direction" in columns.roles or not any(q and q < 0 for q in quantities)):
-            raise table.source.error(row, "it has no side. Give buy or sell, or make the quantity of a sale negative.")
-        pair = re.sub(r"[\W_]", "", symbols[n])
-        in_base = bool(unit and pair.startswith(unit))
-        currency = currencies[n] or (unit if unit and not in_base and (pair.endswith(unit) or unit in FIAT) else None)
-        in_other = bool(unit and not in_base and unit != currency)
-        side = sides[n] or ("buy" if quantity > 0 else "sell")
-        profit = profits[n]
-        if profit is None and (net := nets[n]):
-            profit = net + (fee or 0)
-        profit = None if effects[n] == "open" else profit  # some repeat a trade's result beside its entry
-        ownable = sheet_instruments.is_share(symbols[n]) and multipliers[n] in (None, 1)
-        fill = Fill(time, side, abs(quantity), prices[n], None if in_base or in_other else fee, profit, ids[n])
-        execution = Execution(
-            symbol=symbols[n],
-            fill=fill,
-            currency=currency,
-            multiplier=multipliers[n] or (Decimal(1) if in_base else None),
-            effect=effects[n],
-            removal=removals[n],
-            maybe_held=side == "sell" and ownable and not (effects[n] or has_results or removals[n]),
-            base_fee=fee if in_base else None,
-            other_fee=(fee, unit) if in_other and fee and unit else None,
-            account=accounts[n],
-            details=details[n] or None,
-        )
-        found.append(execution)
-    return found[::-1] if found and found[0].fill.time > found[-1].fill.time else found
+    values = zip(
+        symbols,
+        _sides_of_fills(columns, symbols, sides, effects),
+        removals,
+        effects,
+        columns.quantities(),
+        _prices(columns, removals),
+        columns.times("time"),
+        columns.fees(),
+        _fee_units(columns),
+        columns.currencies("pnl", "net", "price"),
+        columns.numbers("gross" if "gross" in columns.roles else "pnl"),
+        columns.numbers("net"),
+        multipliers,
+        columns.names("id"),
+        columns.names("account"),
+        sheet_details.details(columns),
+        strict=True,
+    )
+    return list(map(_FillCells._make, values))
+
+
+def _prices(columns: Columns, removals: list[bool]) -> list[Decimal]:
+    """An option that expired needs none."""
+    texts = zip(columns.texts("price"), removals, strict=True)
+    return columns.table.amounts(columns.at("price"), ["0" if gone and cells.is_blank(t) else t for t, gone in texts])
+
+
+def _fee_units(columns: Columns) -> list[str | None]:
+    texts = zip(columns.names("fee_currency"), columns.texts("fees"), strict=True)
+    return [name.upper() if name else None if text[-1:].isdigit() else cells.currency(text) for name, text in texts]
+
+
+def _execution(row: _FillCells, time: datetime, quantity: Decimal, has_results: bool) -> Execution:
+    side = row.side or ("buy" if quantity > 0 else "sell")
+    ownable = side == "sell" and sheet_instruments.is_share(row.symbol) and row.multiplier in (None, 1)
+    execution = Execution(
+        symbol=row.symbol,
+        fill=Fill(time, side, abs(quantity), row.price, row.fee, _profit(row), row.id),
+        currency=row.currency,
+        multiplier=row.multiplier,
+        effect=row.effect,
+        removal=row.removal,
+        maybe_held=ownable and not (row.effect or has_results or row.removal),
+        account=row.account,
+        details=row.details or None,
+    )
+    return _paid_in(row.fee_unit, execution) if row.fee_unit else execution
+
+
+def _profit(row: _FillCells) -> Decimal | None:
+    """Before fees. Some sheets repeat a trade's result beside its entry."""
+    if row.effect == "open":
+        return None
+    return row.net + (row.fee or 0) if row.profit is None and row.net else row.profit
+
+
+def _paid_in(unit: str, execution: Execution) -> Execution:
+    """A fee may be in the coin that is traded, in the trade's currency, or in a third."""
+    pair, fee = re.sub(r"[\W_]", "", execution.symbol), execution.fill.fees
+    free = replace(execution.fill, fees=None)
+    if pair.startswith(unit):
+        return replace(execution, fill=free, base_fee=fee, multiplier=execution.multiplier or Decimal(1))
+    if unit == execution.currency or (not execution.currency and (pair.endswith(unit) or unit in CASH)):
+        return replace(execution, currency=unit)
+    return replace(execution, fill=free, other_fee=(fee, unit) if fee else None)
 
 
 def _check_one_size(columns: Columns, symbols: list[str], multipliers: Numbers) -> None:
