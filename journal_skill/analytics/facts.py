@@ -1,5 +1,6 @@
 """The one builder of the facts that conditions test, for the trade in mind and for each trade of the past."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
@@ -8,8 +9,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ..model.rules.condition import Condition, Where
 from ..model.rules.facts import FROM_RECORD
-from ..model.trading_day import end_of_day
-from ..model.values import DAY
+from ..model.trading_day import Cutoff
+from . import today
 from .performance.equity import equity
 from .table.labels import SEPARATOR, Floats, Ints, Mask
 from .table.positions import positions
@@ -17,8 +18,8 @@ from .table.record import Record
 from .table.streaks import Runs, latest_runs, runs
 from .table.trades import Trades
 
-LONGEST_DAY = 3 * DAY
-"""Nothing older can belong to today, on any clock."""
+DAYS_APART = 2
+"""How far another clock's trading day can be behind the journal's date."""
 USUAL_OF = 20
 """How many of the latest trades in an underlying make its usual size."""
 WITHIN_THE_DAY = ("trades_today", "losses_today", "pnl_today", "minutes_since_loss")
@@ -52,29 +53,16 @@ class History:
 
     @cached_property
     def trades_today(self) -> Floats:
-        if not len(entered := self.record.entered[self.record.entered.began > self._earliest]):
-            return np.zeros(len(self.at))
-        first = entered[positions(entered).first] if len(entered) > 1 else entered
-        return self._today(first, first.began, first.entry_day, np.ones(len(first)))
+        return self._today(today.entries)
 
     @cached_property
     def losses_today(self) -> Floats:
-        if not len(closed := self.record.closed) or closed.time[-1] <= self._earliest:
-            return np.zeros(len(self.at))
-        found = runs(closed[np.searchsorted(closed.time, self._earliest) :])
-        losers = found.closers[np.diff(found.last_loss) > 0]
-        return self._today(losers, losers.time, losers.close_day, np.ones(len(losers)))
+        return self._today(today.losses)
 
     @cached_property
     def pnl_today(self) -> Floats:
         """Of exits, in the currency of the equity. An amount with no rate is left out, as it is of equity."""
-        exits, funds = self.record.exits, equity(self.record)
-        if not len(exits) or exits.moment[-1] <= self._earliest:
-            return np.zeros(len(self.at))
-        exits = exits[np.searchsorted(exits.moment, self._earliest) :]
-        currency = funds.currency if funds else self.record.finances.settings.base_currency
-        values = np.nan_to_num(exits.in_currency(currency, self.record.finances.rates).values)
-        return self._today(Trades(self.record.trades.columns, exits.trade), exits.time, exits.day, values).round(8)
+        return self._today(today.exits).round(8)
 
     @property
     def consecutive_losses(self) -> Floats:
@@ -112,10 +100,6 @@ class History:
         return ratios
 
     @cached_property
-    def _earliest(self) -> float:
-        return float(self.at.min(initial=np.inf)) - LONGEST_DAY
-
-    @cached_property
     def _runs(self) -> Runs:
         return (latest_runs if self.is_present else runs)(self.record.closed)
 
@@ -124,19 +108,12 @@ class History:
         times = self._runs.closers.time
         return np.array([len(times)]) if self.is_present else np.searchsorted(times, self.at, side="right")
 
-    def _today(self, trades: Trades, times: Floats, days: Floats, values: Floats) -> Floats:
-        """At each moment, the sum of the values that have come and whose own trading day has not ended."""
-        if self.day is not None:
-            return np.full(len(self.at), values[days == self.day].sum())
-        start_of = self.record.finances.day_start
-        each = zip(trades.account.texts(), (trades.on_cme == 1).tolist(), days.astype(int).tolist(), strict=True)
-        ends = np.array([end_of_day(start_of(account, on_cme=on_cme), day) for account, on_cme, day in each], float)
-        return _sum_by(times, values, self.at) - _sum_by(np.maximum(ends, times), values, self.at)
-
-
-def _sum_by(times: Floats, values: Floats, moments: Floats) -> Floats:
-    order = np.argsort(times, kind="stable")
-    return np.append(0.0, np.cumsum(values[order]))[np.searchsorted(times[order], moments, side="right")]
+    def _today(self, events_since: Callable[[Record, int], today.Events]) -> Floats:
+        if not len(self.at):
+            return self.at
+        first_day = self.day or self.record.finances.day_of(Cutoff(float(self.at.min()))) - DAYS_APART
+        found = self.record.closed.memo((events_since, first_day), lambda: events_since(self.record, first_day))
+        return found.sum_on(self.day, len(self.at)) if self.day else found.sum_at(self.at)
 
 
 def before_entries(record: Record, trades: Trades) -> History:

@@ -1,7 +1,6 @@
 """A trade flattened for arithmetic: floats, text and lists of text, ready to become columns."""
 
 import re
-from collections.abc import Collection
 from dataclasses import dataclass, field, fields, replace
 from datetime import date, datetime, time, tzinfo
 from decimal import Decimal
@@ -28,7 +27,7 @@ OUTCOME = frozenset({"closed", "exit_price", "fees", "pnl", "pnl_r", "realised_p
 """The properties that are not known while a trade is open."""
 
 
-@dataclass(slots=True, kw_only=True)
+@dataclass(kw_only=True)
 class Row:
     """Times are Unix seconds, days are the ordinals of trading days, and None is "not known"."""
 
@@ -106,33 +105,42 @@ class Row:
     def imported(self) -> bool:
         return (self.source or "").startswith(f"[[{STATEMENTS}")
 
-    def flat(self) -> dict[str, Any]:
-        """Under the names in `KEYS`, with the other properties beside them."""
-        return self.properties | {
-            key: value for name, key in KEYS.items() if (value := getattr(self, name)) is not None
-        }
-
     def encoded(self) -> bytes:
-        return orjson.dumps(self.flat(), default=list)
+        return orjson.dumps({name: value for name, value in vars(self).items() if value is not None}, default=list)
 
     @classmethod
-    def decoded(cls, encoded: bytes, hidden: Collection[str] = ()) -> "Row":
-        stored = orjson.loads(encoded)
-        for key in hidden:
-            stored.pop(key, None)
-        row = cls(**{_NAMES[key]: stored.pop(key) for key in stored.keys() & _NAMES}, properties=stored)
-        row.steps = row.steps and [Step(*step) for step in row.steps]
+    def decoded(cls, encoded: bytes, *, undecided: bool = False) -> "Row":
+        """`undecided` leaves out what only its close revealed."""
+        row = object.__new__(cls)  # what is not stored falls back on the class's None
+        row.__dict__ = stored = orjson.loads(encoded)
+        if undecided:
+            row.__dict__ = {name: stored[name] for name in stored.keys() - HIDDEN_WHILE_OPEN}
+            row.properties = {name: value for name, value in row.properties.items() if name not in OUTCOME}
+        if row.steps:
+            row.steps = [Step(*step) for step in row.steps]
         return row
 
 
-KEYS = {
-    name: name if name in (*PROPERTIES, "last_stop", "position") else f"_{name}"
-    for name in (each.name for each in fields(Row))
-    if name != "properties"
-}
-"""For each field of a row, its name in the index and among the columns. No page's property starts with a `_`."""
-_NAMES = {key: name for name, key in KEYS.items()}
-HIDDEN_WHILE_OPEN = OUTCOME | {KEYS[name] for name in ("close_day", "held_for", "won", "return_pct", "reflection")}
+FIELDS = frozenset(each.name for each in fields(Row))
+PAGE_FIELDS = FIELDS & {*PROPERTIES, "last_stop", "position"}
+OWN = "properties."
+
+
+def column(field: str) -> str:
+    """The name of the column that holds a field of `Row`. Where this is called on import, a typo fails at once."""
+    if field not in FIELDS:
+        raise AttributeError(f"Row has no field {field}")
+    return field
+
+
+def property_column(name: str) -> str:
+    """The same for any property of a page."""
+    return name if name in PAGE_FIELDS else OWN + name
+
+
+HIDDEN_WHILE_OPEN = frozenset(
+    {*map(property_column, OUTCOME), *map(column, ("close_day", "held_for", "won", "return_pct", "reflection"))}
+)
 
 
 def to_row(trade: Trade, path: str, settings: Settings) -> Row:
@@ -142,7 +150,7 @@ def to_row(trade: Trade, path: str, settings: Settings) -> Row:
     unstated = traded.currency if trade.status == "open" and trade.realised_pnl is None else None
     properties.setdefault("currency", unstated or settings.base_currency)
     row = Row(
-        **{name: properties.pop(name) for name in properties.keys() & _NAMES},
+        **{name: properties.pop(name) for name in properties.keys() & PAGE_FIELDS},
         properties=properties,
         path=path,
         contract=traded.name,

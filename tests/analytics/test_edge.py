@@ -7,7 +7,7 @@ from simulated import record_of_rows
 from journal_skill.analytics.edge import estimate as model
 from journal_skill.analytics.edge.sizing import kelly, sizing
 from journal_skill.analytics.recall.similarity import Setup
-from journal_skill.model.row import KEYS, Row
+from journal_skill.model.row import FIELDS, Row
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -19,8 +19,8 @@ def closed(trades, apart=7200):
         symbol, won = given.get("symbol", "NVDA"), int(given.get("pnl_r", given.get("pnl")) > 0)
         named = {"id": str(nth), "path": str(nth), "symbol": symbol, "contract": symbol, "underlying": symbol}
         timed = {"opened": opened, "began": opened, "time": opened + 1800, "hour": 10.0, "entry_day": opened // 86400}
-        known = {name: value for name, value in given.items() if name in KEYS}
-        own = {name: value for name, value in given.items() if name not in KEYS}
+        known = {name: value for name, value in given.items() if name in FIELDS}
+        own = {name: value for name, value in given.items() if name not in FIELDS}
         rows.append(Row(**{"status": "closed", "currency": "USD", "won": won} | named | timed | known, properties=own))
     return record_of_rows(rows).closed
 

@@ -43,7 +43,8 @@ def _results(closed: Trades) -> Iterator[Hint]:
     elif rate > 55:
         paid = ", but the losers cost more than the winners make" if mean_r < 0 else ""
         yield Hint("high_win_rate", rate, f"The win rate is high, {rate:.3g}%{paid}.")
-    if abs(move := round(stats.mean(closed.return_pct), 9)) > 1:
+    moves = stats.known(closed.return_pct)
+    if 2 * len(moves) > len(closed) and abs(move := round(stats.mean(moves), 9)) > 1:
         rule = "positive_mean_return" if move > 0 else "negative_mean_return"
         yield Hint(rule, move, f"The mean return is {move:+.1f}% of the entry price, before costs.")
 

@@ -9,14 +9,15 @@ from weakref import WeakSet
 import numpy as np
 import orjson
 
-from ...model.row import KEYS, Row
+from ...model.row import OWN, Row, column
 from ...model.steps import Step
 from .labels import Floats, Ints, Vocabulary
 
 BATCH = 500
-ID, PATH, TIME, BEGAN, STEPS, WORDS = (KEYS[name] for name in ("id", "path", "time", "began", "steps", "words"))
-NOT_COLUMNS = {ID, PATH, STEPS, WORDS, *(KEYS[name] for name in ("context", "reasoning", "reflection"))}
-LENGTH, STEPPED = "_length", "_stepped"
+ID, PATH, TIME, BEGAN, STEPS, WORDS = map(column, ("id", "path", "time", "began", "steps", "words"))
+PROPERTIES = column("properties")
+NOT_COLUMNS = {ID, PATH, STEPS, WORDS, PROPERTIES, *map(column, ("context", "reasoning", "reflection"))}
+LENGTH, STEPPED = "length", "stepped"
 
 
 class Columns:
@@ -54,6 +55,10 @@ class Columns:
             self.steps = np.concatenate([self.steps, *(np.array(batch, float) for batch in steps if batch)])
         return range(first, len(self.rows))
 
+    def has_had(self, key: str) -> bool:
+        """Whether any row, past or present, has had this text."""
+        return key in self.texts
+
     def slot_of(self, row: Row) -> int:
         """Of a row that is no page's. It is added once, however often it is wanted."""
         if (encoded := row.encoded()) not in self._derived:
@@ -83,6 +88,9 @@ class Columns:
         self.rows += encoded
         for key in set().union(*rows) - NOT_COLUMNS:
             self._fill(key, span, [row.get(key) for row in rows])
+        own = [row[PROPERTIES] for row in rows]
+        for name in set().union(*own):
+            self._fill(OWN + name, span, [properties.get(name) for properties in own])
         return steps
 
     def _fill(self, key: str, span: slice, values: list[Any]) -> None:

@@ -10,11 +10,12 @@ import numpy as np
 from ...model.names import fold
 from ...model.positions.legs import DELIVERY, ONE_ORDER, Leg, belong_together, joined_by_hand, names_a_position
 from ...model.positions.whole import combined
-from ...model.row import Row
+from ...model.row import Row, column
 from .columns import Columns
 from .labels import Floats, Ints, Mask
 from .trades import Trades
 
+DERIVATIVE, POSITION = column("derivative"), column("position")
 APART = 1e11
 """More seconds than lie between any two trades, so that one number can order fills by market and then by time."""
 
@@ -49,11 +50,13 @@ class LegGroups:
     def update(self, pages: Trades, added: range, removed: list[int]) -> None:
         """`pages` are all that there now are."""
         self._grow()
+        if not (self._columns.has_had(DERIVATIVE) or self._columns.has_had(POSITION)):
+            return
         new, gone = (Trades(self._columns, np.array(slots, np.intp)) for slots in (added, removed))
         touched = {other for slot in removed for other in self._links.pop(slot, ())} - {*removed}
         for slot in touched:
             self._links[slot] -= {*removed}
-        for one, other in self._linked(pages, new) if new.derivative.known.any() or self._has_derivatives() else ():
+        for one, other in self._linked(pages, new):
             self._links[one].add(other)
             self._links[other].add(one)
             touched |= {one, other}
@@ -62,9 +65,6 @@ class LegGroups:
             for leg in self.legs.pop(int(self.whole[slot]), ()):
                 self.whole[leg], self._stands_for[leg] = leg, True
         self._join([sorted(group, key=self._columns.places.__getitem__) for group in groups if len(group) > 1])
-
-    def _has_derivatives(self) -> bool:
-        return len(Trades(self._columns, self.whole[:0]).derivative.vocabulary.spellings) > 1
 
     def _grow(self) -> None:
         if len(self._columns) > (known := len(self.whole)):
@@ -124,13 +124,17 @@ def by_hand(trades: Trades) -> Mask:
 
 def _in_same_markets(pages: Trades, new: Trades) -> Trades:
     """Those that could be legs beside the new pages: near them in time, and in an underlying with several contracts."""
+    underlyings = np.zeros(len(pages.underlying.vocabulary.value_of), bool)
+    underlyings[new.underlying.values] = True
+    pages = pages[underlyings[pages.underlying.values]]
+    if not pages.derivative.known.any():
+        return pages[:0]
     last = np.where(pages.status.matches("open"), np.inf, pages.time)
     latest = np.inf if new.status.matches("open").any() else new.time.max()
     near = pages[(last >= new.began.min() - DELIVERY) & (pages.began <= latest + DELIVERY)]
-    underlyings = np.intersect1d(near.underlying.values[near.derivative.known], new.underlying.values)
-    near = near[np.isin(near.underlying.values, underlyings)]
-    if len(near.contract.names) <= len(underlyings):
+    if len(near.contract.names) <= len(near.underlying.names):
         return near[:0]
+    near = near[np.isin(near.underlying.codes, near.underlying.codes[near.derivative.known])]
     return near[~by_hand(near) & ~near.status.matches("hold")]
 
 

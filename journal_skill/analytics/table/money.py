@@ -10,7 +10,7 @@ import numpy as np
 from ...model.account import Account, TransferKind
 from ...model.positions.legs import ONE_ORDER
 from ...model.rates import Rates, Source
-from ...model.row import KEYS
+from ...model.row import column
 from ...model.trading_day import Period, day_start
 from .columns import Columns
 from .labels import Floats, Ints, Labels, Mask
@@ -91,7 +91,7 @@ def cash(accounts: Sequence[Account], home: str, zone: tzinfo, columns: Columns)
     time = np.array([at for at, _, _ in moves], float)
 
     def labels(key: str, texts: list[str]) -> Labels:
-        vocabulary = columns.vocabularies[KEYS[key]]
+        vocabulary = columns.vocabularies[column(key)]
         return Labels(np.array(list(map(vocabulary.number, texts)), np.intp), vocabulary)
 
     return Amounts(

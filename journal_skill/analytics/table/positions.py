@@ -83,6 +83,11 @@ def _outcomes(closed: Trades) -> Outcomes:
 def _positions(trades: Trades, within: float) -> Positions:
     if (trades.began[1:] - trades.began[:-1] > within).all():  # one at a time
         return Positions(alone := np.arange(len(trades)), alone)
+    by_entry = np.argsort(trades.began, kind="stable")
+    by_contract = by_entry[np.argsort(trades.contract.values[by_entry], kind="stable")]
+    began, contract = trades.began[by_contract], trades.contract.values[by_contract]
+    if ((began[1:] - began[:-1] > within) | (contract[1:] != contract[:-1])).all():  # one at a time in each contract
+        return Positions(np.argsort(by_entry), by_entry)
     tickets = _tickets(trades, within)
     if len(trades.account.names) + (not trades.account.known.all()) < 2:
         return tickets
@@ -94,7 +99,7 @@ def _tickets(trades: Trades, within: float) -> Positions:
     """In one account. Where only the day of entry is known, tickets are together if they also share the entry price.
     Two strategies that enter together have each made a decision, and so has a trader who parts them by hand."""
     side = _side(
-        trades, trades.strategy.codes, trades.account.codes, np.where(by_hand(trades), trades.position.codes, -1)
+        trades, trades.strategy.values, trades.account.values, np.where(by_hand(trades), trades.position.values, -1)
     )
     order = np.lexsort((trades.began, side))
     opened, ended, price = trades.opened[order], _ended(trades)[order], trades.entry_price[order]
@@ -102,6 +107,8 @@ def _tickets(trades: Trades, within: float) -> Positions:
     overlap = (gap == 0) | (opened[1:] < ended[:-1])
     near = np.where(timed[1:] & timed[:-1], (gap <= within) & overlap, (gap == 0) & (np.diff(price) == 0))
     starts = np.append(True, ~near | (np.diff(side[order]) != 0))
+    if starts.all():
+        return _numbered(trades, order, starts)
     began = trades.began[order]
     starts[1:] |= np.diff((began - began[starts][np.cumsum(starts) - 1]) // LONGEST_ENTRY) != 0
     return _numbered(trades, order, starts)
@@ -126,8 +133,8 @@ def _copies(trades: Trades, ended: Floats, within: float) -> Positions:
 
 def _side(trades: Trades, *more: Ints) -> Ints:
     """Equal for trades in one contract and direction, by one agent, that also agree in `more`."""
-    side = 2 * trades.contract.codes + trades.direction.matches("short")
-    for codes in (trades.agent.codes, *more):
+    side = 2 * trades.contract.values + trades.direction.matches("short")
+    for codes in (trades.agent.values, *more):
         if (most := int(codes.max())) >= 0:
             side = side * (most + 2) + codes + 1
     return side

@@ -1,7 +1,7 @@
 """A selection of trades, read by column. `model.row.Row` says what each column holds."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property, reduce
 from typing import Any, NamedTuple, TypeVar
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from ...model.instruments.instrument import names_sought
 from ...model.names import fold
-from ...model.row import HIDDEN_WHILE_OPEN, KEYS, Row
+from ...model.row import HIDDEN_WHILE_OPEN, OWN, PAGE_FIELDS, Row, column, property_column
 from ...model.trading_day import WEEKDAYS
 from ...model.words import stems
 from .columns import LENGTH, STEPPED, Columns
@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 BM25_K1, BM25_B = 1.2, 0.75
 MOST_QUERY_WORDS = 48
+WON = column("won")
 DAY_NAMES = Vocabulary(WEEKDAYS)
 
 
@@ -27,18 +28,18 @@ class _Column:
     when this module is imported."""
 
     def __set_name__(self, _: type, name: str) -> None:
-        self.name, self.key = name, KEYS[name]
+        self.name = column(name)
 
 
 class _Number(_Column):
     def __get__(self, trades: "Trades", _: type) -> Floats:
-        found = trades.__dict__[self.name] = trades.read_numbers(self.key)
+        found = trades.__dict__[self.name] = trades.read_numbers(self.name)
         return found
 
 
 class _Text(_Column):
     def __get__(self, trades: "Trades", _: type) -> Labels:
-        found = trades.__dict__[self.name] = trades.read_labels(self.key)
+        found = trades.__dict__[self.name] = trades.read_labels(self.name)
         return found
 
 
@@ -70,14 +71,14 @@ class Trades:
 
     def __init__(self, columns: Columns, slots: Ints, *, undecided: bool = False) -> None:
         self.columns, self.slots = columns, slots
-        self._hidden = HIDDEN_WHILE_OPEN if undecided else frozenset()
+        self._undecided = undecided
         self._memo: dict[Hashable, Any] = {}
 
     def __len__(self) -> int:
         return len(self.slots)
 
     def __getitem__(self, which: Mask | Ints | slice) -> "Trades":
-        return Trades(self.columns, self.slots[which], undecided=bool(self._hidden))
+        return Trades(self.columns, self.slots[which], undecided=self._undecided)
 
     def undecided(self) -> "Trades":
         """The same trades, without what only their close revealed."""
@@ -96,7 +97,7 @@ class Trades:
 
     @cached_property
     def won(self) -> Mask:
-        return np.equal(self.read_numbers(KEYS["won"]), 1)
+        return np.equal(self.read_numbers(WON), 1)
 
     @cached_property
     def weekday(self) -> Labels:
@@ -125,14 +126,18 @@ class Trades:
 
     def numbers(self, name: str) -> Floats:
         """A property that a user names, or `hour`."""
-        return self.hour if name == "hour" else self.memo(("numbers", name), lambda: self.read_numbers(_own(name)))
+        return (
+            self.hour
+            if name == "hour"
+            else self.memo(("numbers", name), lambda: self.read_numbers(property_column(name)))
+        )
 
     def labels(self, name: str) -> Labels:
         """A property that a user names, or `weekday`. Evidence carries over a contract roll, so `symbol` is the
         underlying."""
         if name in ("symbol", "underlying", "weekday"):
             return self.weekday if name == "weekday" else self.underlying
-        return self.memo(("labels", name), lambda: self.read_labels(_own(name)))
+        return self.memo(("labels", name), lambda: self.read_labels(property_column(name)))
 
     def matches(self, name: str, label: str) -> Mask:
         """Whether a property that a user names is `label`, in any case. A symbol finds its contracts too."""
@@ -148,12 +153,10 @@ class Trades:
 
     def text_fields(self) -> list[str]:
         """The page properties that some trade here has as text."""
-        names = sorted(name for name in self.columns.texts if not name.startswith("_"))
-        return [name for name in names if self.columns.texts[name][self.slots].any()]
+        return [name for name, key in _properties(self.columns.texts) if self.columns.texts[key][self.slots].any()]
 
     def number_fields(self) -> list[str]:
-        names = sorted(name for name in self.columns.numbers if not name.startswith("_"))
-        return [name for name in names if not np.isnan(self.numbers(name)).all()]
+        return [name for name, key in _properties(self.columns.numbers) if not np.isnan(self.read_numbers(key)).all()]
 
     def sort_key(self, name: str) -> Floats:
         """A property's numbers, or its labels' places in the alphabet. NaN sorts last either way."""
@@ -166,10 +169,10 @@ class Trades:
         return [self.columns.ids[slot] for slot in self.slots.tolist()]
 
     def row(self, index: int | np.integer[Any]) -> Row:
-        return Row.decoded(self.columns.rows[self.slots[index]], self._hidden)
+        return Row.decoded(self.columns.rows[self.slots[index]], undecided=self._undecided)
 
     def rows(self) -> list[Row]:
-        return [Row.decoded(self.columns.rows[slot], self._hidden) for slot in self.slots.tolist()]
+        return [Row.decoded(self.columns.rows[slot], undecided=self._undecided) for slot in self.slots.tolist()]
 
     def bm25(self, text: str) -> Floats:
         """How well each trade's own words match `text`."""
@@ -187,13 +190,13 @@ class Trades:
         return scores[:-1]
 
     def read_numbers(self, key: str) -> Floats:
-        column = None if key in self._hidden else self.columns.numbers.get(key)
-        return np.full(len(self.slots), np.nan) if column is None else column[self.slots]
+        kept = None if self._undecided and key in HIDDEN_WHILE_OPEN else self.columns.numbers.get(key)
+        return np.full(len(self.slots), np.nan) if kept is None else kept[self.slots]
 
     def read_labels(self, key: str) -> Labels:
-        if (column := self.columns.texts.get(key)) is None:
+        if (kept := self.columns.texts.get(key)) is None:
             return Labels(np.zeros(len(self.slots), np.intp), self.columns.vocabularies.get(key) or Vocabulary())
-        return Labels(column[self.slots], self.columns.vocabularies[key])
+        return Labels(kept[self.slots], self.columns.vocabularies[key])
 
     def _for_bm25(self) -> tuple[Ints, Floats]:
         length = np.append(np.nan_to_num(self.read_numbers(LENGTH)), 0)
@@ -201,6 +204,6 @@ class Trades:
         return self.index_of(np.arange(len(self.columns))), BM25_K1 * (1 - BM25_B + BM25_B * length / usual)
 
 
-def _own(name: str) -> str:
-    """What follows from a page is not one of its properties."""
-    return "" if name.startswith("_") else name
+def _properties(columns: Iterable[str]) -> list[tuple[str, str]]:
+    """Of those that hold a page's property: its name, and the column's."""
+    return sorted((key.removeprefix(OWN), key) for key in columns if key in PAGE_FIELDS or key.startswith(OWN))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from ...model.row import KEYS
+from ...model.row import column
 from ...model.settings import Settings
 from ...model.trade_edits.edits import EXIT_CALLS
 from ...model.values import Value
@@ -19,7 +19,7 @@ from .page_summary import summarise
 from .watch import Watcher
 
 FILE = ".journal-fts.sqlite"
-VERSION = 6
+VERSION = 7
 """Raise it whenever the tables, or what is derived from a page, change."""
 LARGEST_PAGE = 16 * 2**20
 BATCH = 2000
@@ -38,7 +38,7 @@ CREATE INDEX by_trade ON files(trade_id) WHERE trade_id IS NOT NULL;
 CREATE INDEX open_trades ON files(path) WHERE open;
 CREATE INDEX imported ON files(imported_at) WHERE imported_at IS NOT NULL;
 CREATE INDEX loose_exits ON files(trade_id) WHERE instr(properties, '{EXIT_CALLS}');
-CREATE INDEX contracts ON files(path) WHERE instr(row, '"{KEYS["derivative"]}"');
+CREATE INDEX contracts ON files(path) WHERE instr(row, '"{column("derivative")}"');
 CREATE INDEX problems ON files(path) WHERE problem IS NOT NULL;
 CREATE INDEX unread ON files(id) WHERE unread;
 CREATE VIRTUAL TABLE words USING fts5(

@@ -54,7 +54,7 @@ def summarise(page: Page, path: str, settings: Settings) -> PageSummary:
 
 def doubt_in(row: bytes | None) -> str | None:
     """Why the figures of an indexed trade cannot all be true."""
-    return Row.decoded(row).doubt if row else None
+    return Row.decoded(row).doubt if row and b'"doubt":' in row else None
 
 
 def _with_trade(summary: PageSummary, page: Page, path: str, settings: Settings) -> PageSummary:

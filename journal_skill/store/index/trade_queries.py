@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import orjson
 
-from ...model.row import KEYS, Row
+from ...model.row import Row, column
 from ...model.trade import Trade, from_properties
 from ...model.trade_edits.edits import EXIT_CALLS
 from .index import Index
@@ -40,8 +40,8 @@ def expired_options(index: Index, now: float) -> list[Row]:
 
 def has_contracts_on(index: Index, underlying: str) -> bool:
     """Whether any trade is in an option or a future on it."""
-    sql = f"""SELECT 1 FROM files WHERE instr(row, '"{KEYS["derivative"]}"') AND instr(row, ?) LIMIT 1"""
-    return bool(index.rows(sql, orjson.dumps({KEYS["underlying"]: underlying})[1:-1]))
+    sql = f"""SELECT 1 FROM files WHERE instr(row, '"{column("derivative")}"') AND instr(row, ?) LIMIT 1"""
+    return bool(index.rows(sql, orjson.dumps({column("underlying"): underlying})[1:-1]))
 
 
 def exited_by(index: Index, call: str) -> list[str]:
