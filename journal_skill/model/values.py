@@ -45,6 +45,8 @@ def figure(number: float | Decimal | None, places: int = 4) -> float | None:
 
 def money(amount: float | Decimal | None) -> float | None:
     """A sum for a reply. Keeps satoshis, and drops the noise that adding floats leaves."""
+    if amount is not None and -100_000 < (plain := float(amount)) < 100_000:
+        return round(plain, 8) + 0.0
     return None if amount is None else figure(float(f"{amount:.14g}"), 8)
 
 

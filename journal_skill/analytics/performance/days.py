@@ -1,5 +1,6 @@
 """Results added up by trading day, for a calendar."""
 
+from bisect import bisect_left, bisect_right
 from datetime import date
 
 import numpy as np
@@ -16,6 +17,7 @@ class Days:
         closes, exits, others = (
             np.searchsorted(self._days, days) for days in (own.closed.close_day, own.exits.day, everything.exits.day)
         )
+        self._ordinals = self._days.tolist()
         self._trades, self._exits = (np.bincount(day, minlength=len(self._days)).tolist() for day in (closes, exits))
         self._made = np.bincount(exits, own.exits.amount, len(self._days)).tolist()
         self._net = (
@@ -31,6 +33,6 @@ class Days:
 
     def between(self, first: date, last: date) -> tuple[int, float | None, float | None]:
         """The trades that closed, what was made if there was any exit, and the net where currencies are converted."""
-        span = slice(*self._days.searchsorted([first.toordinal(), last.toordinal() + 1]))
+        span = slice(bisect_left(self._ordinals, first.toordinal()), bisect_right(self._ordinals, last.toordinal()))
         made = sum(self._made[span]) if any(self._exits[span]) else None
         return sum(self._trades[span]), made, sum(self._net[span]) if self._net and span.stop > span.start else None

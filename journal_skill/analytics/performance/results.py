@@ -114,27 +114,36 @@ class Results:
         closed, exits = codes[part.closed], codes[self.owner[part.exits]]
         return {names[c]: Part(part.closed[closed == c], part.exits[exits == c]) for c in np.union1d(closed, exits)}
 
+    def total(self, part: Part) -> float:
+        """Of a part in one currency. NaN where no result is known."""
+        return float(self.exits.amount[part.exits].sum()) if len(part.exits) else np.nan
+
+    def gained_and_lost(self, part: Part) -> tuple[float, float]:
+        """By its closed winners, and by its closed losers. Both are positive."""
+        pnl = self.closed.pnl[part.closed]
+        return float(np.fmax(pnl, 0).sum()), -float(np.fmin(pnl, 0).sum())
+
     def in_money(self, part: Part) -> "Money":
         """Of a part in one currency."""
         pnl, exits = stats.known(self.closed.pnl[part.closed]), self.exits
         amounts, costs = exits.amount[part.exits], stats.known(exits.cost[part.exits])
         wins, count = np.count_nonzero(pnl > 0), len(pnl)
-        gained, lost = float(np.maximum(pnl, 0).sum()), float(np.minimum(pnl, 0).sum())
+        gained, lost = self.gained_and_lost(part)
         return Money(
-            total_pnl=amounts.sum() if len(amounts) or count else np.nan,
-            avg_pnl=(gained + lost) / (count or np.nan),
+            total_pnl=self.total(part),
+            avg_pnl=(gained - lost) / (count or np.nan),
             avg_winner=gained / (wins or np.nan),
-            avg_loser=lost / (count - wins or np.nan),
+            avg_loser=-lost / (count - wins or np.nan),
             best_trade=pnl.max() if count else np.nan,
             worst_trade=pnl.min() if count else np.nan,
-            profit_factor=gained / (-lost or np.nan),
+            profit_factor=gained / (lost or np.nan),
             max_drawdown=stats.falls(running(amounts, exits.moment[part.exits])[1]).max() if len(amounts) else np.nan,
             fees=costs.sum() if len(costs) else np.nan,
         )
 
     @cached_property
     def _one_exit_each(self) -> bool:
-        return bool(np.array_equal(self.exits.trade, self.closed.slots))
+        return self.exits.trade is self.closed.slots or bool(np.array_equal(self.exits.trade, self.closed.slots))
 
     def _cash(self, *kinds: str) -> dict[str, float]:
         cash = self.record.cash

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...model.account import is_backtest
 from ...model.names import fold
-from ...model.row import Row, redated
+from ...model.row import Row, column, redated
 from ...model.trading_day import NEVER, Cutoff
 from . import money
 from .columns import Columns
@@ -20,6 +20,7 @@ from .record import Record
 from .trades import Trades
 
 FEW = 32
+ACCOUNT = column("account")
 
 
 class Books:
@@ -78,7 +79,7 @@ class Books:
             selection.forget()
         self.everything = Record(self._groups.counted(pages), pages, self._groups.whole, self._cash, self.finances)
         """With the backtests."""
-        self.backtests = [name for name in pages.account.names if is_backtest(name)]
+        self.backtests = list(filter(is_backtest, pages.account.names)) if self._columns.has_had(ACCOUNT) else []
         self._records = lru_cache(6)(self._record)
 
     def _record(self, account: str | None, until: Cutoff) -> Record:

@@ -59,6 +59,14 @@ class Amounts:
         return converted(self.amount, self.currency, self.account, self.day, to, rates)
 
 
+def exits_of_plain(closed: Trades) -> Amounts:
+    """Of trades that each stand alone, with one exit and a known result."""
+    kind, time = np.zeros(len(closed), np.intp), closed.time
+    return Amounts(
+        closed.pnl, time, time, closed.close_day, closed.currency, closed.account, kind, closed.fees, closed.slots
+    )
+
+
 def exits(pages: Trades, whole: Ints) -> Amounts:
     """What each exit made, where that is known. `whole` gives each page's position, by slot."""
     page = np.flatnonzero(pages.status.matches("closed") & ~pages.stepped & ~np.isnan(pages.pnl))

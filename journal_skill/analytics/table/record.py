@@ -104,6 +104,8 @@ class Record:
     @cached_property
     def exits(self) -> Amounts:
         """What every exit made, partial ones and legs too."""
+        if self.pages is self.trades and not (self.pages.stepped.any() or np.isnan(self.closed.pnl).any()):
+            return money.exits_of_plain(self.closed)
         found = self.timeless.exits if self.timeless else money.exits(self.pages, self.whole)
         return found if self.until == NEVER else found[self.until.covers(found.time, found.day)]
 

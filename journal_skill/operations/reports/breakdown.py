@@ -4,7 +4,7 @@ from typing import Annotated, Unpack
 
 from ...analytics.performance import charts
 from ...analytics.performance.groups import BUILT_IN, UNSET, grouped
-from ...analytics.performance.results import Money, Part, Results
+from ...analytics.performance.results import Part, Results
 from ...model.values import figure, money
 from ..arguments import Name
 from ..context import Context
@@ -55,13 +55,13 @@ def get_breakdown(
 
 
 def _group(results: Results, name: str, part: Part, currency: str) -> Group:
-    own, bounds = results.by_currency(part).get(currency), charts.interval(results.closed, part.closed)
-    made = results.in_money(own) if own else Money()
+    own, bounds = results.by_currency(part).get(currency) or Part.none(), charts.interval(results.closed, part.closed)
+    gained, lost = results.gained_and_lost(own)
     return {
         "name": name,
         **figures.counts(results.closed, part.closed),
-        "total_pnl": money(made.total_pnl),
-        "profit_factor": figure(made.profit_factor),
+        "total_pnl": money(results.total(own)),
+        "profit_factor": figure(gained / lost) if lost else None,
         "interval": [figure(bound, 3) for bound in bounds] if bounds else None,
         **figures.net_if_foreign(results, part),
     }

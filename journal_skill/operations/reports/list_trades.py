@@ -131,11 +131,11 @@ def list_trades(
 
 def _closed(ctx: Context, results: Results, page: _Page) -> _Found:
     closed, record, listed = results.closed, results.record, []
-    for index in page.of(closed, closed=True):
+    for index in page.of(closed, closed=True).tolist():
         listed.append(trade := _listed(ctx, row := closed.row(index), row.time))
         if row.legs:
             trade["position"] = shown_legs(record.as_they_stood(record.legs(closed, index)))
-        if row.pnl is not None and (made := money(results.made[index])) != trade["pnl"]:
+        if (row.steps or row.legs) and row.pnl is not None and (made := money(results.made[index])) != trade["pnl"]:
             trade["pnl_in_period"] = made
     beside = Beside()
     if others := range(len(closed), len(results.trades))[-MOST_PARTIAL:]:

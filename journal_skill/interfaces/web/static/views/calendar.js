@@ -30,7 +30,7 @@ export async function calendar(query, choices) {
       [format.month(month.month), h("div.row", step("previous", "‹"), step("next", "›"))],
       grid(month),
       note(
-        `A trade counts on the day it closed, in ${choices.timezone} time.`,
+        `Each exit counts on its own trading day, in ${choices.timezone} time. A CME future's day starts the evening before.`,
         month.other_currencies && ` Trades in ${month.other_currencies.join(", ")} are not shown.`,
       ),
     ),
@@ -47,12 +47,12 @@ export function grid({ weeks, currency }, { small } = {}) {
   const day = (each) => {
     if (!each) return h("div");
     const number = h("small.date", Number(each.date.slice(8)));
-    if (!each.trades) return h("div.cell", number);
+    if (!each.trades && each.pnl == null) return h("div.cell", number);
     const label = `${each.date}: ${format.money(each.pnl, currency)}, ${format.count(each.trades, "trade")}`;
     const href = across("trades", { since: each.date, until: each.date });
     return h(`a.cell.${tone(each.pnl)}`, { href, title: label, "aria-label": label }, number, result(each));
   };
-  const total = (week) => h(`div.cell.week.${tone(week.pnl)}`, week.trades > 0 && result(week));
+  const total = (week) => h(`div.cell.week.${tone(week.pnl)}`, (week.trades > 0 || week.pnl != null) && result(week));
   return h(
     small ? "div.calendar.small" : "div.calendar",
     WEEKDAYS.map((name) => h("small.weekday", name)),

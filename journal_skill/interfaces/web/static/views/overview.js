@@ -21,27 +21,29 @@ export async function overview(query, choices) {
   const top = heading("Overview", filters(choices, query));
   const held = open.total > 0 && card(["Open positions", link(across("trades", { status: "open", since: null }), `${format.number(open.total)} open`)], shortList(open.trades, "open"));
   if (!recent.total) return [top, empty("No closed trades here", "Widen the filters, or come back after the first exit."), held];
-  const { currency } = curve;
   const { overall } = performance;
+  const { currency } = month;
   const sums = overall.by_currency ? (overall.by_currency[currency] ?? {}) : overall.currency === currency ? overall : {};
   const equity = curve.kind === "equity";
   const unfiltered = !Object.values(selection()).some(Boolean);
   return [
     top,
     tiles(
-      ["Net P&L", money(sums.total_pnl, currency), format.count(sums.trade_count ?? 0, "closed trade")],
+      performance.rates && performance.net != null
+        ? ["Net P&L", money(performance.net, performance.net_currency), format.count(overall.trade_count, "closed trade")]
+        : ["Net P&L", money(sums.total_pnl, currency), format.count(sums.trade_count ?? 0, "closed trade")],
       ["Win rate", format.percent(overall.win_rate), h("span.meter", { "--percent": overall.win_rate })],
       ["Profit factor", format.ratio(sums.profit_factor), "won for each 1 lost"],
       ["Expectancy", r(overall.expectancy_r), `${format.money(sums.avg_pnl, currency)} a trade`],
       equity
         ? ["Max drawdown", format.share(curve.max_drawdown), "of peak equity"]
-        : ["Max drawdown", format.amount(curve.max_drawdown, currency), "from peak P&L"],
+        : ["Max drawdown", format.amount(curve.max_drawdown, curve.currency), "from peak P&L"],
     ),
-    notes(performance, curve),
+    notes(performance, month),
     h(
       "div.columns.lead",
       card(
-        [equity ? "Equity and drawdown" : "Net P&L and drawdown", h("strong", format.amount(curve.values.at(-1), currency))],
+        [equity ? "Equity and drawdown" : "Net P&L and drawdown", h("strong", format.amount(curve.values.at(-1), curve.currency))],
         curve.values.length ? curveChart(curve) : empty("Nothing to draw", `None of these trades has a result in ${currency}.`),
         !equity && unfiltered && choices.starting_equity == null && currency === choices.currency && funding(currency),
       ),
@@ -73,13 +75,15 @@ function funding(currency) {
   return form("row", save, field(asked, amount), h("button", "Save"), outcome);
 }
 
-function notes(performance, curve) {
+function notes(performance, month) {
   const partial = Object.entries(performance.partial_exits_in_totals ?? {}).filter(([, net]) => net);
   const said = [
     ...(performance.notes ?? []),
-    ...partial.map(([currency, net]) => `Partial exits of open trades have realised a further ${format.money(net, currency)}.`),
-    curve.other_currencies &&
-      `Money is of the ${curve.currency} trades alone. Win rate and R also count those in ${curve.other_currencies.join(", ")}.`,
+    ...partial.map(([currency, net]) => `Partial exits and legs count on their own days: ${format.money(net, currency)} beyond the trades that closed.`),
+    performance.expired && `${format.count(performance.expired.length, "expired option")} with no closing row: see Trades, under Expired.`,
+    performance.no_rate && `There is no exchange rate for ${Object.keys(performance.no_rate.amounts).join(", ")}.`,
+    month.other_currencies &&
+      `Averages and the calendar are of the ${month.currency} trades alone. Win rate and R also count those in ${month.other_currencies.join(", ")}.`,
   ].filter(Boolean);
   return said.length > 0 && note(said.join(" "));
 }

@@ -5,14 +5,14 @@ import * as format from "../format.js";
 import { SELECTION, change, changed, pick } from "../route.js";
 
 const OWN = ["status", "outcome", "words", "by", "group", "sort", "ascending", "offset"];
-const KINDS = [["", "Closed"], ["won", "Winners"], ["lost", "Losers"], ["open", "Open"], ["hold", "Passed on"]];
+const KINDS = [["", "Closed"], ["won", "Winners"], ["lost", "Losers"], ["open", "Open"], ["expired", "Expired"], ["hold", "Passed on"]];
 
 const COLUMNS = {
   time: ["Closed", (trade) => format.clock(trade.time), "time"],
-  symbol: ["Symbol", (trade) => h("b", tradeLink(trade.memory_id, trade.symbol))],
+  symbol: ["Symbol", (trade) => [h("b", tradeLink(trade.memory_id, trade.symbol)), trade.position && h("small", ` ${format.count(trade.position.length, "leg")}`)]],
   direction: ["Side", (trade) => trade.direction && badge(trade.direction), "wide"],
   strategy: ["Strategy", (trade) => trade.strategy, "wide"],
-  quantity: ["Size", (trade) => format.number(trade.quantity), "num wide"],
+  quantity: ["Size", (trade) => format.number(trade.still_held ?? trade.quantity), "num wide"],
   entry_price: ["Entry", (trade) => format.price(trade.entry_price), "num wide"],
   exit_price: ["Exit", (trade) => format.price(trade.exit_price), "num wide"],
   pnl_r: ["R", (trade) => r(trade.pnl_r), "num"],
@@ -40,7 +40,7 @@ export async function trades(query, choices) {
     return column.with(0, h("a", { href, id: `sort-${sort}` }, column[0], arrow));
   };
   const choose = (kind) =>
-    change(["open", "hold"].includes(kind) ? { status: kind, outcome: null, by: null, group: null } : { status: null, outcome: kind });
+    change(["open", "expired", "hold"].includes(kind) ? { status: kind, outcome: null, by: null, group: null } : { status: null, outcome: kind });
   const totals = Object.entries(found.totals).map(([currency, net]) => [" · ", money(net, currency)]);
   return [
     heading("Trades", filters(choices, query, SELECTION)),
