@@ -31,7 +31,9 @@ def problems(files, expected):
             again = journal.call("import_trades", path=str(file))
             if again["imported"] or again["updated"] or again["committed"]:
                 yield f"a second import of {file.name} changed the journal"
-        for problem in journal.call("check_journal")["problems"][:3]:
+        # A file may end while an option is still held, which is no fault of the import.
+        faults = [each for each in journal.call("check_journal")["problems"] if each["kind"] != "expired"]
+        for problem in faults[:3]:
             yield f"{problem['path']}: {problem['message']}"
 
 

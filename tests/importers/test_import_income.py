@@ -103,8 +103,13 @@ def test_a_row_that_was_deleted_stays_deleted(j):
     load(j, ACTIVITY)
     page = j.root / "journal/accounts/IBKR U1.md"
     page.write_text("".join(line for line in page.read_text().splitlines(True) if "Market data" not in line))
-    load(j, ACTIVITY.replace("Market data", "Data"), name="later.csv")
+    load(j, ACTIVITY.replace("Market data,", "Data,").replace("100,60,-1", "100,60,-2"), name="later.csv")
     assert cash(j) == BOOKED[:3]
+
+
+def test_a_fee_that_two_statements_word_differently_is_one_and_stays_as_it_is(j):
+    load(j, ACTIVITY)
+    assert not load(j, ACTIVITY.replace("Market data", "MARKET DATA"), name="later.csv")["committed"]
 
 
 def test_robinhood(j):

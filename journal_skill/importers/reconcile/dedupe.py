@@ -79,6 +79,8 @@ def combined(known: LoggedItem, new: LoggedItem) -> LoggedItem:
         item = replace(_completed(item, other.item), fill=fill)
     elif isinstance(item, Trade) and isinstance(known.item, Trade):
         item = replace(item, id=known.item.id or item.id)
+    elif isinstance(item, Transfer) and isinstance(known.item, Transfer):
+        item = replace(item, note=known.item.note or item.note)  # each statement may word it anew
     rank = max(known.rank, new.rank) if known.origin.grain == new.origin.grain else better.rank
     if (item, rank, better.origin.zone_assumed) == (known.item, known.rank, known.origin.zone_assumed):
         return known
