@@ -3,6 +3,7 @@
 import ast
 import graphlib
 import pkgutil
+import re
 from collections import Counter
 from importlib import import_module
 from importlib.util import resolve_name
@@ -28,6 +29,10 @@ FILES = {
     for file in PACKAGE.rglob("*.py")
 }
 TREES = {module: ast.parse(file.read_text(encoding="utf-8")) for module, file in FILES.items()}
+SQL = re.compile(r"\b(SELECT|INSERT|UPDATE|DELETE FROM|CREATE TABLE|WHERE|PRAGMA) ")
+READ_OTHERS_DATABASES = {"journal_skill.importers.formats.tradememory"}
+"""A format that is itself SQLite."""
+GIT_CALL = re.compile(r"git\.(start|attempt|run|text|ask|about|read)$")
 
 
 def imports(module):
@@ -73,3 +78,28 @@ def test_the_catalogue_lists_every_operation_under_its_module():
         name: found.function.__module__.removeprefix(f"{operations.__name__}.") for name, found in REGISTERED.items()
     }
     assert homes == operations.CATALOGUE
+
+
+def outside_store():
+    return [(module, node) for module in FILES if layer(module) != "store" for node in ast.walk(TREES[module])]
+
+
+def test_sql_stays_in_the_store():
+    def is_sql(node):
+        written = isinstance(node, ast.Constant) and isinstance(node.value, str) and SQL.search(node.value)
+        return written or (isinstance(node, ast.Attribute) and re.search(r"\bindex\.(rows|db)$", ast.unparse(node)))
+
+    assert any(map(is_sql, ast.walk(TREES["journal_skill.store.index.index"])))
+    assert {module for module, node in outside_store() if is_sql(node)} <= READ_OTHERS_DATABASES
+
+
+def test_git_commands_stay_in_the_store():
+    def runs_git(node):
+        if isinstance(node, ast.List | ast.Tuple):  # a command line for subprocess
+            return bool(node.elts) and ast.unparse(node.elts[0]) == "'git'"
+        return isinstance(node, ast.Attribute) and GIT_CALL.search(ast.unparse(node))
+
+    assert any(map(runs_git, ast.walk(TREES["journal_skill.store.git.history"])))
+    assert {module for module, node in outside_store() if runs_git(node)} == set()
+    users = {module for module in FILES for other in imports(module) if other.partition(".")[0] == "git"}
+    assert users == {"journal_skill.store.git.command"}
