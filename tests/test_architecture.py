@@ -9,6 +9,8 @@ from importlib import import_module
 from importlib.util import resolve_name
 from pathlib import Path
 
+from radon.complexity import cc_visit_ast
+
 import journal_skill
 from journal_skill import operations
 from journal_skill.operations.registry import REGISTERED
@@ -103,3 +105,15 @@ def test_git_commands_stay_in_the_store():
     assert {module for module, node in outside_store() if runs_git(node)} == set()
     users = {module for module in FILES for other in imports(module) if other.partition(".")[0] == "git"}
     assert users == {"journal_skill.store.git.command"}
+
+
+def test_no_function_has_more_branches_than_a_reader_can_hold():
+    """By radon's count, which unlike ruff's includes `and`, `or` and comprehensions."""
+    complexity = {
+        f"{module}:{node.lineno} {node.name}": cc_visit_ast(node)[0].complexity
+        for module, tree in TREES.items()
+        for node in ast.walk(tree)
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
+    }
+    assert complexity
+    assert {name: found for name, found in complexity.items() if found > 20} == {}
