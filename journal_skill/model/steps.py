@@ -40,13 +40,15 @@ def steps_of(trade: Trade, time: float, start: DayStart, zone: tzinfo) -> list[S
     if not exits:  # a result that was typed on an open trade
         held = steps[-1].held if steps else float(trade.quantity or 0)
         return [*steps, Step(time, start.day_of(time, zone), 0, 0, held, float(result), None)]
-    rest = result - sum(Decimal(repr(steps[n].made or 0)) for n in exits[:-1])
-    last = steps[exits[-1]]._replace(made=float(rest))
-    if closed:
-        cost = None if trade.fees is None else float(trade.fees) - sum(steps[n].cost or 0 for n in exits[:-1])
-        last = last._replace(time=time, day=start.day_of(time, zone), cost=cost)
-    steps[exits[-1]] = last
+    *earlier, last = (steps[n] for n in exits)
+    last = last._replace(made=float(result - sum(Decimal(repr(step.made or 0)) for step in earlier)))
+    steps[exits[-1]] = _closing(last, earlier, trade, time, start.day_of(time, zone)) if closed else last
     return steps
+
+
+def _closing(last: Step, earlier: list[Step], trade: Trade, time: float, day: int) -> Step:
+    cost = None if trade.fees is None else float(trade.fees) - sum(step.cost or 0 for step in earlier)
+    return last._replace(time=time, day=day, cost=cost)
 
 
 def _from_fills(trade: Trade, start: DayStart, zone: tzinfo) -> list[Step]:
