@@ -26,4 +26,5 @@ def read(source: Source) -> Statement:
     if len(claims) > 1:
         raise invalid(f"{source.name} looks like both {' and '.join(claims)}. Import each broker's file by itself.")
     statement: Statement = (known()[claims[0]] if claims else sheet).extract(source)
+    statement.currency = statement.currency or source.currency
     return statement

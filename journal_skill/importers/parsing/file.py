@@ -1,12 +1,12 @@
 """A file to import, with what the user has said of it, as text and as rows of cells."""
 
 import csv
+import datetime
 import io
 import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import tzinfo
 from functools import cached_property
 from itertools import islice
 from typing import Literal
@@ -25,13 +25,19 @@ DATABASE = b"SQLite format 3\0"
 class File:
     name: str
     data: bytes
-    journal_zone: tzinfo
-    timezone: tzinfo | None = None
+    journal_zone: datetime.tzinfo
+    timezone: datetime.tzinfo | None = None
     """The zone of the file's clock, if the user gave one."""
     columns: Mapping[str, str] = field(default_factory=dict)
     """The user's reading of a sheet: for a column's heading, the property that it holds."""
     date_order: Order | None = None
     decimal_mark: Mark | None = None
+    symbol: str | None = None
+    """In capitals. This, `date` and `currency` are the user's word for a file that does not say."""
+    date: datetime.date | None = None
+    """The day of rows that have only a time of day."""
+    currency: str | None = None
+    """In capitals. The registry gives it to each amount for which the reader found none."""
     zone_assumed: bool = field(default=False, init=False)
     """Whether a time of day had to be read on the journal's clock."""
 

@@ -17,6 +17,7 @@ from ...model.imported import ImportLog, Origin, symbol_of
 from ...model.instruments.instrument import instrument
 from ...model.names import STATEMENTS, fold, safe_name
 from ...model.statement import SHEET, Statement
+from ...model.values import parse_time
 from ...store.pages import import_log
 from ...store.store import Changes
 from ..arguments import Name
@@ -33,11 +34,14 @@ class Options(TypedDict, total=False):
     columns: Annotated[dict[str, str], "For a sheet: heading to property"]
     date_order: Literal["dmy", "mdy"]
     decimal_mark: Literal[".", ","]
+    symbol: Annotated[Name, "If the file has none"]
+    date: Annotated[Name, "If it has only times of day"]
+    currency: Annotated[Name, "If it names none"]
     dry_run: Annotated[bool, "Show the mapping and result; change nothing"]
     reread: Annotated[bool, "Add what an earlier version missed in it"]
 
 
-CORRECTING = frozenset({"account", "timezone", "columns", "date_order", "decimal_mark"})
+CORRECTING = frozenset({"account", "timezone", "columns", "date_order", "decimal_mark", "symbol", "date", "currency"})
 """The options with which a file may be imported again to put something right."""
 
 
@@ -126,8 +130,20 @@ def _read(ctx: Context, name: str, data: bytes, options: Options) -> tuple[State
     given = options.get("timezone")
     if (zone := cells.zone(given) if given else None) is None and given:
         raise invalid(f"{given!r} is not a time zone. Use a name such as Europe/Athens, or an offset such as UTC+2.")
+    currency = options.get("currency", "").upper()
+    if currency and not re.fullmatch(r"[A-Z][A-Z0-9]{2,5}", currency):
+        raise invalid(f"{currency!r} is not a currency. Use its code, such as USD or INR.")
     source = Source(
-        name, data, ctx.zone, zone, options.get("columns", {}), options.get("date_order"), options.get("decimal_mark")
+        name,
+        data,
+        ctx.zone,
+        zone,
+        options.get("columns", {}),
+        options.get("date_order"),
+        options.get("decimal_mark"),
+        symbol=cells.symbol(options.get("symbol", "")) or None,
+        date=parse_time(options["date"], ctx.zone, "date").date() if "date" in options else None,
+        currency=currency or None,
     )
     return registry.read(source), source.zone_assumed
 
