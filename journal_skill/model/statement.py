@@ -74,6 +74,58 @@ class Skipped(NamedTuple):
     why: str
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StatedCash:
+    """What a fill's row says that it brought in, after fees. A purchase is negative."""
+
+    symbol: str
+    amount: Decimal
+    currency: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StatedResult:
+    """The source's own result for rows that were read: of one row, or of all in a symbol. They are added up."""
+
+    symbol: str
+    amount: Decimal
+    currency: str | None = None
+    before_fees: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StatedBalance:
+    """An account's cash before the source's first row and after its last."""
+
+    opening: Decimal
+    closing: Decimal
+    currency: str | None = None
+    pays_in_full: bool = True
+    """A purchase takes its whole cost from it, as with shares. False where only results move it, as with futures."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StatedPosition:
+    """What is held after the source's last row. A short is negative."""
+
+    symbol: str
+    quantity: Decimal
+
+
+@dataclass(kw_only=True)
+class Stated:
+    """The source's own figures. They make no trade: the trades are checked against them.
+    A symbol is spelled as in the executions, and no currency means the statement's. Accounts are added together."""
+
+    cash: list[StatedCash] = field(default_factory=list)
+    results: list[StatedResult] = field(default_factory=list)
+    balances: list[StatedBalance] = field(default_factory=list)
+    positions: list[StatedPosition] | None = None
+    """All that are held, if the source lists them."""
+    unread_cash: list[StatedCash] = field(default_factory=list)
+    """What skipped rows moved, which explains a difference in a balance. `symbol` says what the row is."""
+
+
 @dataclass(kw_only=True)
 class Statement:
     format: str
@@ -93,6 +145,7 @@ class Statement:
     skipped: list[Skipped] = field(default_factory=list)
     stated_net: Decimal | None = None
     """The realised total that the source prints, to check ours against."""
+    stated: Stated = field(default_factory=Stated)
     opening_balance: Decimal | None = None
     """Before the first of all these, only if the source settles it."""
     columns: dict[str, str] = field(default_factory=dict)
