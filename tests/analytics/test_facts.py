@@ -99,6 +99,7 @@ def test_filters_take_the_conditions_that_rules_do(j):
     asked = {
         "session != asia": 8,
         "symbol = MNQ | AMD": 8,
+        "symbol = AMD, MNQ or MU": 8,
         "hour < 10": 1,
         "tags = fomo": 7,
         "tags != fomo": 8,

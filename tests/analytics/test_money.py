@@ -82,7 +82,7 @@ def test_income_is_in_equity_and_apart_from_results(j):
     for kind, amount in (("dividend", 20), ("withholding", -3), ("interest", 1), ("fee", -10), ("transfer", 500)):
         j.call("record_transfer", amount=amount, kind=kind, timestamp="2026-05-05")
     report = performance(j)
-    assert (report["totals"], report["income"], report["account_fees"]) == ({"USD": 50}, {"USD": 18}, {"USD": -10})
+    assert (report["totals"], report["income"], report["account_fees"]) == ({"USD": 50}, {"USD": 18}, {"USD": 10})
     assert j.call("get_agent_state")["current_equity"] == 1558
     assert performance(j, until="2026-05-04")["income"] == {}
 

@@ -69,13 +69,37 @@ def test_an_assignment_and_its_shares_are_one_trade(j):
     assert results(j) == [-200]
 
 
+def test_between_an_assignment_and_its_shares_the_option_is_a_closed_trade(j):
+    put = "XYZ260515P00100000"
+    assigned = ("2026-05-15 16:20:00", put, "buy", 1, 0), ("2026-05-18 08:00:00", "XYZ", "buy", 100, 100)
+    fills(j, ("2026-05-04 10:00:00", put, "sell", 1, 3), *assigned)
+    weekend = performance(j, as_of="2026-05-16")
+    assert (weekend["open_trades"], weekend["totals"], results(j, as_of="2026-05-16")) == (0, {"USD": 300}, [300])
+    assert j.call("get_agent_state", as_of="2026-05-16")["open_trades"] == []
+    assert results(j) == [] and j.call("get_breakdown")["groups"][0]["total_pnl"] == 300
+
+
+def test_a_spread_that_is_told_leg_by_leg_is_one_trade(j, clock):
+    j.call("remember_trade", symbol=PUT_100, direction="short", entry_price=3, exit_price=1, lot_size=1)
+    clock.advance(minutes=3)
+    j.call("remember_trade", symbol=PUT_95, direction="long", entry_price=2, exit_price=0.6, lot_size=1)
+    assert results(j) == [60]
+
+
+def test_a_sold_call_has_no_bound_unless_shares_cover_it(j):
+    fills(j, ("2026-05-04 10:00:00", CALL_110, "sell", 1, 2))
+    assert j.call("get_agent_state")["open_trades"][0]["risk"] == "unlimited"
+    j.call("store_trade_memory", symbol="XYZ", direction="long", entry_price=90, lot_size=100, timestamp="2026-04-01")
+    assert [trade.get("risk") for trade in j.call("get_agent_state")["open_trades"]] == [None, None]
+
+
 @pytest.mark.parametrize(
     "second",
     [
         [("10:00:30", CALL_115, "buy", 1, 1), ("11:00:00", CALL_115, "sell", 1, 2)],  # more of the same
         [("10:30:20", CALL_115, "buy", 1, 1), ("11:00:00", CALL_115, "sell", 1, 2)],  # on to another strike
         [("10:30:20", PUT_95, "buy", 1, 1), ("11:00:00", PUT_95, "sell", 1, 2)],  # a change of mind
-        [("10:10:00", CALL_115, "sell", 1, 2), ("11:00:00", CALL_115, "buy", 1, 1)],  # a later decision
+        [("10:15:00", CALL_115, "sell", 1, 2), ("11:00:00", CALL_115, "buy", 1, 1)],  # a later decision
     ],
 )
 def test_a_scalpers_options_stay_apart(j, second):

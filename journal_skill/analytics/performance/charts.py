@@ -37,6 +37,8 @@ def interval(closed: Trades, members: Ints) -> tuple[float, float] | None:
 
     It borrows some of the whole record's spread, so that a short run of like results does not look certain."""
     r, codes = stats.in_r(closed).r, positions(closed).codes
+    if len(members) < FEWEST_POSITIONS:
+        return None
     squares, count = _scatter(r[members], codes[members])
     if count < FEWEST_POSITIONS:
         return None

@@ -87,7 +87,8 @@ class Results:
         return self._cash(*INCOME)
 
     def account_fees(self) -> dict[str, float]:
-        return self._cash("fee")
+        """A cost is positive, as a trade's fees are."""
+        return {currency: -total for currency, total in self._cash("fee").items()}
 
     def part(self, kept: Mask) -> Part:
         """Of some of `trades`."""

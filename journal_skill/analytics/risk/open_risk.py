@@ -1,5 +1,7 @@
 """What is held, and what it stands to lose."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -76,13 +78,10 @@ class Holdings:
 
     @cached_property
     def largest_losses(self) -> dict[int, float]:
-        """Of the spreads among `trades`. One may be infinite."""
-        found = {}
+        """Of the spreads among `trades`, and of calls that were sold bare. One may be infinite."""
+        found = dict.fromkeys(self._bare_calls(), math.inf)
         for position in np.flatnonzero(np.bincount(self.owner) > 1).tolist():
-            legs = self.owner == position
-            if (
-                loss := largest_loss(list(zip(self.pages[legs].rows(), self.held[legs].tolist(), strict=True)))
-            ) is not None:
+            if (loss := self._largest_loss(self.owner == position)) is not None:
                 found[position] = loss
         return found
 
@@ -130,6 +129,23 @@ class Holdings:
     @cached_property
     def _at_stops(self) -> Floats:
         return np.bincount(self.owner, self.page_risk, len(self.trades)).astype(float)
+
+    def _bare_calls(self) -> Iterator[int]:
+        """Sold with no stop, by themselves, and with nothing else held in that account to cover them."""
+        pages = self.pages
+        alone = np.bincount(self.owner)[self.owner] == 1
+        for index in np.flatnonzero(
+            alone & pages.derivative.matches("option") & pages.direction.matches("short") & np.isnan(self.stops)
+        ):
+            option = pages.row(index).instrument.option
+            beside = (pages.underlying.values == pages.underlying.values[index]) & (
+                pages.account.values == pages.account.values[index]
+            )
+            if option and option.right == "call" and self._largest_loss(beside) == math.inf:
+                yield int(self.owner[index])
+
+    def _largest_loss(self, legs: Mask) -> float | None:
+        return largest_loss(list(zip(self.pages[legs].rows(), self.held[legs].tolist(), strict=True)))
 
     def _point_value(self, index: int) -> float:
         row = self.pages.row(index)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model.names import fold
-from ...model.positions.legs import DELIVERY, ONE_ORDER, Leg, belong_together, joined_by_hand, names_a_position
+from ...model.positions.legs import DELIVERY, ONE_TELLING, Leg, belong_together, joined_by_hand, names_a_position
 from ...model.positions.whole import combined
 from ...model.row import Row, column
 from .columns import Columns
@@ -153,8 +153,8 @@ def _fills(pages: Trades) -> _Fills:
 def _in_one_order(fills: _Fills, first_new: int) -> Iterator[tuple[int, int]]:
     """The pages with fills in different contracts at about one time."""
     new = np.flatnonzero(fills.slot >= first_new)
-    starts = np.searchsorted(fills.at, fills.at[new] - ONE_ORDER - 1)
-    ends = np.searchsorted(fills.at, fills.at[new] + ONE_ORDER + 1, side="right")
+    starts = np.searchsorted(fills.at, fills.at[new] - ONE_TELLING - 1)
+    ends = np.searchsorted(fills.at, fills.at[new] + ONE_TELLING + 1, side="right")
     changes = np.cumsum(np.diff(fills.contract, prepend=0) != 0)
     mixed = changes[ends - 1] != changes[starts]
     slots, contracts = fills.slot.tolist(), fills.contract.tolist()

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...model.positions.whole import with_result
+from ...model.positions.whole import combined, with_result
 from ...model.row import Row
 from ...model.trading_day import DAWN, NEVER, Cutoff, Period
 from . import money
@@ -37,7 +37,10 @@ class Record:
     """The same with no `until`, whose money is worked out once for all moments."""
 
     def as_of(self, until: Cutoff) -> "Record":
-        return replace(self, until=until, timeless=self.timeless or self) if until.time < self.until.time else self
+        if until.time >= self.until.time:
+            return self
+        then = replace(self, until=until, timeless=self.timeless or self)
+        return then if self.pages is self.trades else then._between_legs()
 
     def within(self, period: Period) -> "Record":
         """As it stood at the period's end, without what was over before its start."""
@@ -61,9 +64,26 @@ class Record:
         pages, whole = self.pages[found], self.whole.copy()
         apart = pages.slots[np.isin(whole[pages.slots], whole[self.pages.slots[~found]])]
         whole[apart] = apart
-        slots = np.unique(whole[pages.slots]).tolist()
-        trades = Trades(pages.columns, np.array(sorted(slots, key=pages.columns.places.__getitem__), np.intp))
-        return replace(self, trades=trades, pages=pages, whole=whole, all_cash=self.all_cash[:0], timeless=None)
+        return replace(self._regrouped(pages, whole), all_cash=self.all_cash[:0])
+
+    def _between_legs(self) -> "Record":
+        """A position whose next leg had yet to begin, as over the weekend of an assignment, was closed as it stood."""
+        resting = self.open[~np.isin(self.open.slots, self.whole[self.open_pages.slots])]
+        if not len(resting):
+            return self
+        whole = self.whole.copy()
+        for index, slot in enumerate(resting.slots):
+            so_far, every_leg = self.legs(resting, index), self.pages.slots[whole[self.pages.slots] == slot]
+            whole[every_leg] = every_leg
+            if len(so_far) > 1:
+                whole[so_far.slots] = so_far.columns.slot_of(combined(so_far.rows()))
+        return self._regrouped(self.pages, whole)
+
+    def _regrouped(self, pages: Trades, whole: Ints) -> "Record":
+        slots = sorted(np.unique(whole[pages.slots]).tolist(), key=pages.columns.places.__getitem__)
+        return replace(
+            self, trades=Trades(pages.columns, np.array(slots, np.intp)), pages=pages, whole=whole, timeless=None
+        )
 
     @cached_property
     def closed(self) -> Trades:

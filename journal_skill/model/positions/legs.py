@@ -13,6 +13,8 @@ from ..values import DAY
 ONE_ORDER = 60.0
 """Seconds within which fills are taken to be parts of one order."""
 ONE_FILL = 2.0
+ONE_TELLING = 600.0
+"""Seconds within which a trader legs into a spread of a usual shape, or tells of its legs one by one."""
 DELIVERY = 4 * DAY
 """Shares that are assigned on a Friday may be booked after a long weekend."""
 
@@ -51,14 +53,14 @@ def _spread(one: Leg, other: Leg) -> bool:
     usual shapes count."""
     if not _offset(one, other):
         return False
+    matched = one.row.quantity == other.row.quantity and _usual_shape(one, other)
     if not (one.entries or other.entries):
-        closed_together = abs(one.ended - other.ended) <= ONE_ORDER and one.row.quantity == other.row.quantity
-        return closed_together and _usual_shape(one, other)
-    gaps = [abs(mine.time - theirs.time) for mine, theirs in product(one.entries, other.entries)]
+        return matched and abs(one.ended - other.ended) <= ONE_TELLING
+    gap = min((abs(mine.time - theirs.time) for mine, theirs in product(one.entries, other.entries)), default=DAY)
     if one.row.hour is None or other.row.hour is None:
-        return 0 in gaps and _usual_shape(one, other)
+        return gap == 0 and _usual_shape(one, other)
     held_together = max(one.row.began, other.row.began) < min(one.ended, other.ended)
-    return 0 in gaps or (held_together and min(gaps, default=DAY) <= ONE_ORDER)
+    return gap == 0 or (held_together and gap <= (ONE_TELLING if matched else ONE_ORDER))
 
 
 def _offset(one: Leg, other: Leg) -> bool:

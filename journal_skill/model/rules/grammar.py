@@ -24,6 +24,9 @@ SIGN = re.compile(r"(?<!\\)(<=|>=|==?|<|>)|!=")
 SIGN_IN_WORDS = re.compile(r"(?<=\s)(below|under|above|over|is not|is)(?=\s)", re.IGNORECASE)
 STARTS_WITH_SIGN = re.compile(r"\s*([<>=]|!=|(below|under|above|over) +[-\d])")
 OR = re.compile(r"(?<!\\)\|")
+LISTED = re.compile(r" *, *(?:or +)?| +or +")
+NEVER_PHRASES = ("symbol", "underlying", "weekday", "direction")
+"""So `NVDA, AMD` or `Monday or Friday` can only be alternatives."""
 CHOICES: dict[str, Mapping[str, str]] = {
     "direction": DIRECTIONS,
     "weekday": {name.lower(): day for day in WEEKDAYS for name in (day, day[:3])},
@@ -94,6 +97,8 @@ def _from_json(name: str, word: str, value: Any) -> Condition:
 
 def _checked(field: str, sign: str, values: list[str]) -> Condition:
     """One that no fact could ever meet is refused."""
+    if field in NEVER_PHRASES:
+        values = [part for value in values for part in LISTED.split(value) if part] or values
     first, *others = (_choice(field, value) for value in values)
     condition = Condition(field, sign, first, tuple(others))
     if sign in COMPARE:

@@ -108,7 +108,9 @@ def _performance(results: Results, held: Holdings, whole: Record, group_by: str 
 
 
 def _decisions(results: Results, record: Record) -> dict[str, int]:
-    taken = results.closed, entered_in(record.open, results.period)
+    """Each leg is one."""
+    closed = record.closed_pages
+    taken = closed[results.period.covers(closed.time, closed.close_day)], entered_in(record.open_pages, results.period)
     buy, sell = (sum(int(trades.direction.matches(side).sum()) for trades in taken) for side in ("long", "short"))
     return {"buy": buy, "sell": sell, "hold": len(entered_in(record.holds, results.period))}
 
@@ -145,8 +147,8 @@ def _left_out(grouping: Grouping, shown: dict[str, Summary | Brief]) -> str | No
 
 def _notes(results: Results) -> Iterator[str]:
     if estimated := np.count_nonzero(stats.in_r(results.closed).estimated):
-        yield f"{estimated} trades have no stop, so their R is measured against the usual loss."
+        yield f"Trades with no stop, whose R is measured against the usual loss: {estimated}."
     if unpriced := np.count_nonzero(np.isnan(results.closed.pnl)):
-        yield f"{unpriced} trades have no pnl. They count in win rates, and not in money."
+        yield f"Trades with no pnl, which count in win rates and not in money: {unpriced}."
     if several := np.count_nonzero(results.closed.legs > 1):
-        yield f"{several} of these trades are spreads, rolls or assignments. Each counts once, with all its legs."
+        yield f"Spreads, rolls and assignments, each counted once with all its legs: {several}."

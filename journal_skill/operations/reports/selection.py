@@ -66,7 +66,7 @@ def record_of(ctx: Context, selection: Selection) -> Record:
     if strategy := selection.get("strategy_name"):
         record = record.only(record.trades.strategy.matches(strategy))
     if where := parse_conditions(selection.get("where", [])):
-        if why := untestable(ctx, where):
+        if why := untestable(ctx, tuple(condition for condition in where if condition.field != "tags")):
             raise invalid(why)
         record = record.only(meeting(record.trades, where, whole))
     return record

@@ -111,12 +111,14 @@ def reflect(
         **narration,
         "lessons": lessons(record).splitlines(),
         "adjustments": _live(new + known, record, moment),
-        **_hint(these, period),
+        **_hint(these, period, moment.date()),
         **ctx.commit(f"Review the {period} {span.name}", pages).reply(),
     }
 
 
-def _hint(these: Results, length: Length) -> Hint:
+def _hint(these: Results, length: Length, today: dt.date) -> Hint:
+    if these.period.until.day == today.toordinal() and (these.record.exits.day > today.toordinal()).any():
+        return {"note": f"This evening's trades belong to the next trading day: give date {today + dt.timedelta(1)}."}
     if len(these.trades) or not len(closed := these.record.closed):
         return {}
     latest = dt.date.fromordinal(int(closed.close_day.max()))

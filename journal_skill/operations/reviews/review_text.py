@@ -45,7 +45,8 @@ def _within_the_result(these: Results) -> Iterator[str]:
 
 
 def _beside_trades(these: Results) -> Iterator[str]:
-    for what, totals in (("Dividends and interest", these.income()), ("Account fees", these.account_fees())):
+    fees = {currency: -paid for currency, paid in these.account_fees().items()}
+    for what, totals in (("Dividends and interest", these.income()), ("Account fees", fees)):
         if totals:
             yield f"- {what}, apart from the result: {inline(amounts(totals))}."
 

@@ -197,3 +197,10 @@ def test_others_write_during_the_call_and_a_rerun_does_not_send_again(j, clock, 
     reply = j.call("reflect", narrative=True)
     assert overtaken and len(claude.requests) == 1 and (reply["trades"], "narrative" in reply) == (3, True)
     assert git(j.root, "log", "-1", "--format=%s") == "Review the day 2026-06-01"
+
+
+def test_a_review_in_the_evening_points_to_the_session_that_has_begun(j, clock):
+    clock.advance(hours=8)
+    j.call("remember_trade", symbol="MNQM6", direction="long", pnl=-400)
+    assert "give date 2026-06-02" in j.call("reflect")["note"]
+    assert j.call("reflect", date="2026-06-02")["totals"] == {"USD": -400}
