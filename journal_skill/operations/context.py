@@ -44,6 +44,8 @@ class Context:
     """By path, why a page that would have counted in this answer was left out."""
     doubtful: dict[str, str] | None = None
     """By path, why the figures of a trade that did count cannot all be true. Of the first record asked for."""
+    rests_on: set[str] = field(default_factory=set)
+    """The settings and theses under which this call records new trades. Edits by hand to them are committed first."""
     backtests: str = ""
     """What this answer did with simulated trades."""
 
@@ -117,7 +119,7 @@ class Context:
     def commit(self, message: str, changes: Changes) -> Saved:
         """Write the changes, and the list of open positions if they alter it, as one commit."""
         changes = {**changes, **open_positions.refreshed(self.store, changes)}
-        return self.store.commit(message, changes, self.now)
+        return self.store.commit(message, changes, self.now, self.rests_on)
 
     def left_out(self) -> dict[str, Any]:
         reply: dict[str, Any] = {"backtests": self.backtests} if self.backtests else {}

@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import os
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -119,7 +119,7 @@ class Store:
             if on_disk and has_repository(self.git):
                 with contextlib.suppress(OSError):
                     exclude_derived(self.git)
-            self._index = Index(self.root, self._reading(), self.locked if on_disk else None)
+            self._index = Index(self.git, self._reading(), self.locked if on_disk else None)
             self._fresh = False
         if not self._fresh:
             self._index.refresh()
@@ -156,8 +156,8 @@ class Store:
         except UnicodeDecodeError:
             raise invalid(f"{path} is not UTF-8 text. Save it as UTF-8, then retry.") from None
 
-    def commit(self, message: str, changes: Changes, when: datetime) -> Saved:
-        """Write the changes and make one commit of them."""
+    def commit(self, message: str, changes: Changes, when: datetime, rests_on: Collection[str] = ()) -> Saved:
+        """Write the changes and make one commit of them. History first gets the pages in `rests_on` as they now are."""
         contents = {path: new.encode() if isinstance(new, str) else new for path, new in changes.items()}
         for folder in {os.path.dirname(path) for path in contents} - {""}:
             self._check_folder(self.inside(folder))
@@ -168,6 +168,8 @@ class Store:
         with self.locked():
             if not has_repository(self.git):  # the pages were copied here without their history
                 self.writer().keep_everything(when)
+            if rests_on:
+                self.writer().keep(rests_on, when)
             return self._write(message, contents, when)
 
     def create(self, settings: Mapping[str, object], when: datetime) -> bool:

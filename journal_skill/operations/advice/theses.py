@@ -7,7 +7,7 @@ from ...store.git import history
 from ...store.pages import markdown
 from ...store.pages.page import parse
 from ..context import Context
-from ..trades.trade_pages import thesis_for
+from ..trades import find_thesis
 
 LONGEST = 240
 
@@ -24,8 +24,8 @@ class Thesis(TypedDict):
 
 def thesis_of_trade(ctx: Context, link: str | None, symbol: str, as_of: str | None) -> Thesis | None:
     """The one that the trade links to, or else the symbol's one live thesis."""
-    target = link.strip("[]").partition("|")[0].partition("#")[0] if link else None
-    path = (target and ctx.store.index.resolve(target)) or thesis_for(ctx, symbol)
+    index = ctx.store.index
+    path = (link and index.resolve(find_thesis.target_of(link))) or find_thesis.live_for(index, symbol)
     return _thesis(ctx, path, as_of) if path else None
 
 

@@ -16,13 +16,12 @@ from ...model.values import money, time_text
 from ...store import paths
 from ...store.git import history
 from ...store.git.history import Commit
-from ...store.index import trade_queries
 from ...store.pages.page import parse
 from ..arguments import Account, AsOf, Name
 from ..context import Context
 from ..registry import operation
 from ..summaries import ShownLeg, shown_legs
-from . import thesis_history, trade_pages
+from . import find_legs, thesis_history, trade_pages
 from .thesis_history import MOST_LISTED, Hindsight, Revision, ThesisThen, cut, linked_from
 
 MOST_FILLS = 40
@@ -84,7 +83,7 @@ def get_trade_reflection(
         "filed_since": [source for source in filed if source not in known][: 2 * MOST_LISTED],
         "history": [thesis_history.revision(ctx, commit) for commit in _ends(past)],
     }
-    if position := _position(ctx, trade, as_of):
+    if position := _position(ctx, trade, path, as_of):
         reply["position"] = position
     if not until and (why := doubt(trade)):
         reply["note"] = why
@@ -105,14 +104,16 @@ def _meant(ctx: Context, name: str, account: str | None, as_of: str | None) -> t
     return trade_pages.require(ctx, name)
 
 
-def _position(ctx: Context, trade: Trade, as_of: str | None) -> Position | None:
-    """Only contracts, their shares and pages joined by hand are legs, so others need not wait for the whole table."""
-    by_hand = "position" in map(str.lower, trade.extra)
-    if not (by_hand or trade_queries.has_contracts_on(ctx.store.index, trade.instrument.underlying)):
+def _position(ctx: Context, trade: Trade, path: str, as_of: str | None) -> Position | None:
+    """Only how a position stood on an earlier day needs the whole table."""
+    legs = find_legs.legs_with(ctx.store.index, path)
+    if legs and as_of:
+        backtest = trade.account if trade.account and is_backtest(trade.account) else None
+        legs = ctx.record(backtest, as_of).legs_of(trade.id)
+    if not legs:
         return None
-    backtest = trade.account if trade.account and is_backtest(trade.account) else None
-    if not (legs := ctx.record(backtest, as_of).legs_of(trade.id)):
-        return None
+    if ctx.doubtful is None:
+        ctx.doubtful = {leg.path: leg.doubt for leg in legs if leg.doubt}
     whole = combined(legs)
     return {
         "legs": shown_legs(legs),

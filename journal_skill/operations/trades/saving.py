@@ -13,7 +13,7 @@ from ...model.trade_edits.told import Told
 from ...model.values import figure, money
 from ...store.writing.writer import Committed
 from ..context import Context
-from . import find_open, trade_pages
+from . import find_open, find_thesis, trade_pages
 from .commit_messages import subject
 from .pricing import pricing
 from .trade_pages import Stored
@@ -41,7 +41,7 @@ class Recorded(Committed, Figures):
 
 
 def save_new(ctx: Context, trade: Trade, told: Told) -> Recorded:
-    if trade.thesis is None and (thesis := trade_pages.thesis_for(ctx, trade.symbol)):
+    if trade.thesis is None and (thesis := find_thesis.live_for(ctx.store.index, trade.symbol)):
         trade = replace(trade, thesis=wikilink(thesis))
     other = find_open.maybe_meant(ctx, trade)
     reply = _save(ctx, trade, None, told)

@@ -14,7 +14,7 @@ from ...store.index.index import Index
 from ...store.pages import links
 from ...store.pages.page import Page
 from ..context import Context
-from . import trade_pages
+from . import find_thesis
 
 LONGEST_TEXT = 4000
 MOST_LISTED = 10
@@ -51,7 +51,7 @@ class Hindsight(NamedTuple):
 def thesis_of(ctx: Context, past: Hindsight) -> str | None:
     """Its path today, even if it was renamed and the trade's link was left as it was."""
     if past.trade.thesis is None:
-        return trade_pages.thesis_for(ctx, past.trade.symbol)
+        return find_thesis.live_for(ctx.store.index, past.trade.symbol)
     target = past.trade.thesis.strip("[]").partition("|")[0].partition("#")[0]
     if found := ctx.store.index.resolve(target, past.path):
         return found

@@ -1,7 +1,6 @@
 """Finding trades' pages, and making the changes that store them."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,12 +8,12 @@ from ...model.errors import JournalError, invalid
 from ...model.instruments.instrument import instrument
 from ...model.names import digest, fold, safe_name, ticker_path, wikilink
 from ...model.trade import Trade
-from ...model.values import Value
 from ...store.index import trade_queries
 from ...store.pages import trade_page
 from ...store.pages.page import compose, parse
-from ...store.paths import TRADES
+from ...store.paths import SETTINGS, TRADES
 from ..context import Context
+from . import find_thesis
 
 
 class Stored(NamedTuple):
@@ -28,11 +27,19 @@ def load(ctx: Context, trade_id: str) -> Stored | None:
     index = ctx.store.index
     if path := index.trade_path(trade_id):
         text = ctx.store.text(path) or ""
-        return Stored(trade_page.read(parse(text), path, ctx.zone), path, text)
+        return Stored(_in_its_currency(ctx, trade_page.read(parse(text), path, ctx.zone), path), path, text)
     for path in index.namesakes(safe_name(trade_id)):
         if problem := trade_queries.problem_of(index, path):
             raise invalid(f"The page of trade {trade_id}, {path}, cannot be read: {problem}")
     return None
+
+
+def _in_its_currency(ctx: Context, trade: Trade, path: str) -> Trade:
+    """The index shows whether a page that names none may date from another setting."""
+    row = None if trade.currency else trade_queries.row_at(ctx.store.index, path)
+    if row and row.currency != ctx.settings.base_currency:
+        return replace(trade, currency=ctx.store.index.former_currency.of(trade, path))
+    return trade
 
 
 def require(ctx: Context, trade_id: str) -> Stored:
@@ -48,6 +55,7 @@ def staged(ctx: Context, trades: Iterable[tuple[Trade, Stored | None]]) -> tuple
     tickers: dict[str, str] = {}
     placed: list[str] = []
     taken: set[str] = set()
+    new: list[Trade] = []
     for trade, stored in trades:
         if stored is None or trade.symbol != stored.trade.symbol:
             if trade.symbol not in tickers:
@@ -56,39 +64,15 @@ def staged(ctx: Context, trades: Iterable[tuple[Trade, Stored | None]]) -> tuple
         if stored is None:
             path = _free_path(ctx, trade, taken)
             changes[path] = trade_page.render(trade, ctx.zone)
+            new.append(trade)
         else:
             path = stored.path
             if (text := trade_page.update(stored.text, path, trade, ctx.zone)) != stored.text:
                 changes[path] = text
         placed.append(path)
+    if new:
+        ctx.rests_on |= {SETTINGS, *find_thesis.bearing_on(ctx.store.index, new)}
     return changes, placed
-
-
-def thesis_for(ctx: Context, symbol: str) -> str | None:
-    """The one live thesis about a symbol or else about its underlying or a contract on it, if there is just one."""
-    index = ctx.store.index
-    live = {
-        path: _subjects(path, properties)
-        for path, _, properties in (*index.under("journal/theses/"), *index.of_type("thesis"))
-        if str(properties.get("status")).lower() not in ("closed", "invalidated")
-    }
-    spelled = fold(safe_name(symbol))
-    exact = [path for path, names in live.items() if spelled in (fold(safe_name(name)) for name in names)]
-    found = exact or [path for path, names in live.items() if any(_related(symbol, name) for name in names)]
-    return found[0] if len(found) == 1 else None
-
-
-def _related(one: str, other: str) -> bool:
-    return instrument(one).answers_to(other) or instrument(other).answers_to(one)
-
-
-def _subjects(path: str, properties: Mapping[str, Value]) -> set[str]:
-    """What a thesis may be about: its file's name, and the symbols or the ticker pages that it names."""
-    names = [path.removesuffix(".md")]
-    for key in ("symbol", "symbols", "ticker", "tickers"):
-        value = properties.get(key, [])
-        names += [value] if isinstance(value, str) else value
-    return {*names[1:], *(re.sub(r".*/|\|.*|[][]", "", name) for name in names)} - {""}
 
 
 def _ticker(ctx: Context, symbol: str, changes: dict[str, str]) -> str:

@@ -110,8 +110,10 @@ class Committer:
         committed = self.committed(paths)
         return {path: entry for path, entry in self.on_disk(paths).items() if entry != committed[path]}
 
-    def commit(self, entries: TreeEntries, message: str, when: datetime, *, by_hand: bool = False) -> str | None:
-        """None if HEAD already has these entries."""
+    def commit(
+        self, entries: TreeEntries, message: str, when: datetime, *, by_hand: datetime | None = None
+    ) -> str | None:
+        """None if HEAD already has these entries. `by_hand` is when the user made the edit, if it is theirs."""
         while True:
             parent = self.head()
             commit = self.build(entries, [parent] if parent else [], message, when, by_hand=by_hand)
@@ -129,7 +131,7 @@ class Committer:
         return True
 
     def build(
-        self, entries: TreeEntries, parents: list[str], message: str, when: datetime, *, by_hand: bool = False
+        self, entries: TreeEntries, parents: list[str], message: str, when: datetime, *, by_hand: datetime | None = None
     ) -> str | None:
         """A commit of the first parent's files with these entries. None where it would say nothing."""
         base = self._top(parents[0]) if parents else None
@@ -192,23 +194,24 @@ class Committer:
             self._trees[sha] = {name + b"/" * (mode == b"40000"): line for line, mode, name in listed}
         return self._trees[sha]
 
-    def _commit(self, tree: bytes, parents: list[str], message: str, when: datetime, by_hand: bool) -> str:
+    def _commit(self, tree: bytes, parents: list[str], message: str, when: datetime, by_hand: datetime | None) -> str:
         stated = (self.config.get("user.name", ""), self.config.get("user.email", ""))
         name, email = (re.sub(r"[<>\n]", "", a).strip() or b for a, b in zip(stated, ANONYMOUS, strict=True))
         people = {"author": (name, email) if by_hand else AGENT, "committer": (name, email)}
-        date = f"{int(when.timestamp())} {when:%z}"
+        times = {"author": (by_hand or when).astimezone(when.tzinfo), "committer": when}
+        date = {role: f"{int(time.timestamp())} {time:%z}" for role, time in times.items()}
         text = message.replace("\0", "").strip() + "\n"
         if self.config.get("commit.gpgsign", "false").lower() not in ("false", "no", "off", "0"):
             environment = {
                 f"GIT_{role.upper()}_{part}": value
                 for role, person in people.items()
-                for part, value in zip(("NAME", "EMAIL", "DATE"), (*person, f"@{date}"), strict=True)
+                for part, value in zip(("NAME", "EMAIL", "DATE"), (*person, f"@{date[role]}"), strict=True)
             }
             self._objects.flush()
             arguments = ["commit-tree", "-S", tree.hex(), *(f"-p{parent}" for parent in parents)]
             return self._git.run(*arguments, stdin=text.encode(), **environment).decode().strip()
         head = [f"tree {tree.hex()}", *(f"parent {parent}" for parent in parents)]
-        head += [f"{role} {who} <{address}> {date}" for role, (who, address) in people.items()]
+        head += [f"{role} {who} <{address}> {date[role]}" for role, (who, address) in people.items()]
         return self._store("commit", "\n".join([*head, "", text]).encode()).hex()
 
     def _store(self, kind: str, content: bytes) -> bytes:

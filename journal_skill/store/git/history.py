@@ -6,11 +6,14 @@ GitPython runs the commands, and their output is read here: its commit objects c
 import os
 import re
 from collections.abc import Collection, Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from ...model.errors import JournalError
+from ..paths import SETTINGS
 from .command import Git
+
+END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 
 
 class Commit(NamedTuple):
@@ -130,6 +133,24 @@ def first_commit(git: Git, path: str) -> str | None:
 def is_as_committed(git: Git, commit: str, path: str) -> bool:
     """Whether the file on disk is what that commit has."""
     return git.text("hash-object", "--", path) == git.text("rev-parse", f"{commit}:{path}")
+
+
+def modified(git: Git, path: str) -> datetime:
+    """When a file was last saved. For one that is gone, that is not known."""
+    try:
+        return datetime.fromtimestamp(os.stat(os.path.join(git.root, path)).st_mtime, UTC)
+    except (OSError, OverflowError, ValueError):
+        return END_OF_TIME
+
+
+def edited_at(git: Git, places: Collection[str], now: datetime) -> datetime:
+    """By when the uncommitted edits to these files had all been made. A file that claims to be older than its last
+    commit, or than the journal, was restored or copied, and is known only as of `now`."""
+    saved = max(modified(git, path) for path in places)
+    if saved >= now:
+        return now
+    earlier = log(git, places)[:1] or log(git, [SETTINGS])[-1:]
+    return saved if earlier and earlier[0].time <= saved else now
 
 
 def present_name(git: Git, path: str) -> str | None:

@@ -9,17 +9,18 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from ...model.row import column
 from ...model.settings import Settings
 from ...model.trade_edits.edits import EXIT_CALLS
 from ...model.values import Value
+from ..git.command import Git
 from ..pages import links
 from ..pages.page import Page, parse
+from .former_currency import FormerCurrency
 from .page_summary import summarise
 from .watch import Watcher
 
 FILE = ".journal-fts.sqlite"
-VERSION = 7
+VERSION = 9
 """Raise it whenever the tables, or what is derived from a page, change."""
 LARGEST_PAGE = 16 * 2**20
 BATCH = 2000
@@ -30,7 +31,7 @@ TABLES = f"""
 CREATE TABLE files(
     id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, signature INTEGER, unread INTEGER, name TEXT,
     type TEXT, title TEXT, tags TEXT, problem TEXT, trade_id TEXT, open INTEGER, imported_at REAL,
-    properties TEXT, row BLOB, seal INTEGER
+    underlying TEXT, began REAL, ended REAL, properties TEXT, row BLOB, seal INTEGER
 );
 CREATE INDEX by_name ON files(name);
 CREATE INDEX by_type ON files(type, path);
@@ -38,7 +39,7 @@ CREATE INDEX by_trade ON files(trade_id) WHERE trade_id IS NOT NULL;
 CREATE INDEX open_trades ON files(path) WHERE open;
 CREATE INDEX imported ON files(imported_at) WHERE imported_at IS NOT NULL;
 CREATE INDEX loose_exits ON files(trade_id) WHERE instr(properties, '{EXIT_CALLS}');
-CREATE INDEX contracts ON files(path) WHERE instr(row, '"{column("derivative")}"');
+CREATE INDEX by_time ON files(underlying, ended, began) WHERE underlying IS NOT NULL;
 CREATE INDEX problems ON files(path) WHERE problem IS NOT NULL;
 CREATE INDEX unread ON files(id) WHERE unread;
 CREATE VIRTUAL TABLE words USING fts5(
@@ -48,6 +49,7 @@ CREATE TABLE links(
     name TEXT, target TEXT, source TEXT, PRIMARY KEY(name, target, source)
 ) WITHOUT ROWID;
 CREATE INDEX by_source ON links(source);
+CREATE TABLE one_currency(settings TEXT);
 """
 
 
@@ -61,14 +63,16 @@ class Index:
     """Properties and trades are indexed as soon as a file changes. Words and links wait, marked `unread`,
     until a question needs them (`store.text_index`)."""
 
-    def __init__(self, root: str, settings: Settings, lock: Lock | None) -> None:
+    def __init__(self, git: Git, settings: Settings, lock: Lock | None) -> None:
         """Without the journal's lock, under which its file is made, it is kept in memory."""
-        self.root, self.settings = root, settings
+        self.root = root = git.root
+        self.settings = settings
         self.changed: set[str] = set()
         """Paths indexed since whoever mirrors the trades last emptied this."""
         self._file = os.path.join(root, FILE)
         self._pending: set[str] = set()
         self.db = _on_disk(root, lock) if lock else _created(":memory:")
+        self.former_currency = FormerCurrency(git, self.db, settings)
         self._verified = False
         self._identity = self._identify()
         reading = f"{settings.zone} {settings.base_currency}"
@@ -160,9 +164,9 @@ class Index:
                 self.db.execute("DELETE FROM words WHERE rowid = ?", (number,))
                 self.db.execute("DELETE FROM links WHERE source = ?", (path,))
         if signature is not None:
-            summary = summarise(self.page(path), path, self.settings)
+            summary = summarise(self.page(path), path, self.settings, self.former_currency.of)
             self.db.execute(
-                "INSERT INTO files VALUES (NULL, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                f"INSERT INTO files VALUES (NULL, ?, ?, 1, ?, {'?, ' * len(summary)}?)",
                 (path, signature, links.link_name(path), *summary, _seal(summary.properties.encode(), summary.row)),
             )
 

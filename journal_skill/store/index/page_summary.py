@@ -1,6 +1,8 @@
 """What the index keeps of one page."""
 
-import re
+import math
+from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import orjson
@@ -8,12 +10,14 @@ import orjson
 from ...model.errors import JournalError
 from ...model.row import Row, to_row
 from ...model.settings import Settings
+from ...model.trade import Trade
 from ..pages import links, markdown, trade_page
 from ..pages.page import Page
 from ..paths import TEMPLATES
+from .stray_trades import why_not_counted
 
-DATED_TRADE = re.compile(r"journal/trades/\d{4}/")
-TRADE_TYPE = re.compile(r"(?mi)^type: *\W?trade\b")
+Former = Callable[[Trade, str], str | None]
+"""The currency of a trade whose page names none, where that is not the journal's."""
 
 
 class PageSummary(NamedTuple):
@@ -27,11 +31,15 @@ class PageSummary(NamedTuple):
     open: bool = False
     imported_at: float | None = None
     """Of an imported trade: its place in trade time."""
+    underlying: str | None = None
+    began: float | None = None
+    ended: float | None = None
+    """Infinite while the trade is open."""
     properties: str = "{}"
     row: bytes | None = None
 
 
-def summarise(page: Page, path: str, settings: Settings) -> PageSummary:
+def summarise(page: Page, path: str, settings: Settings, former: Former = lambda trade, path: None) -> PageSummary:
     if path.startswith(TEMPLATES):  # its properties describe the pages that are made from it
         return PageSummary("template", path.removeprefix(TEMPLATES).removesuffix(".md"))
     name = path.rpartition("/")[2].removesuffix(".md")
@@ -43,12 +51,9 @@ def summarise(page: Page, path: str, settings: Settings) -> PageSummary:
         properties=orjson.dumps(page.properties).decode(),
     )
     if trade_page.is_trade(page, path):
-        return _with_trade(summary, page, path, settings)
-    if page.problem and path.startswith("journal/"):
-        return summary._replace(type="trade") if _may_hide_a_trade(page, path) else summary
-    if not summary.type and DATED_TRADE.match(path) and path.endswith(".md"):
-        untyped = "it has no `type: trade`. Add it, or another type if this is no trade."
-        return summary._replace(type="trade", problem=untyped)
+        return _with_trade(summary, page, path, settings, former)
+    if why := why_not_counted(page, path):
+        return summary._replace(type="trade", problem=why)
     return summary
 
 
@@ -57,9 +62,11 @@ def doubt_in(row: bytes | None) -> str | None:
     return Row.decoded(row).doubt if row and b'"doubt":' in row else None
 
 
-def _with_trade(summary: PageSummary, page: Page, path: str, settings: Settings) -> PageSummary:
+def _with_trade(summary: PageSummary, page: Page, path: str, settings: Settings, former: Former) -> PageSummary:
     try:
         trade = trade_page.read(page, path, settings.zone)
+        if currency := former(trade, path):
+            trade = replace(trade, currency=currency)
         row = to_row(trade, path, settings)
     except JournalError as error:
         return summary._replace(problem=error.message)
@@ -67,10 +74,8 @@ def _with_trade(summary: PageSummary, page: Page, path: str, settings: Settings)
         trade_id=trade.id,
         open=trade.status == "open",
         imported_at=row.time if row.imported else None,
+        underlying=row.underlying,
+        began=row.began,
+        ended=math.inf if trade.status == "open" else row.time,
         row=row.encoded(),
     )
-
-
-def _may_hide_a_trade(unreadable: Page, path: str) -> bool:
-    is_folder = path.endswith("/")
-    return bool(is_folder or DATED_TRADE.match(path) or TRADE_TYPE.search(unreadable.text[:5000]))

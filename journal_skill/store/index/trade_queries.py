@@ -1,9 +1,11 @@
 """Looking trades up in the index, for a write that should not wait for the whole table to load."""
 
+import math
 from collections.abc import Callable
 
 import orjson
 
+from ...model.names import fold
 from ...model.row import Row, column
 from ...model.trade import Trade, from_properties
 from ...model.trade_edits.edits import EXIT_CALLS
@@ -38,10 +40,40 @@ def expired_options(index: Index, now: float) -> list[Row]:
     return [row for row in rows if row.expires and row.expires < now]
 
 
-def has_contracts_on(index: Index, underlying: str) -> bool:
-    """Whether any trade is in an option or a future on it."""
-    sql = f"""SELECT 1 FROM files WHERE instr(row, '"{column("derivative")}"') AND instr(row, ?) LIMIT 1"""
-    return bool(index.rows(sql, orjson.dumps({column("underlying"): underlying})[1:-1]))
+def row_at(index: Index, path: str) -> Row | None:
+    return next(iter(_rows(index, "path = ? AND row IS NOT NULL", path)), None)
+
+
+def other_contracts(index: Index, row: Row, within: float, if_delivered: float) -> list[Row]:
+    """On the same underlying, those that may have a fill within so many seconds of one of this trade's.
+    `if_delivered` is for where just one of the two is an option."""
+    times = sorted({row.began, row.time, *(step.time for step in row.steps or ())})
+    condition = (
+        "underlying = ?1 AND ended >= ?2 - ?9 AND began <= ?3 + ?9 AND NOT instr(row, ?4) AND EXISTS ("
+        "SELECT 1 FROM json_each(?5) WHERE "
+        f"""iif(instr(row, '"{column("steps")}"'), max(began - value, value - ended), """
+        "min(abs(began - value), abs(ended - value))) <= iif((instr(row, ?6) > 0) = ?7, ?8, ?9))"
+    )
+    contract, option = _having("contract", row.contract), _having("derivative", "option")
+    alike = option, row.derivative == "option", within, if_delivered
+    return _rows(index, condition, row.underlying, times[0], times[-1], contract, orjson.dumps(times).decode(), *alike)
+
+
+def in_position(index: Index, label: str) -> list[Row]:
+    """Those whose `position` is this, in any case."""
+    name = column("position")
+    sql = f"""SELECT path, json_extract(CAST(row AS TEXT), '$.{name}') FROM files WHERE instr(row, '"{name}":')"""
+    paths = [path for path, stated in index.rows(sql) if stated and fold(stated) == fold(label)]
+    return _rows(index, "path IN (SELECT value FROM json_each(?))", orjson.dumps(paths).decode())
+
+
+def with_figure(index: Index, trade: Trade, name: str, start: float, end: float) -> list[Row]:
+    """Those on its underlying that have its status and its value of this figure, and that closed between these Unix
+    times or, if they are open, began then."""
+    ended, began = ((math.inf, math.inf), start) if trade.status == "open" else ((start, end), -math.inf)
+    condition = "underlying = ? AND ended BETWEEN ? AND ? AND began BETWEEN ? AND ? AND instr(row, ?)"
+    figure = _having(name, float(getattr(trade, name)))
+    return _rows(index, condition, trade.instrument.underlying, *ended, began, end, figure)
 
 
 def exited_by(index: Index, call: str) -> list[str]:
@@ -54,3 +86,12 @@ def problem_of(index: Index, path: str) -> str | None:
     """Why this page, if it is a trade's, cannot be read."""
     found = index.rows("SELECT problem FROM files WHERE path = ? AND type = 'trade'", path)
     return found[0][0] if found else None
+
+
+def _rows(index: Index, condition: str, *values: object) -> list[Row]:
+    return [Row.decoded(encoded) for (encoded,) in index.rows(f"SELECT row FROM files WHERE {condition}", *values)]
+
+
+def _having(field: str, value: object) -> bytes:
+    """What the encoded row of a trade with this value contains."""
+    return orjson.dumps({column(field): value})[1:-1]

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from ...model.errors import JournalError, invalid
 from .. import paths, templates
+from ..git import history
 from ..git.command import Git, GitError
 from ..git.commits import Committer, TreeEntries
 from ..git.packing import Packer
@@ -144,13 +145,24 @@ class Writer:
         with self._staging.alongside(self._keep_hand_edits(edited, when)):
             pass
 
+    def keep(self, pages: Collection[str], when: datetime) -> None:
+        """Commit what was edited by hand in these pages, each as of its own time. If git fails, the write that
+        follows says so."""
+        with contextlib.suppress(GitError):
+            if self.settle():
+                return
+            edited = self.committer.edits(pages).keys()
+            for path in sorted(edited - self.committer.ignored(edited)):
+                with self._staging.alongside(self._keep_hand_edits([path], when)):
+                    pass
+
     def _keep_hand_edits(self, candidates: Collection[str], when: datetime) -> TreeEntries:
         if edits := self.committer.edits(candidates):
             staged = self._staging.staged(edits) if self._staging.catch_up() else {}
-            committed = self.committer.committed(staged)
+            committed, made = self.committer.committed(staged), history.edited_at(self._git, edits, when)
             if earlier := {path: to for path, to in staged.items() if to not in (committed[path], edits[path])}:
-                self.committer.commit(earlier, f"Edit by hand, as staged: {paths.listed(earlier)}", when, by_hand=True)
-            self.committer.commit(edits, f"Edit by hand: {paths.listed(edits)}", when, by_hand=True)
+                self.committer.commit(earlier, f"Edit by hand, as staged: {paths.listed(earlier)}", when, by_hand=made)
+            self.committer.commit(edits, f"Edit by hand: {paths.listed(edits)}", when, by_hand=made)
         return edits
 
     def _apply(self, changes: Mapping[str, Content], before: Mapping[str, str | None], note: Mapping[str, Any]) -> str:
