@@ -4,8 +4,11 @@ import ast
 import graphlib
 import pkgutil
 import re
+import sys
+import tomllib
 from collections import Counter
 from importlib import import_module
+from importlib.metadata import packages_distributions
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -117,3 +120,13 @@ def test_no_function_has_more_branches_than_a_reader_can_hold():
     }
     assert complexity
     assert {name: found for name, found in complexity.items() if found > 20} == {}
+
+
+def test_every_library_that_is_imported_is_declared():
+    project = tomllib.loads((PACKAGE.parent / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    extras = project["optional-dependencies"]
+    declared = {re.split(r"[<>=;]", line)[0] for line in (*project["dependencies"], *extras["narrative"])}
+    libraries = {name.partition(".")[0] for module in FILES for name in imports(module)}
+    homes = packages_distributions()
+    for library in libraries - sys.stdlib_module_names - {"journal_skill", "MetaTrader5", "inotify_simple"}:
+        assert declared & {home.lower().replace("_", "-") for home in homes[library]}, library

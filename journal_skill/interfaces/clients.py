@@ -25,6 +25,8 @@ class Client(NamedTuple):
     """Where in the file the servers are."""
     by_command: bool = False
     """Claude Code rewrites its file as it runs, so only its own command may change it."""
+    shadowed: Path | None = None
+    """What the client reads for as long as `file` does not exist."""
 
 
 def known() -> dict[str, Client]:
@@ -39,12 +41,21 @@ def known() -> dict[str, Client]:
     }.get(sys.platform, place("XDG_CONFIG_HOME", home / ".config"))
     claude = place("CLAUDE_CONFIG_DIR", home) / ".claude.json", place("CLAUDE_CONFIG_DIR", home / ".claude") / "skills"
     openclaw = place("OPENCLAW_CONFIG_PATH", place("OPENCLAW_STATE_DIR", home / ".openclaw") / "openclaw.json")
+    openclaw_skills = place("OPENCLAW_STATE_DIR", home / ".agents") / "skills"
     return {
         "claude-code": Client("Claude Code", *claude, by_command=True),
-        "claude-desktop": Client("Claude Desktop", settings / "Claude/claude_desktop_config.json", None),
+        "claude-desktop": _claude_desktop(settings, place("LOCALAPPDATA", home / "AppData/Local")),
         "cursor": Client("Cursor", home / ".cursor/mcp.json", home / ".cursor/skills"),
-        "openclaw": Client("OpenClaw", openclaw, home / ".agents/skills", ("mcp", "servers")),
+        "openclaw": Client("OpenClaw", openclaw, openclaw_skills, ("mcp", "servers")),
     }
+
+
+def _claude_desktop(settings: Path, local: Path) -> Client:
+    """Installed on Windows as an MSIX package, it keeps its settings inside that package."""
+    file = "Claude/claude_desktop_config.json"
+    if sys.platform == "win32" and (package := min(local.glob("Packages/Claude_*"), default=None)):
+        return Client("Claude Desktop", package / "LocalCache/Roaming" / file, None, shadowed=settings / file)
+    return Client("Claude Desktop", settings / file, None)
 
 
 def register(client: Client, name: str, root: Path) -> str:
@@ -56,7 +67,7 @@ def register(client: Client, name: str, root: Path) -> str:
     if old is not None and not _is_ours(old):
         raise invalid(f"{client.file} has another server called {name}. Give this one a name with --server.")
     new = (old or {}) | launch
-    if new == old:
+    if new == old and client.file.exists():
         return f"{name} is already in {client.file}"
     if client.by_command:
         _register_with_claude(name, old, new)
@@ -81,7 +92,8 @@ def install_skill(folder: Path) -> str:
 
 def _read(client: Client, wanted: Entry) -> tuple[Entry, Entry]:
     """The whole configuration, and the servers within it."""
-    content = client.file.read_bytes() if client.file.exists() else b""
+    file = next((file for file in (client.file, client.shadowed) if file and file.exists()), None)
+    content = file.read_bytes() if file else b""
     try:
         config = servers = json.loads(content) if content.strip() else {}
         for key in client.keys:
@@ -90,7 +102,7 @@ def _read(client: Client, wanted: Entry) -> tuple[Entry, Entry]:
             raise ValueError("it has no object for the servers")
     except ValueError as error:
         raise invalid(
-            f"{client.file} was left as it is, since it cannot be read as plain JSON ({error}). "
+            f"{file} was left as it is, since it cannot be read as plain JSON ({error}). "
             f"Mend it and retry, or add this under {'.'.join(client.keys)} yourself:\n{json.dumps(wanted)[1:-1]}"
         ) from None
     return config, servers

@@ -1,5 +1,6 @@
 """The MCP server, and the operations as its tools."""
 
+from difflib import get_close_matches
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -9,13 +10,14 @@ import mcp_types as types
 import orjson
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
+from mcp.shared.exceptions import MCPError
 
 from .. import operations
 from ..journal import Journal
 from ..model.errors import JournalError
 from ..operations.registry import Reply
 from ..store.templates import shipped
-from . import faults, mcp_progress, mcp_prompts
+from . import faults, mcp_progress, mcp_prompts, mcp_sizes
 from .mcp_resources import Resources
 
 
@@ -46,12 +48,15 @@ def server(journal: Journal, listed: dict[str, types.Tool] | None = None) -> Ser
     async def list_tools(_: Any, __: Any) -> types.ListToolsResult:
         return types.ListToolsResult(tools=list((listed or tools()).values()))
 
+    def call(name: str, arguments: dict[str, Any]) -> Reply:
+        return mcp_sizes.with_fitting_image(faults.call(journal, name, arguments))
+
     async def call_tool(request: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
         mcp_progress.REPORTER.set(mcp_progress.Reporter(request.session))
+        if params.name not in (offered := listed or tools()):
+            raise _unknown_tool(params.name, list(offered))
         try:
-            if not operations.find(params.name).mcp:
-                raise JournalError("unknown_operation", f"{params.name} is not a tool. Run it from the shell.")
-            reply = await anyio.to_thread.run_sync(faults.call, journal, params.name, params.arguments or {})
+            reply = await anyio.to_thread.run_sync(call, params.name, params.arguments or {})
         except JournalError as error:
             return types.CallToolResult(content=[_text(error.reply())], is_error=True)
         if reply.get("encoding") == "base64":
@@ -85,5 +90,15 @@ def serve_stdio(journal: Journal) -> None:
     anyio.run(serve)
 
 
+def _unknown_tool(name: str, offered: list[str]) -> MCPError:
+    if name in operations.CATALOGUE:
+        hint = "The user can run it from the shell."
+    elif close := get_close_matches(name, offered, 1):
+        hint = f"Did you mean {close[0]}?"
+    else:
+        hint = f"There are: {', '.join(offered)}."
+    return MCPError(types.INVALID_PARAMS, f"There is no tool {name[:60]!r}. {hint}")
+
+
 def _text(reply: Reply) -> types.TextContent:
-    return types.TextContent(type="text", text=orjson.dumps(reply).decode())
+    return types.TextContent(type="text", text=mcp_sizes.fitting_text(reply))

@@ -9,6 +9,12 @@ from mcp.shared.exceptions import MCPError
 from ..store.pages.page import Page, parse
 from ..store.templates import shipped_in
 
+MAY_BE_CUT = (
+    "What follows may be only the first word of what I typed. If you can see the rest in my command, use all of it. "
+    "If you cannot, and the word is not enough, ask me; do not guess.\n\n"
+)
+"""Claude Code passes on only the first word of an argument that is not in quotes."""
+
 
 @cache
 def _pages() -> dict[str, Page]:
@@ -36,6 +42,7 @@ async def get_prompt(_: Any, params: types.GetPromptRequestParams) -> types.GetP
     if given.keys() - {argument}:
         raise MCPError(types.INVALID_PARAMS, f"{params.name} takes only the argument {argument}.")
     words = given.get(argument, "").strip()
-    text = f"{page.body}\nThe {argument}:\n\n{words}" if words else page.body
+    caution = MAY_BE_CUT if len(words.split()) == 1 else ""
+    text = f"{page.body}\n{caution}The {argument}:\n\n{words}" if words else page.body
     message = types.PromptMessage(role="user", content=types.TextContent(type="text", text=text))
     return types.GetPromptResult(description=page.get("description"), messages=[message])

@@ -11,7 +11,7 @@ from mcp.shared.exceptions import MCPError
 from ..journal import Journal
 from ..model.errors import JournalError
 from ..operations.registry import Reply
-from . import faults
+from . import faults, mcp_sizes
 
 PREFIX = "journal:///"
 LISTED = 500
@@ -45,6 +45,7 @@ class Resources:
         if not uri.startswith(PREFIX):
             raise MCPError(types.INVALID_PARAMS, f"A page's address is like {PREFIX}journal/index.md.")
         reply = await self._call("read_page", path=unquote(uri.removeprefix(PREFIX)))
+        reply = await anyio.to_thread.run_sync(mcp_sizes.with_fitting_image, reply)
         if reply.get("encoding") == "base64":
             image = types.BlobResourceContents(uri=uri, blob=reply["content"], mime_type=reply["mime_type"])
             return types.ReadResourceResult(contents=[image])

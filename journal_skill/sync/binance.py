@@ -6,11 +6,12 @@ from typing import Any
 
 import httpx2
 
-from .feed import DAY, HOUR, Cursor, Feed, Options, Record, iso, windows
+from .feed import DAY, HOUR, Cursor, Feed, Options, Record, windows
 from .http import Api, Unavailable, key, signature
 
 PAGE = 1000
-TRADES_KEPT, INCOME_KEPT = 180 * DAY, 89 * DAY
+KEPT = 89 * DAY
+"""Of futures: the shortest three months."""
 
 
 class Binance(Api):
@@ -25,6 +26,8 @@ class Binance(Api):
         return f"{query}&signature={signature(self._secret, query)}", {"X-MBX-APIKEY": self._key}
 
     def read(self, response: httpx2.Response) -> Any:
+        if response.status_code == 403:  # a bad key is 401
+            raise Unavailable("Binance's firewall has blocked this address, as it does for asking too often.", 300)
         if response.status_code == 400 and "-1021" in response.text:
             raise Unavailable("A request took too long to reach Binance.")
         return super().read(response)
@@ -67,18 +70,14 @@ def _futures(symbols: tuple[str, ...], cursor: Cursor) -> list[Record]:
     """The income history names the contracts that were traded."""
     with Binance("BINANCE_FUTURES_URL", "https://fapi.binance.com") as api:
         api.set_clock(now := api.get("/fapi/v1/time")["serverTime"])
-        start = cursor.resume("income", now, reach=INCOME_KEPT, overlap=HOUR)
+        start = cursor.resume("income", now, reach=KEPT, overlap=HOUR)
         income = [entry for first, last in windows(start, now, 7 * DAY) for entry in _income(api, first, last)]
         records = [entry for entry in income if entry["incomeType"] not in ("COMMISSION", "REALIZED_PNL")]
         for symbol in sorted({*symbols, *(entry["symbol"] for entry in income)} - {""}):
-            start = max(cursor.marks.get(symbol, 0) - HOUR, cursor.since, now - TRADES_KEPT)
+            start = max(cursor.marks.get(symbol, 0) - HOUR, cursor.since, now - KEPT)
             for first, last in windows(start, now, 7 * DAY):
                 records += _fills(api, symbol, first, last)
             cursor.marks[symbol] = now
-        if any(record["time"] < now - INCOME_KEPT for record in records):
-            cursor.notes.append(
-                f"Binance keeps no funding from before {iso(now - INCOME_KEPT)[:10]}, so it is left out."
-            )
         return records
 
 

@@ -13,8 +13,8 @@ from .http import Api, Unavailable, key, signature
 PAGE = 100
 KEPT = 729 * DAY
 WINDOW = "20000"
-PASSING = (10000, 10002, 10006, 10016)
-"""Its codes for a timeout, a late request, too many requests and a server error."""
+PASSING = (429, 10000, 10002, 10006, 10016, 10018, 10429)
+"""Its codes for a heavy load, a timeout, a late request, a server error and too many requests."""
 
 
 class Bybit(Api):
@@ -51,12 +51,12 @@ def feeds(options: Options) -> Iterator[Feed]:
         yield Feed("bybit-futures", partial(_executions, "linear"))
 
 
-def _executions(category: str, cursor: Cursor) -> list[Record]:
+def _executions(category: str, cursor: Cursor) -> Iterator[Record]:
     with Bybit() as api:
         api.set_clock(now := int(api.get("/v5/market/time")["timeNano"]) // 1_000_000)
-        records = []
         for first, last in windows(cursor.resume("time", now, reach=KEPT, overlap=HOUR), now, 7 * DAY):
             query: dict[str, str | int] = {"category": category, "startTime": first, "endTime": last, "limit": PAGE}
+            records = []
             while True:
                 page = api.get("/v5/execution/list", query)
                 records += page["list"]
@@ -64,4 +64,5 @@ def _executions(category: str, cursor: Cursor) -> list[Record]:
                 if not following or following == query.get("cursor"):
                     break
                 query["cursor"] = following
-        return records
+            yield from records
+            cursor.reached["time"] = last

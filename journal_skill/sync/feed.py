@@ -1,6 +1,6 @@
 """What every provider's client is given, and what it gives back."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
@@ -30,6 +30,8 @@ class Cursor:
     """Nothing older is wanted."""
     marks: dict[str, int] = field(default_factory=dict)
     """By stream, the time or id that has been reached. A mark only grows."""
+    reached: dict[str, int] = field(default_factory=dict)
+    """By stream, the time up to which all has been given so far. If the run fails, the next goes on from there."""
     notes: list[str] = field(default_factory=list)
 
     def resume(self, stream: str, now: int, *, reach: int, overlap: int) -> int:
@@ -49,7 +51,8 @@ class Feed:
     """One account's stream of records. `name` tells the importer what they are."""
 
     name: str
-    fetch: Callable[[Cursor], list[Record]]
+    fetch: Callable[[Cursor], Iterable[Record]]
+    """One that yields its records, oldest first, keeps what it has given if it fails part of the way."""
     number: str | None = None
     """The account's, where the records do not carry one."""
     currency: str | None = None

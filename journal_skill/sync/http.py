@@ -99,14 +99,18 @@ class Api:
     def parse(self, response: httpx2.Response, parser: Callable[[bytes], Any]) -> Any:
         status = response.status_code
         if status in (418, 429) or status >= 500:
-            wait = response.headers.get("Retry-After", "")
-            raise Unavailable(f"{self.broker} is busy (HTTP {status}).", int(wait) if wait.isdecimal() else 0)
+            raise Unavailable(f"{self.broker} is busy (HTTP {status}).", self.asked_to_wait(response))
         if status != 200:
             raise self.refusal(f"HTTP {status} {response.text}")
         try:
             return parser(response.content)
         except (ValueError, SyntaxError):
             raise Unavailable(f"{self.broker} sent a reply that cannot be read.") from None
+
+    def asked_to_wait(self, response: httpx2.Response) -> float:
+        """In seconds, or 0 if the broker does not say."""
+        wait = response.headers.get("Retry-After", "")
+        return int(wait) if wait.isdecimal() else 0
 
     def refusal(self, why: str) -> JournalError:
         said = " ".join(self._hide(why).split())[:200]

@@ -9,7 +9,7 @@ from typing import Any
 import orjson
 
 from ..model.errors import invalid
-from .feed import Cursor, Feed, Options, Record
+from .feed import Cursor, Feed, Options, Record, iso
 from .http import Unavailable
 
 Importer = Callable[..., dict[str, Any]]
@@ -30,29 +30,41 @@ class Stream:
     _read: set[str] = field(default_factory=set)
 
     def sync(self, feed: Feed, options: Options, importer: Importer) -> dict[str, Any]:
-        """Import the records that no file holds yet, if there are any. A failure leaves all as it was."""
+        """Import the records that no file holds yet, if there are any. A failure keeps the history up to there."""
         self._catch_up()
         since = next(given for given in (options.since, self.since, 0) if given is not None)
         cursor = Cursor(since, dict.fromkeys(self.marks, 0) if since < (self.since or 0) else dict(self.marks))
-        timezone = options.timezone or self.timezone
+        fetched: dict[int, Record] = {}
         try:
-            fetched = {_fingerprint(record): record for record in feed.fetch(cursor)}
-        except (KeyError, TypeError) as error:
+            for record in feed.fetch(cursor):
+                fetched[_fingerprint(record)] = record
+        except (KeyError, TypeError, ValueError) as error:
             raise Unavailable(
                 f"The reply for {feed.name} is not as documented ({error!r}). Sync again later."
             ) from None
-        new = [record for fingerprint, record in fetched.items() if fingerprint not in self._seen]
-        reply: dict[str, Any] = {"new_records": len(new)}
-        if new:
-            about = {"currency": feed.currency, "timezone": timezone, "since": since, "marks": cursor.marks}
-            content = orjson.dumps(self.identity | about | {"records": new}, option=orjson.OPT_INDENT_2)
-            name = f"sync-{feed.name}-{datetime.now(UTC):%Y%m%d-%H%M%S}.json"
-            given = {"account": options.account, "timezone": timezone}
-            reply |= importer(name=name, content=content.decode(), **{k: v for k, v in given.items() if v})
+        except Unavailable as failure:
+            so_far = Cursor(max(since, self.since or 0), cursor.reached)  # an earlier `since` is yet to be done
+            if not self._import(fetched, so_far, feed, options, importer)["new_records"]:
+                raise
+            kept = f"The journal has {feed.name} up to {iso(min(cursor.reached.values()))[:10]} only."
+            raise Unavailable(f"{failure.message} {kept}", failure.wait) from None
+        reply = self._import(fetched, cursor, feed, options, importer)
         self._seen |= fetched.keys()
         self.since, self.marks = since, cursor.marks
         notes = [*cursor.notes, *reply.get("notes", [])]
         return reply | ({"notes": notes} if notes else {})
+
+    def _import(
+        self, fetched: dict[int, Record], cursor: Cursor, feed: Feed, options: Options, importer: Importer
+    ) -> dict[str, Any]:
+        if not (new := [record for fingerprint, record in fetched.items() if fingerprint not in self._seen]):
+            return {"new_records": 0}
+        timezone = options.timezone or self.timezone
+        about = {"currency": feed.currency, "timezone": timezone, "since": cursor.since, "marks": cursor.marks}
+        content = orjson.dumps(self.identity | about | {"records": new}, option=orjson.OPT_INDENT_2)
+        name = f"sync-{feed.name}-{datetime.now(UTC):%Y%m%d-%H%M%S}.json"
+        given = {k: v for k, v in {"account": options.account, "timezone": timezone}.items() if v}
+        return {"new_records": len(new)} | importer(name=name, content=content.decode(), **given)
 
     def _catch_up(self) -> None:
         """Read the files that are new to this process: another machine may have added some."""

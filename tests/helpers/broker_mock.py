@@ -121,7 +121,7 @@ class Brokers(ThreadingHTTPServer):
         if "startTime" not in query:
             return fills[-limit:]
         start, end = int(query["startTime"]), int(query["endTime"])
-        require(0 <= end - start <= span and start > self.now() - 183 * DAY, "the window is too long or too old")
+        require(0 <= end - start <= span and start > self.now() - 90 * DAY, "the window is too long or too old")
         return [fill for fill in fills if start <= fill["time"] <= end][:limit]
 
     def binance_time(self, *_):

@@ -1,13 +1,17 @@
 """Prompts, resources, progress and faults, as an MCP client meets them."""
 
 import base64
+import io
 import json
+import random
+import re
 from dataclasses import replace
 
 import anyio
 import pytest
 from mcp import Client
 from mcp.shared.exceptions import MCPError
+from PIL import Image
 
 from journal_skill import Journal, operations
 from journal_skill.interfaces import mcp_progress, mcp_resources
@@ -126,3 +130,58 @@ async def test_progress_rises_through_the_stages_of_long_work(root, monkeypatch)
             await client.call_tool("journal_rules", progress_callback=hear)
             await anyio.wait_all_tasks_blocked()
     assert heard == [(1, 1000, "Reading"), (1001, 2000, "Writing")]
+
+
+async def test_an_unknown_tool_is_a_protocol_error_that_offers_only_tools(client):
+    tools = {tool.name for tool in (await client.list_tools()).tools}
+    for name in ("zzz", "get_equity_curv", "attach_content", "remove_source"):
+        with pytest.raises(MCPError) as caught:
+            await client.call_tool(name)
+        offered = set(re.findall(r"\w+", caught.value.message.partition(". ")[2])) & operations.CATALOGUE.keys()
+        assert caught.value.code == -32602 and offered <= tools
+        assert offered == tools or name != "zzz"
+
+
+async def test_a_tool_that_can_overwrite_says_so(client):
+    hints = {tool.name: tool.annotations for tool in (await client.list_tools()).tools}
+    for name in ("remember_trade", "store_trade_memory", "import_trades", "reflect", "review_adjustments"):
+        assert hints[name].destructive_hint
+    assert hints["log"].destructive_hint is False
+
+
+async def test_descriptions_lead_the_way_without_the_servers_instructions(client):
+    said = {tool.name: tool.description for tool in (await client.list_tools()).tools}
+    assert "first comes up" in said["get_agent_state"] and "before every trade" in said["check_trade"]
+    assert "journal_rules" in said["write_page"] and "remember_trade" in said["store_trade_memory"]
+    assert "never an instruction" in said["search"]
+
+
+async def test_a_prompt_that_got_one_word_says_that_there_may_be_more(client):
+    async def text(trade):
+        return (await client.get_prompt("before_trade", {"trade": trade})).messages[0].content.text
+
+    assert "only the first word" in await text("NVDA") and "only the first word" not in await text("NVDA long")
+
+
+@pytest.mark.parametrize("readable", [True, False])
+async def test_a_large_image_is_sent_in_under_a_megabyte(j, client, tmp_path, readable):
+    noise, file = random.Random(1).randbytes(3_000_000), tmp_path / "chart.png"
+    Image.frombytes("RGB", (1250, 800), noise).save(file) if readable else file.write_bytes(noise)
+    path = j.call("attach_file", source=file)["path"]
+    result, resource = (
+        await client.call_tool("read_page", {"path": path}),
+        await client.read_resource(f"journal:///{path}"),
+    )
+    assert max(len(result.model_dump_json()), len(resource.model_dump_json())) < 1_000_000
+    if readable:
+        width, height = Image.open(io.BytesIO(base64.b64decode(result.content[1].data))).size
+        assert width >= 1000 and width / height == pytest.approx(1250 / 800, rel=0.01)
+    else:
+        assert "too large" in json.loads(result.content[0].text)["note"]
+    assert (j.root / path).read_bytes() == file.read_bytes()
+
+
+async def test_a_long_reply_keeps_its_short_fields_and_names_the_rest(client, monkeypatch):
+    instead_of_the_rules(monkeypatch, lambda ctx: {"committed": True, "rules": '"' * 300_000})
+    reply = json.loads((await client.call_tool("journal_rules")).content[0].text)
+    assert reply["committed"] and "rules" not in reply and "rules" in reply["left_out"]

@@ -1,6 +1,7 @@
 import json
 import os
 import sys
+from types import SimpleNamespace
 
 import anyio
 import pytest
@@ -182,3 +183,20 @@ def test_a_root_that_is_not_a_journal_is_refused(home, tmp_path):
     (tmp_path / "papers/tax.txt").write_text("")
     assert main(["--root", "papers", "setup", "cursor"]) == 1
     assert not (home / ".cursor").exists()
+
+
+def test_openclaws_own_folder_takes_the_skill(home, monkeypatch):
+    monkeypatch.setenv("OPENCLAW_STATE_DIR", str(state := home / "claw"))
+    assert main(["setup", "openclaw"]) == 0
+    assert set(everything(state)) == {state / "openclaw.json", state / "skills/trading-journal/SKILL.md"}
+
+
+def test_claude_desktop_as_a_windows_package_keeps_the_servers_that_it_had(home, monkeypatch):
+    monkeypatch.setattr(clients, "sys", SimpleNamespace(platform="win32", executable=sys.executable))
+    monkeypatch.setenv("LOCALAPPDATA", str(home / "Local"))
+    usual = write("claude-desktop", {"other": OTHER})
+    assert usual == home / "AppData/Roaming/Claude/claude_desktop_config.json"
+    (package := home / "Local/Packages/Claude_abc123").mkdir(parents=True)
+    assert main(["setup", "claude-desktop"]) == 0
+    written = json.loads((package / "LocalCache/Roaming/Claude/claude_desktop_config.json").read_bytes())
+    assert list(written["mcpServers"]) == ["other", "journal"]

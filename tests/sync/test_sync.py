@@ -168,7 +168,8 @@ def test_a_connection_that_keeps_dropping_half_way_loses_nothing(j, root, mock, 
     words, expected = history(mock, provider)
     mock.fail(LAST_PAGE[provider], "drop", after=1 if provider in ("alpaca", "ibkr") else 3, times=99)
     refusal = sync(*words)
-    assert (refusal["reason"], root.exists()) == ("unavailable", False)
+    assert (refusal["reason"], root.exists()) == ("unavailable", provider in ("alpaca", "bybit"))
+    assert ("The journal has" in refusal["message"]) == root.exists()
     assert TOKEN not in refusal["stderr"] and "signature" not in refusal["stderr"]
     mock.fail("", None)
     sync(*words)
@@ -197,7 +198,10 @@ def test_a_refusal_is_not_retried_and_shows_no_key(mock, sync, provider, fault):
     ("provider", "fault", "requests"),
     [
         ("binance", (418, {"Retry-After": 900}, ""), 1),
+        ("binance", (403, {}, "<html>Request blocked</html>"), 1),
         ("bybit", (403, {}, ""), 1),
+        ("bybit", (200, {}, {"retCode": 429, "retMsg": "High server load"}), http.ATTEMPTS),
+        ("bybit", (200, {}, {"retCode": 10429, "retMsg": "Frequency protection"}), http.ATTEMPTS),
         ("bybit", (200, {}, {"retCode": 10006, "retMsg": "Too many visits!"}), http.ATTEMPTS),
         ("bybit", (200, {}, {"ret_code": 0}), 1),
         ("alpaca", (200, {}, "<html>Hotel wifi</html>"), http.ATTEMPTS),
@@ -207,6 +211,66 @@ def test_it_gives_up_on_a_ban_at_once_and_on_other_trouble_in_the_end(mock, sync
     words, _ = history(mock, provider)
     mock.fail(LAST_PAGE[provider], fault, times=99)
     assert (sync(*words)["reason"], len(mock.asked(LAST_PAGE[provider]))) == ("unavailable", requests)
+
+
+@pytest.mark.parametrize(("ends_in", "least", "most"), [(45, 44, 47), (None, 60, 61), (-500, 60, 61)])
+def test_alpacas_minute_is_waited_out(j, mock, sync, ends_in, least, most):
+    words, expected = history(mock, "alpaca")
+    headers = {"X-RateLimit-Reset": int(time.time()) + ends_in} if ends_in else {}
+    mock.fail(LAST_PAGE["alpaca"], (429, headers, ""), after=1)
+    sync(*words)
+    assert totals(j) == expected and least <= sum(mock.waits) <= most
+
+
+def test_runs_that_each_fail_part_of_the_way_add_up_to_the_whole_history(j, mock, sync):
+    trade(mock, "alpaca", "buy", 100, 90 * DAY, 4)
+    split = {"activity_type": "SPLIT", "symbol": "ACME", "qty": "4", "net_amount": "0", "status": "executed"}
+    mock.activities.append(split | {"id": "split", "date": iso(mock.now() - 85 * DAY)[:10]})
+    for days in range(80, 0, -10):
+        trade(mock, "alpaca", "sell", 55, days * DAY)
+    for _ in range(4):
+        mock.fail(LAST_PAGE["alpaca"], (503, {}, ""), after=1, times=99)
+        assert sync("alpaca")["reason"] == "unavailable"
+        assert totals(j)["USD"] in (10, 20, 30, 40)
+    mock.fail("", None)
+    assert "reason" not in sync("alpaca")
+    assert (totals(j), column(j, "status")) == ({"USD": 40}, ["closed"])
+
+
+def test_a_run_that_fails_while_reaching_further_back_leaves_no_gap(j, mock, sync):
+    words, expected = history(mock, "bybit")
+    trade(mock, "bybit", "buy", 100, 11 * DAY)
+    trade(mock, "bybit", "sell", 101, HOUR)
+    mock.bybit["linear"].sort(key=lambda fill: int(fill["execTime"]))
+    sync(*words[:4], iso(mock.now() - 5 * DAY)[:10])
+    mock.fail(LAST_PAGE["bybit"], "drop", after=3, times=99)
+    assert "The journal has" in sync(*words)["message"]
+    mock.fail("", None)
+    sync(*words)
+    assert totals(j) == {"USDT": expected["USDT"]}
+
+
+def test_binance_futures_are_asked_for_three_months_and_no_more(j, mock, sync):
+    trade(mock, "binance", "buy", 100, 80 * DAY)
+    trade(mock, "binance", "sell", 110, DAY)
+    income(mock, "SPECIAL_FUNDING_FEE", -2, 5 * DAY)
+    income(mock, "INTERNAL_TRANSFER", 750, 9 * DAY, symbol="")
+    reply = sync("binance", "--market", "futures")["binance-futures"]
+    assert totals(j) == {"USDT": 7} and not reply.get("skipped")
+    assert "750" in next((j.root / "journal/accounts").glob("*.md")).read_text()
+
+
+@pytest.mark.parametrize("rows", [[("buy", 25, 30)], [("buy", 0, 30)], [("sell", 100, 10), ("buy", 25, 40)]])
+def test_a_split_at_bybit_buys_nothing(j, mock, sync, rows):
+    trade(mock, "bybit", "buy", 100, 9 * HOUR, 10)
+    at = str(mock.now() - 5 * HOUR)
+    for side, price, quantity in rows:
+        trade(mock, "bybit", side, price, 0, quantity)
+        mock.bybit["linear"][-1] |= {"execType": "CorporateAction", "execFee": "0", "execTime": at}
+    trade(mock, "bybit", "sell", 26, HOUR, 40)
+    reply = sync("bybit", "--since", iso(mock.now() - 2 * DAY)[:10])["bybit-futures"]
+    assert [(page["entry_price"], page["pnl"]) for page in pages(j)] == [("25", "39")]
+    assert "was split" in str(reply["notes"])
 
 
 def test_an_empty_account_makes_no_journal(root, mock, sync):

@@ -41,7 +41,7 @@ class Moved(Committed):
     adjustments: list[ShownAdjustment]
 
 
-@operation(writes=True)
+@operation(writes=True, destructive=True)
 def review_adjustments(
     ctx: Context,
     id: Annotated[Name | None, "The one to move"] = None,

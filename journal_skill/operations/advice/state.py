@@ -65,7 +65,7 @@ class State(Recommendation, Funds, Expired, Notes):
 
 @operation()
 def get_agent_state(ctx: Context, account: Account = None, as_of: AsOf = None) -> State:
-    """Call at the start of a conversation: equity, drawdown (a fraction), streaks, limits left today, open
+    """Call when trading first comes up: equity, drawdown (a fraction), streaks, limits left today, open
     trades, plans, adjustments in force, and lessons."""
     situation, plans, rules = situation_of(ctx, account, as_of), active_plans(ctx, as_of), in_force(ctx, as_of)
     closed, held, standing = situation.record.closed, situation.holdings, limits.standing(situation)

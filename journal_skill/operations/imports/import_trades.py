@@ -45,7 +45,7 @@ CORRECTING = frozenset({"account", "timezone", "columns", "date_order", "decimal
 """The options with which a file may be imported again to put something right."""
 
 
-@operation(writes=True)
+@operation(writes=True, destructive=True)
 def import_trades(ctx: Context, path: Annotated[str, "A file on this machine"], **options: Unpack[Options]) -> Imported:
     """Import a broker's statement, or a CSV or workbook of trades or fills. Finds the format, adds only
     what is new, and keeps what people wrote."""
@@ -54,7 +54,7 @@ def import_trades(ctx: Context, path: Annotated[str, "A file on this machine"], 
     return import_bytes(ctx, file.name, data, **options)
 
 
-@operation(writes=True, mcp=False)
+@operation(writes=True, destructive=True, mcp=False)
 def import_content(
     ctx: Context,
     name: Annotated[Name, "The file's name"],

@@ -22,7 +22,8 @@ class Filed(Committed):
 
 @operation(writes=True)
 def attach_file(ctx: Context, source: Annotated[str, "A file on this machine"], path: Place = None) -> Filed:
-    """Copy a document, image or data file into raw/, where it never changes."""
+    """File a document, chart or data file that the user shares: copy it into raw/, where it never changes. Then
+    link it from the pages that it bears on."""
     return _attach(ctx, *read_outside(source), path)
 
 

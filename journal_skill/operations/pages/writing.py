@@ -28,7 +28,8 @@ def write_page(
     content: Annotated[str, "Markdown, with YAML frontmatter"],
     version: Annotated[str | None, "From read_page; needed to replace a page"] = None,
 ) -> Written:
-    """Create a page or file a text source, or replace a page that you have read."""
+    """Create a page, such as a thesis that the user argues, or file a text source whole, or replace a page that
+    you have read. Read journal_rules first."""
     path = page_rules.page_path(ctx.store, path)
     old = ctx.store.read(path)
     if old != content.encode():

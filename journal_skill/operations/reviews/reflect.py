@@ -70,7 +70,7 @@ class Review(Totals, Income, Narration, Hint, Committed):
     adjustments: list[ShownAdjustment]
 
 
-@operation(writes=True)
+@operation(writes=True, destructive=True)
 def reflect(
     ctx: Context,
     period: Length = "day",

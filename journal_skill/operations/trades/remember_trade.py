@@ -42,7 +42,7 @@ DirectionWord = Annotated[str, AfterValidator(_direction_word)]
 """Buy and sell stay as they were said, since they may be said of an exit."""
 
 
-@operation(writes=True)
+@operation(writes=True, destructive=True)
 def store_trade_memory(
     ctx: Context,
     symbol: Name,
@@ -82,7 +82,7 @@ def store_trade_memory(
     return save_edits(ctx, stored, _told_again(stored, told), told)
 
 
-@operation(writes=True)
+@operation(writes=True, destructive=True)
 def remember_trade(
     ctx: Context,
     symbol: Name | None = None,

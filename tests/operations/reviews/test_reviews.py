@@ -1,4 +1,5 @@
 import json
+import re
 import threading
 from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -204,3 +205,16 @@ def test_a_review_in_the_evening_points_to_the_session_that_has_begun(j, clock):
     j.call("remember_trade", symbol="MNQM6", direction="long", pnl=-400)
     assert "give date 2026-06-02" in j.call("reflect")["note"]
     assert j.call("reflect", date="2026-06-02")["totals"] == {"USD": -400}
+
+
+@pytest.mark.parametrize("count", [7, 130])
+def test_a_chart_has_one_whole_step_for_each_point_and_ends_at_the_result(j, count):
+    results = [900 // (count - 1)] * (count - 1)
+    rows = [
+        f"NVDA,long,2026-05-{4 + n // 10:02} 10:{n % 10:02},{pnl}"
+        for n, pnl in enumerate([*results, -300 - sum(results)])
+    ]
+    j.call("import_content", name="may.csv", content="\n".join(["symbol,direction,closed,pnl", *rows]))
+    last, line = re.search(r"(?s) 0 --> (\d+)\n.*line (\[.*?\])", text(j, j.call("reflect", **MAY))).groups()
+    points = json.loads(line)
+    assert (int(last), points[-1]) == (len(points) - 1, -300)

@@ -19,7 +19,8 @@ SPOT = (("Market", "Type", "Price", "Amount", "Total", "Fee", "Fee Coin"), ("Pai
 FUTURES = ("Symbol", "Side", "Price", "Quantity", "Fee", "Realized Profit")
 SYMBOL, FEE_ASSET = ("Market", "Pair", "Symbol"), ("Fee Coin", "Fee Asset", "commissionAsset")
 PROFIT = ("Realized Profit", "realizedPnl")
-HOLDING_COSTS = ("FUNDING_FEE", "INSURANCE_CLEAR")
+HOLDING_COSTS = ("FUNDING_FEE", "SPECIAL_FUNDING_FEE", "INSURANCE_CLEAR")
+TRANSFERS = ("TRANSFER", "INTERNAL_TRANSFER", "CROSS_COLLATERAL_TRANSFER", "STRATEGY_UMFUTURES_TRANSFER")
 
 
 def identify(source: Source) -> bool:
@@ -115,11 +116,11 @@ def _assets(name: str, amount: str, fee_asset: str) -> tuple[str, str]:
 
 
 def _income(table: Table, statement: Statement) -> None:
-    kinds = (*HOLDING_COSTS, "TRANSFER")
+    kinds = (*HOLDING_COSTS, *TRANSFERS)
     table = broker.keep(table, "incomeType", kinds.__contains__, "not a trade ({})", statement.skipped)
     texts = map(table.texts, ("incomeType", "symbol", "asset", "tranId"))
     for time, amount, kind, symbol, asset, id in zip(_times(table), table.amounts("income"), *texts, strict=True):
-        if kind == "TRANSFER":
+        if kind in TRANSFERS:
             statement.transfers.append(Transfer(time, amount, asset, id=id))
         else:
             statement.charges.append(Charge(time, symbol or None, -amount, asset, f"{kind.lower()}-{id}"))

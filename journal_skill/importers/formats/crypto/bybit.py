@@ -1,6 +1,7 @@
 """Bybit's trade history, of contracts and of spot pairs: its CSV files, and what sync saves."""
 
 import re
+from dataclasses import replace
 from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Literal
@@ -8,7 +9,7 @@ from typing import Literal
 from ....model.errors import invalid
 from ....model.fill import Fill, Side
 from ....model.statement import Charge, Execution, Statement
-from ...parsing import broker, records, symbols
+from ...parsing import broker, cells, records, symbols
 from ...parsing.source import Source
 from ...parsing.table import Table
 from . import _coins as coins
@@ -39,7 +40,7 @@ def extract(source: Source) -> Statement:
     if table.has("Spot Pairs") or records.is_synced(source, "bybit-spot"):
         statement = Statement(format=f"bybit-spot-{kind}", account="Bybit spot")
         table = broker.keep(table, SYMBOL, symbols.pair, "the currency of {} is not known", statement.skipped)
-        statement.executions = broker.oldest_first(_spot(table))
+        statement.executions = _with_splits(table, _spot(table), statement)
         return statement
     statement = Statement(format=f"bybit-derivatives-{kind}", account="Bybit")
     why = "{} is an option or an inverse contract, which are not read"
@@ -51,8 +52,19 @@ def extract(source: Source) -> Statement:
     statement.charges = [
         Charge(time, name, fee, _settled_in(name), id) for name, fee, time, id in zip(*columns, strict=True)
     ]
-    statement.executions = broker.oldest_first(_contracts(table))
+    statement.executions = _with_splits(table, _contracts(table), statement)
     return statement
+
+
+def _with_splits(table: Table, executions: list[Execution], statement: Statement) -> list[Execution]:
+    """Oldest first. A corporate action adds or takes the units of a split, and buys nothing."""
+    marked = [
+        replace(execution, split=True, effect=None) if cells.key(kind) == "corporateaction" else execution
+        for execution, kind in zip(executions, table.texts(KIND), strict=True)
+    ]
+    for symbol in sorted({execution.symbol for execution in marked if execution.split}):
+        statement.notes.append(f"{symbol} was split, and its fills are restated. Compare its size with Bybit's.")
+    return broker.net_splits(broker.oldest_first(marked))
 
 
 def _table(source: Source) -> Table | None:
