@@ -69,6 +69,15 @@ class Charge:
 Item = Execution | Charge | Transfer | Trade
 
 
+class Cancellation(NamedTuple):
+    """A fill that the broker has taken back, whichever file has it."""
+
+    execution: Execution
+    """As it was first reported."""
+    fill_in_file: bool
+    """If not, its time is the cancellation's, and it has an id only if the cancellation names one."""
+
+
 class Skipped(NamedTuple):
     row: int
     why: str
@@ -135,6 +144,10 @@ class Statement:
     """Positions that the source itself has matched. One whose `id` is empty is given one."""
     executions: list[Execution] = field(default_factory=list)
     """Oldest first."""
+    cancellations: list[Cancellation] = field(default_factory=list)
+    """Their fills are not among `executions`."""
+    written: datetime | None = None
+    """When the broker made the file, by its own clock, if it says."""
     charges: list[Charge] = field(default_factory=list)
     transfers: list[Transfer] = field(default_factory=list)
     """Deposits and withdrawals, income, and the account's fees."""

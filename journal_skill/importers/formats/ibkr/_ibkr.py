@@ -6,11 +6,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
+from functools import partial
 from typing import Literal, NamedTuple
 
 from ....model.fill import ZERO, Fill, Side
 from ....model.instruments.options import coded_option
-from ....model.statement import Execution, Skipped, Statement
+from ....model.statement import Cancellation, Execution, Skipped, Statement
 from ....model.values import tidy
 from ...parsing import broker, symbols
 from ...parsing.table import Table
@@ -35,6 +36,8 @@ class TradeRow(NamedTuple):
     account: str
     execution: Execution
     cancelled: bool = False
+    original_id: str | None = None
+    """Of the fill that it cancels."""
 
 
 class _TradeCells(NamedTuple):
@@ -56,6 +59,7 @@ class _TradeCells(NamedTuple):
     effect: str
     notes: str
     id: str | None
+    original_id: str | None
 
 
 def account_name(number: str) -> str:
@@ -94,7 +98,8 @@ def trades(table: Table, listed: Mapping[str, Listing], skipped: list[Skipped]) 
         codes = {*re.split(r"\W+", f"{cells.effect};{cells.notes}")}
         listing = listed.get(cells.name) or Listing(symbol(cells.name, cells.description), cells.multiplier)
         cancelled = "Ca" in codes or "(CA" in cells.side.upper()
-        read.append(TradeRow(row.number, account, _execution(cells, listing, codes), cancelled))
+        original_id = None if cells.original_id == "0" else cells.original_id
+        read.append(TradeRow(row.number, account, _execution(cells, listing, codes), cancelled, original_id))
     return read
 
 
@@ -118,6 +123,7 @@ def _trade_cells(table: Table) -> Iterator[_TradeCells]:
         table.texts("Open/CloseIndicator"),
         table.texts(("Code", "Notes/Codes", "Notes")),
         broker.ids(table, "TradeID"),
+        broker.ids(table, "OrigTradeID"),
         strict=True,
     )
     return map(_TradeCells._make, columns)
@@ -129,6 +135,7 @@ def _execution(cells: _TradeCells, listing: Listing, codes: set[str]) -> Executi
     price = _cash_settlement(cells, fees, multiplier) if not cells.price and codes & {"A", "Ex"} else cells.price
     foreign = fees and cells.currency and cells.fee_currency not in ("", cells.currency)
     selling = cells.quantity < 0 or (cells.side.upper().startswith("SELL") and "(CA" not in cells.side.upper())
+    selling = selling or cells.side.upper().startswith("BUY (CA")  # a cancellation is the opposite of its fill
     side: Side = "sell" if selling else "buy"
     return Execution(
         symbol=listing.symbol,
@@ -177,25 +184,55 @@ def corporate_actions(table: Table, skipped: list[Skipped]) -> list[TradeRow]:
 
 def finish(statement: Statement, read: list[TradeRow]) -> Statement:
     """Leave out each cancelled trade with its cancellation."""
-    alike: dict[object, list[TradeRow]] = defaultdict(list)
-    for each in sorted(read, key=lambda each: each.cancelled):
-        fill = each.execution.fill
-        alike[each.execution.symbol, fill.quantity, fill.price, fill.side].append(each)
     void: set[int] = set()
-    for each in read:
-        fill = each.execution.fill
-        others = alike[each.execution.symbol, fill.quantity, fill.price, "buy" if fill.side == "sell" else "sell"]
-        if each.cancelled and id(each) not in void and others:
-            void |= {id(each), id(others.pop())}
+    for cancellation, original in _cancelled(read):
+        void |= {id(cancellation), id(original)}
+        execution = _in_account(original) if original else _as_first_reported(cancellation)
+        statement.cancellations.append(Cancellation(execution, fill_in_file=original is not None))
     statement.skipped += [Skipped(each.row, "the trade was cancelled") for each in read if id(each) in void]
     statement.account = statement.account or account_name(min((each.account for each in read), default=""))
-    executions = [
-        replace(each.execution, account=account_name(each.account) if each.account else None)
-        for each in read
-        if id(each) not in void
-    ]
+    executions = [_in_account(each) for each in read if id(each) not in void]
     statement.executions = broker.net_splits(sorted(executions, key=broker.time_of))
     return statement
+
+
+def _cancelled(read: list[TradeRow]) -> Iterator[tuple[TradeRow, TradeRow | None]]:
+    """Each cancellation, with its fill if the file has that. An activity statement marks both."""
+    alike: dict[object, list[TradeRow]] = defaultdict(list)
+    for each in read:
+        fill = each.execution.fill
+        alike[each.account, each.execution.symbol, fill.quantity, fill.price].append(each)
+    for rows in alike.values():
+        while cancellation := next((each for each in reversed(rows) if each.cancelled), None):
+            rows.remove(cancellation)
+            fitting = [each for each in rows if _may_cancel(cancellation, each)]
+            if original := max(fitting, key=partial(_likelihood, cancellation), default=None):
+                rows.remove(original)
+            yield cancellation, original
+
+
+def _may_cancel(cancellation: TradeRow, row: TradeRow) -> bool:
+    undoing, fill = cancellation.execution.fill, row.execution.fill
+    if cancellation.original_id and fill.id:
+        return cancellation.original_id == fill.id
+    return fill.side != undoing.side and (row.cancelled or fill.time <= undoing.time)
+
+
+def _likelihood(cancellation: TradeRow, row: TradeRow) -> tuple[bool, bool, bool, datetime]:
+    """A fill that is booked again follows the cancellation."""
+    fill = row.execution.fill
+    return row.cancelled, fill.id == cancellation.execution.fill.id, row.row < cancellation.row, fill.time
+
+
+def _in_account(row: TradeRow) -> Execution:
+    return replace(row.execution, account=account_name(row.account) if row.account else None)
+
+
+def _as_first_reported(cancellation: TradeRow) -> Execution:
+    undoing = cancellation.execution.fill
+    side: Side = "buy" if undoing.side == "sell" else "sell"
+    fill = Fill(undoing.time, side, undoing.quantity, undoing.price, id=cancellation.original_id)
+    return replace(_in_account(cancellation), fill=fill)
 
 
 def _multiplier(kind: str, stated: Decimal | None, points: Decimal, proceeds: Decimal | None) -> Decimal | None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from typing import Any, get_args
 
 from ....model.account import TransferKind
@@ -75,8 +76,17 @@ def _xml(source: Source, statement: Statement) -> Sections:
     for report in root.iter("FlexStatement"):
         base = next((about.get("currency") for about in report.iter("AccountInformation")), None)
         shared = {"accountId": report.get("accountId"), "baseCurrency": base}
+        statement.written = _generated(report.get("whenGenerated", ""))
         numbered += [(row.sourceline, {"element": row.tag, **shared, **row.attrib}) for row in report.iterfind("*/*")]
     return _by_element(source, numbered)
+
+
+def _generated(text: str) -> datetime | None:
+    """Only a layout that begins with the year leaves no doubt."""
+    try:
+        return datetime.fromisoformat(text.replace(";", "T")).replace(tzinfo=broker.EASTERN)
+    except ValueError:
+        return None
 
 
 def _by_element(source: Source, numbered: Iterable[tuple[int, Mapping[str, Any]]]) -> Sections:
