@@ -10,6 +10,13 @@ from .trade import Trade
 
 READING = 2
 """Goes up when the same bytes come to mean more. Files that were read before then are not read afresh unasked."""
+ANY_ACCOUNT = ("Tradovate", "TopstepX", "cTrader")
+"""Some of these brokers' reports name the account, as `Tradovate A1`, and some do not."""
+
+
+def narrows(account: str | None, broker: str | None) -> bool:
+    """Whether `account` says which of the broker's accounts it is, where `broker` does not."""
+    return broker in ANY_ACCOUNT and (account or "").startswith(f"{broker} ")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -39,8 +46,13 @@ class Origin:
         """Equal fills in two accounts are two fills, as when one account copies another."""
         if self.account is None or other.account is None or fold(self.account) == fold(other.account):
             return True
+        if self._may_be(other) or other._may_be(self):
+            return True
         stated = self.stated_account
         return stated == other.stated_account and stated in (self.account, other.account)
+
+    def _may_be(self, named: "Origin") -> bool:
+        return self.account == self.stated_account and narrows(named.stated_account, self.account)
 
 
 @dataclass(frozen=True, slots=True)

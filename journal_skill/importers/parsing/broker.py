@@ -16,8 +16,9 @@ EASTERN = ZoneInfo("America/New_York")
 SIDES: dict[str, Side] = {"buy": "buy", "long": "buy", "sell": "sell", "short": "sell", "sell_short": "sell"}
 
 
-def sides(table: Table, column: Column) -> list[Side]:
-    texts = table.texts(column)
+def sides(table: Table, column: Column, texts: Sequence[str] | None = None) -> list[Side]:
+    """`texts` stands in for the column's cells, where a broker has words of its own."""
+    texts = table.texts(column) if texts is None else texts
     for row, text in zip(table.rows, texts, strict=True):
         if text.lower() not in SIDES:
             raise table.error(row, column, text, "which is neither buy nor sell. Correct it")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...model.account import Transfer
-from ...model.imported import READING, ImportLog, LoggedItem, Origin, symbol_of, time_of
+from ...model.imported import READING, ImportLog, LoggedItem, Origin, narrows, symbol_of, time_of
 from ...model.names import digest, fold
 from ...model.statement import Item, Statement
 from . import earlier_reading
@@ -63,8 +63,8 @@ def _add(found: Addition, known: list[LoggedItem], new: list[LoggedItem], origin
 
 
 def _in_account_of(met: set[Origin], origin: Origin) -> Origin:
-    """A file that repeats an account's fills is of that account."""
-    accounts = sorted({other.account for other in met if other.account})
+    """A file that repeats an account's fills is of that account, unless only this file says which it is."""
+    accounts = sorted({other.account for other in met if other.account and not narrows(origin.account, other.account)})
     return replace(origin, account=accounts[0]) if accounts and origin.account not in accounts else origin
 
 
@@ -93,7 +93,8 @@ def _moves(known: Origin, new: Origin) -> bool:
 def _usual_name(log: ImportLog, stated: str | None) -> str | None:
     """The name that the user has given this account before, if there is just one."""
     names = {o.account for o in log.origins if stated and o.stated_account == stated and o.account != stated}
-    return names.pop() if len(names) == 1 else stated
+    names = {name for name in names if not narrows(name, stated)}
+    return names.pop() if len(names) == 1 else earlier_reading.account_as_logged(log, stated)
 
 
 def _by_account(statement: Statement) -> dict[str | None, list[Item]]:

@@ -10,7 +10,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from ...model.account import Transfer
-from ...model.imported import READING, ImportLog, LoggedItem, symbol_of, time_of
+from ...model.imported import ANY_ACCOUNT, READING, ImportLog, LoggedItem, narrows, symbol_of, time_of
 from ...model.instruments.futures import read_future
 from ...model.instruments.instrument import TICKER, Instrument, instrument
 from ...model.instruments.options import under_index
@@ -45,6 +45,15 @@ def spelled_as_logged(known: Sequence[LoggedItem], new: list[LoggedItem]) -> lis
     logged = {symbol_of(entry.item) for entry in known}
     outdated = {symbol_of(entry.item) for entry in known if entry.origin.is_outdated}
     return _respelled(new, {own: index for own, index in weeklies.items() if index in outdated and own not in logged})
+
+
+def account_as_logged(log: ImportLog, stated: str | None) -> str | None:
+    """Tradovate's accounts were logged without their names. The first that a file names goes on with that history."""
+    unnamed = {o.account for o in log.origins if o.is_outdated and narrows(stated, o.stated_account)}
+    if len(unnamed) != 1:
+        return stated
+    named = {o.stated_account for o in log.origins if o.account in unnamed and o.stated_account not in ANY_ACCOUNT}
+    return unnamed.pop() if named <= {stated} else stated
 
 
 def restated(known: Sequence[LoggedItem], new: Sequence[LoggedItem], *, afresh: bool) -> dict[str, LoggedItem]:

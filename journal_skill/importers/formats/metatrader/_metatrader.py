@@ -66,7 +66,7 @@ def levels(**prices: Decimal | None) -> dict[str, Value]:
     return {name: f"{price:f}" for name, price in prices.items() if price}
 
 
-def balance_row(time: datetime, amount: Decimal, comment: str, id: str) -> Transfer:
+def balance_row(time: datetime, amount: Decimal, comment: str, id: str | None) -> Transfer:
     """Many brokers book dividends, interest and fees as they do deposits, and only the comment tells."""
     return Transfer(time, amount, note=comment[:200], id=id, kind=cash.kind_in(comment) or "transfer")
 

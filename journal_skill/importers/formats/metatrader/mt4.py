@@ -2,9 +2,11 @@
 
 import re
 from decimal import Decimal
+from itertools import takewhile
 
 from ....model.account import Transfer
 from ....model.fill import ZERO
+from ....model.instruments.currencies import FIAT
 from ....model.statement import Skipped, Statement
 from ....model.trade import DIRECTIONS, Trade
 from ...parsing.source import Source
@@ -12,6 +14,7 @@ from ...parsing.table import Table
 from ._metatrader import SIDES, TIME, amount, balance_row, labelled, levels, looks_like, tables
 
 TICKET, OPENED, TYPE, SIZE, ITEM, ENTRY, STOP, TARGET, CLOSED, EXIT, COMMISSION, TAXES, SWAP, PROFIT = range(14)
+ARCHIVED = "PROFIT"
 SAVED = re.compile(r"\d{4} \w+ \d\d?, \d\d:\d\d")
 
 
@@ -21,11 +24,10 @@ def identify(source: Source) -> bool:
 
 def extract(source: Source) -> Statement:
     number = re.match(r"\d+", labelled(source, "Account|A/C No")) or re.search(r"(?<=Statement: )\d+", source.head)
-    currency = re.match(r"[A-Z]{3,4}\b", labelled(source, "Currency"))
     statement = Statement(
         format="mt4-statement",
         account=f"MT4 {number[0]}" if number else None,
-        currency=currency[0] if currency else None,
+        currency=_currency(source),
         stated_net=amount(labelled(source, "Closed Trade P/L|Closed P/L")),
     )
     for table in tables(source, OPENED):
@@ -34,6 +36,11 @@ def extract(source: Source) -> Statement:
         statement.trades += _trades(trades)
         statement.transfers += _transfers(transfers)
         statement.skipped += [Skipped(row.number, _why(row.cell(TYPE))) for row in rest.rows]
+    if sums := sum(trade.symbol == ARCHIVED and not trade.entry_price for trade in statement.trades):
+        statement.notes.append(
+            f"{sums} rows are the broker's sums of trades that it has archived. Each is one trade in {ARCHIVED}, "
+            "as it does in the statement. Delete those pages to keep them out of averages."
+        )
     statement.opening_balance = _opening_balance(source, statement)
     if statement.opening_balance is None:
         statement.notes.append(
@@ -46,6 +53,15 @@ def extract(source: Source) -> Statement:
             "Set stop_price on a trade whose first stop is known."
         )
     return statement
+
+
+def _currency(source: Source) -> str | None:
+    """In another language, it is the code that follows a label above the trades."""
+    if stated := re.match(r"[A-Z]{3,4}\b", labelled(source, "Currency")):
+        return stated[0]
+    above = takewhile(lambda row: not TIME.match(row.cell(OPENED)), source.rows)
+    values = (cell.rpartition(":")[2].strip() for row in above for cell in row.cells if ":" in cell)
+    return next((value for value in values if value in FIAT), None)
 
 
 def _opening_balance(source: Source, statement: Statement) -> Decimal | None:

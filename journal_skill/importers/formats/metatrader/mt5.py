@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from decimal import Decimal
 from itertools import islice
 from typing import Literal
@@ -10,9 +9,9 @@ from typing import Literal
 from ....model.account import Transfer, TransferKind
 from ....model.consistency import CENT
 from ....model.fill import ZERO
-from ....model.names import digest
 from ....model.statement import Charge, Execution, Skipped, Statement
 from ....model.trade import DIRECTIONS, Trade
+from ...parsing import platforms
 from ...parsing.source import Source
 from ...parsing.table import Table
 from ._metatrader import SIDES, amount, balance_row, labelled, levels, looks_like
@@ -156,15 +155,11 @@ def _is_test(source: Source, deals: Table) -> bool:
 
 
 def _as_backtest(statement: Statement, source: Source) -> None:
-    """Each run is an account of its own, so that simulated trades mix neither with real ones nor with another run's."""
     values = (next(filter(None, row.cells[1:]), "") for row in source.rows if row.cell(0).endswith(":"))
     expert, *settings = islice(values, 11)
-    run = digest(repr([(e.fill.id, float(e.fill.price), float(e.fill.quantity)) for e in statement.executions]), 4)
-    statement.format, statement.account = "mt5-tester", f"Backtest {expert[:36]} {run}"
+    run = [(e.fill.id, float(e.fill.price), float(e.fill.quantity)) for e in statement.executions]
+    platforms.as_backtest(statement, expert, run)
+    statement.format = "mt5-tester"
     statement.currency = next((value for value in settings[2:] if re.fullmatch("[A-Z]{3}", value)), None)
-    statement.executions = [
-        replace(e, details={**(e.details or {}), "tags": ["backtest"]}) for e in statement.executions
-    ]
     if statement.transfers and statement.opening_balance == 0:
         statement.opening_balance = statement.transfers.pop(0).amount
-    statement.notes.append(f"These are simulated trades. They are tagged backtest, in the account {statement.account}.")

@@ -3,27 +3,31 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from ...model.fill import Fill, Side
-from ...model.statement import Execution, Statement
-from ...model.values import tidy
-from ..parsing import broker
-from ..parsing.source import Source
-from ..parsing.table import Table
+from ....model.fill import Fill, Side
+from ....model.statement import Execution, Statement
+from ....model.values import tidy
+from ...parsing import broker, platforms
+from ...parsing.source import Source
+from ...parsing.table import Table
 
 PAIRS = ("buyFillId", "sellFillId", "buyPrice", "sellPrice")
 RESULT = ("pnl", "P/L")
 LIST = ("B/S", "Contract", "Product")
+CASH = ("Transaction ID", "Delta", "Cash Change Type")
 LEGS: dict[Side, str] = {"buy": "boughtTimestamp", "sell": "soldTimestamp"}
 
 
 def identify(source: Source) -> bool:
-    return bool(source.table(*PAIRS) or source.table(*LIST))
+    return bool(source.table(*PAIRS) or source.table(*LIST) or source.table(*CASH))
 
 
 def extract(source: Source) -> Statement:
+    if source.table(*CASH):
+        raise platforms.other_report(source, "Tradovate's Cash History", "Performance, and Fills for the commission")
     statement = Statement(format="tradovate-performance-csv", account="Tradovate", currency="USD")
     if table := source.table(*PAIRS):
-        table = broker.keep(table, "buyPrice", lambda price: price[-1:].isdigit(), "it has no price", statement.skipped)
+        why = "an open position, which comes in when it is closed"
+        table = broker.keep(table, "buyPrice", lambda price: price[-1:].isdigit(), why, statement.skipped)
         statement.stated_net = sum(table.amounts(RESULT), Decimal(0))
         executions = _paired(table)
     else:
@@ -36,6 +40,7 @@ def extract(source: Source) -> Statement:
         elif table.has("commission"):
             statement.notes.append("The fees are Tradovate's commission: the file has no exchange or clearing fees.")
         executions = _listed(table)
+        statement.notes += platforms.note_unless_flat(executions)
     statement.executions = broker.in_sequence(executions)
     return statement
 
@@ -62,10 +67,8 @@ def _paired(table: Table) -> list[Execution]:
 
 
 def _accounts(table: Table) -> list[str | None]:
-    """Named only where there are several, as Performance names none."""
-    names = table.texts("Account")
-    several = len(set(names)) > 1
-    return [f"Tradovate {name[:40]}" if several else None for name in names]
+    """Performance names none."""
+    return [f"Tradovate {name[:40]}" if name else None for name in table.texts("Account")]
 
 
 def _listed(table: Table) -> list[Execution]:

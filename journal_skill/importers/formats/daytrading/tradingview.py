@@ -3,14 +3,15 @@
 import re
 from decimal import Decimal
 
-from ...model.fill import Fill
-from ...model.instruments.currencies import QUOTES
-from ...model.instruments.instrument import instrument
-from ...model.statement import Execution, Statement
-from ..parsing import broker, symbols
-from ..parsing.source import Source
+from ....model.fill import Fill
+from ....model.instruments.currencies import QUOTES
+from ....model.instruments.instrument import instrument
+from ....model.statement import Execution, Statement
+from ...parsing import broker, platforms, symbols
+from ...parsing.source import Source
 
 HEADINGS = ("Symbol", "Side", "Fill Price", "Placing Time", "Closing Time")
+BALANCES = ("Time", "Balance Before", "Balance After", "Action")
 FUTURE = re.compile(r".+(\d!|[FGHJKMNQUVXZ]20\d\d)")
 EXITS = ("take profit", "stop loss")
 CURRENCIES = {
@@ -23,12 +24,14 @@ SHARE_EXCHANGES = {"NASDAQ", "NYSE", "AMEX", "BATS", "OTC", *CURRENCIES}
 
 
 def identify(source: Source) -> bool:
-    return source.table(*HEADINGS) is not None
+    balances = source.table(*BALANCES)
+    return bool(source.table(*HEADINGS) or (balances and "position for symbol" in source.head))
 
 
 def extract(source: Source) -> Statement:
     table = source.table(*HEADINGS)
-    assert table
+    if table is None:
+        raise platforms.other_report(source, "the balance history of TradingView's paper trading", "its Order History")
     statement = Statement(format="tradingview-paper-csv", account="TradingView paper", currency="USD")
     if table.has("Status"):
         table = broker.keep(
@@ -62,4 +65,5 @@ def extract(source: Source) -> Statement:
             )
         )
     statement.executions = broker.in_sequence(executions)
+    statement.notes += platforms.note_unless_flat(executions)
     return statement

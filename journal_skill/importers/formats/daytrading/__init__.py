@@ -1,0 +1,1 @@
+"""Day traders' brokers and charting platforms."""

@@ -1,0 +1,1 @@
+"""Forex and CFD histories, other than MetaTrader's own."""

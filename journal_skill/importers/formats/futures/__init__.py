@@ -1,0 +1,1 @@
+"""The platforms of futures brokers and prop firms."""
