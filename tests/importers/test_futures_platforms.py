@@ -67,7 +67,7 @@ def test_ninjatrader_executions_repeat_its_trades(j):
 
 
 @pytest.mark.parametrize(
-    ("profit", "pnl", "fees"), [("$48.10", "48.1", "1.9"), ("48.10", "48.1", "1.9"), ("$50.00", "49.22", "0.78")]
+    ("profit", "pnl", "fees"), [("$48.10", "48.1", "1.90"), ("48.10", "48.1", "1.90"), ("$50.00", "49.22", "0.78")]
 )
 def test_ninjatrader_prices_show_which_fees_are_in_its_profit(j, profit, pnl, fees):
     load(j, NINJA, f"MNQ SEP26,A,,Long,1,20000,20025,7/20/2026 9:12,7/20/2026 9:13,{profit},$0.78")
