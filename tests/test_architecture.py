@@ -35,8 +35,8 @@ FILES = {
 }
 TREES = {module: ast.parse(file.read_text(encoding="utf-8")) for module, file in FILES.items()}
 SQL = re.compile(r"\b(SELECT|INSERT|UPDATE|DELETE FROM|CREATE TABLE|WHERE|PRAGMA) ")
-READ_OTHERS_DATABASES = {"journal_skill.importers.formats.tradememory"}
-"""A format that is itself SQLite."""
+READ_OTHERS_DATABASES = {"journal_skill.importers.parsing.database"}
+"""For the formats that are themselves SQLite."""
 GIT_CALL = re.compile(r"git\.(start|attempt|run|text|ask|about|read)$")
 
 

@@ -8,6 +8,7 @@ from types import ModuleType
 from ..model.errors import invalid
 from ..model.statement import Statement
 from . import formats
+from .parsing.file import DATABASE
 from .parsing.source import Source
 from .spreadsheet import sheet
 
@@ -25,6 +26,8 @@ def read(source: Source) -> Statement:
     claims = [] if source.columns else [name for name, module in known().items() if module.identify(source)]
     if len(claims) > 1:
         raise invalid(f"{source.name} looks like both {' and '.join(claims)}. Import each broker's file by itself.")
+    if not claims and source.data.startswith(DATABASE):
+        raise invalid(f"{source.name} is a database of no known program. Export its trades as CSV.")
     statement: Statement = (known()[claims[0]] if claims else sheet).extract(source)
     statement.currency = statement.currency or source.currency
     return statement

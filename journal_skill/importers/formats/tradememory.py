@@ -1,20 +1,17 @@
 """The SQLite database of tradememory-protocol. A trade is in `trade_records`, in `episodic_memory`, or in both."""
 
-import sqlite3
 from collections.abc import Mapping
-from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, timedelta
 from typing import Any
 
 import orjson
 
-from ...model.errors import JournalError, invalid
+from ...model.errors import JournalError
 from ...model.statement import Skipped, Statement
 from ...model.trade import PROSE, Trade, from_properties
 from ...model.values import Value
-from ..parsing import records
-from ..parsing.file import DATABASE
+from ..parsing import database, records
 from ..parsing.source import Source
 from ..spreadsheet import headings
 
@@ -38,13 +35,11 @@ BOOKKEEPING = {"retrieval_strength", "retrieval_count", "last_retrieved", "creat
 
 
 def identify(source: Source) -> bool:
-    return source.data.startswith(DATABASE)
+    return any(database.columns(source, table) for table in TABLES)
 
 
 def extract(source: Source) -> Statement:
-    tables = _tables(source)
-    if not tables.keys() & TABLES:
-        raise invalid(f"{source.name} is a database, but not tradememory-protocol's. Export its trades as CSV.")
+    tables = database.tables(source, *TABLES, "prospective_memory")
     merged: dict[object, dict[str, Any]] = {}
     for row in (row for table in TABLES for row in tables.get(table, ())):
         merged.setdefault(row.get("id"), {}).update(_flat(row))
@@ -58,18 +53,6 @@ def extract(source: Source) -> Statement:
     if plans := sum(plan.get("status") == "active" for plan in tables.get("prospective_memory", ())):
         statement.notes.append(f"{plans} active plans were not copied. Make them again with create_trading_plan.")
     return statement
-
-
-def _tables(source: Source) -> dict[str, list[dict[str, Any]]]:
-    try:
-        with closing(sqlite3.connect(":memory:")) as db:
-            db.deserialize(source.data[:18] + b"\1\1" + source.data[20:])  # in memory it can have no write-ahead log
-            db.row_factory = sqlite3.Row
-            present = {row["name"] for row in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
-            wanted = present & {*TABLES, "prospective_memory"}
-            return {name: [dict(row) for row in db.execute(f"SELECT * FROM {name}")] for name in wanted}
-    except sqlite3.Error as error:
-        raise invalid(f"{source.name} cannot be read ({error}). Stop its server, and copy it again.") from None
 
 
 def _flat(row: Mapping[str, Any]) -> dict[str, Any]:

@@ -166,6 +166,11 @@ def _by_id(entry: LoggedItem) -> Hashable | None:
     return (id, _content(entry)) if (id := _id(entry)) else None
 
 
+def _coins_moved(entry: LoggedItem) -> Hashable | None:
+    item = entry.item
+    return (item.symbol, item.fill.side, item.fill.quantity) if isinstance(item, Execution) and item.spot else None
+
+
 def _trade_id(entry: LoggedItem) -> Hashable | None:
     return (entry.item.id, entry.item.symbol) if isinstance(entry.item, Trade) and entry.item.id else None
 
@@ -214,6 +219,13 @@ def _rounded(a: LoggedItem, b: LoggedItem) -> bool:
     return abs(_seconds(a) - _seconds(b)) < min(_roundness(rough), 60)
 
 
+def _price_worked_out(a: LoggedItem, b: LoggedItem) -> bool:
+    """An exchange's ledger has no price, and its rounded amounts give one that is a little off."""
+    assert isinstance(a.item, Execution) and isinstance(b.item, Execution)
+    one, other = a.item.fill.price, b.item.fill.price
+    return _not_told_apart(a, b) and abs(one - other) <= one / 100
+
+
 def _other_zone(a: LoggedItem, b: LoggedItem) -> bool:
     """A file that names no zone was read on the wrong clock."""
     if not (a.origin.zone_assumed or b.origin.zone_assumed) or not _not_told_apart(a, b):
@@ -232,6 +244,7 @@ _ROUNDS = (
     _PairingRound(_content, 0, _not_told_apart),
     _PairingRound(_content, FARTHEST, _rounded),
     _PairingRound(_content, 14 * 3600, _other_zone),
+    _PairingRound(_coins_moved, 1, _price_worked_out),
     _PairingRound(_entry_of_trade, 0, lambda a, b: _now_closed(a, b) and _not_told_apart(a, b)),
 )
 

@@ -142,7 +142,8 @@ class _Holdings:
         return run or (self._open.get((execution.position, side)) if execution.removal else None)
 
     def _fill(self, leg: _TradeFill) -> None:
-        if self._dust and leg.fill.side == "sell" and leg.execution.effect != "open":
+        same_wallet = self._dust and self._dust[-1].execution.position == leg.execution.position
+        if same_wallet and leg.fill.side == "sell" and leg.execution.effect != "open":
             self._draw_dust(leg)
         run = self._closed_by(leg)
         closing = _only_closes(leg, run)

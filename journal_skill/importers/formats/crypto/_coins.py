@@ -1,17 +1,26 @@
 """Fills on a coin exchange, where a fee may be paid in either asset of the pair, or in a third."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime, tzinfo
 from decimal import Decimal
+from typing import NamedTuple
 
 from ....model.fill import ZERO, Fill
+from ....model.instruments.currencies import DOLLAR_COINS, FIAT
 from ....model.statement import Execution
+from ....model.values import tidy
 from ...parsing import cells
-from ...parsing.table import Table
+from ...parsing.table import Column, Table
 
 AMOUNT = re.compile(r"([-+]?[\d.,]+(?:[eE][-+]\d+)?) ?([A-Za-z].*)")
+COIN_MOVED = "a coin was sent or received, which opens and closes no trade"
+
+
+def is_money(asset: str) -> bool:
+    return asset in FIAT or asset in DOLLAR_COINS
 
 
 def with_unit(text: str, likely: Iterable[str]) -> tuple[str, str]:
@@ -23,6 +32,17 @@ def with_unit(text: str, likely: Iterable[str]) -> tuple[str, str]:
     return (found[1], found[2].upper()) if found and not cells.PLAIN.fullmatch(text) else (text, "")
 
 
+class WithUnits(NamedTuple):
+    figures: list[str]
+    units: list[str]
+
+
+def with_units(table: Table, column: Column, pairs: Iterable[tuple[str, str]]) -> WithUnits:
+    """A column in which each figure may be followed by its asset."""
+    cut = [with_unit(text, (*pair, "BNB")) for text, pair in zip(table.texts(column), pairs, strict=True)]
+    return WithUnits([figure for figure, _ in cut], [unit for _, unit in cut])
+
+
 def times(table: Table, heading: str, texts: list[str], zone: tzinfo) -> list[datetime]:
     """To the second, as the exchanges' files have them. A heading such as `Date(UTC+8)` outranks `zone`."""
     stated = re.search(r"UTC ?(?:[-+][\d:]+)?", heading.upper())
@@ -31,7 +51,7 @@ def times(table: Table, heading: str, texts: list[str], zone: tzinfo) -> list[da
 
 
 def time_heading(table: Table) -> str:
-    timed = (name for name in table.header.cells if re.match(r"(transaction|exec)?(date|time)", cells.key(name)))
+    timed = (name for name in table.header.cells if re.match(r"(transaction|exec|utc)?(date|time)", cells.key(name)))
     return next(timed, "Time")
 
 
@@ -43,3 +63,26 @@ def paying(execution: Execution, fee: Decimal | None, asset: str, base: str | No
     if asset == base:
         return replace(execution, fill=free, base_fee=fee)
     return replace(execution, fill=free, other_fee=(fee, asset))
+
+
+def spot(base: str, quote: str, fill: Fill) -> Execution:
+    """Its `base_fee` is 0 and not None, so that another report of the same fill cannot add its fee a second time."""
+    return Execution(symbol=base + quote, fill=fill, currency=quote, spot=True, position="spot", base_fee=ZERO)
+
+
+def price(value: Decimal, quantity: Decimal) -> Decimal:
+    """To 14 figures, which gives the value back to well within a cent."""
+    exact = value / quantity
+    return tidy(exact, max(0, 13 - exact.adjusted()))
+
+
+def on_several_pairs(executions: Iterable[Execution]) -> list[str]:
+    """A note, if a coin may have been bought for one currency and sold for another."""
+    quotes: dict[str, set[str]] = defaultdict(set)
+    for execution in executions:
+        if execution.spot and execution.currency:
+            quotes[execution.symbol.removesuffix(execution.currency)].add(execution.currency)
+    names = ", ".join(sorted(base for base, found in quotes.items() if len(found) > 1)[:8])
+    return (
+        [f"Traded against several currencies: {names}. A sale closes only purchases in its own pair."] if names else []
+    )

@@ -11,7 +11,7 @@ from ....model.instruments.currencies import QUOTES
 from ....model.statement import Charge, Execution, Statement
 from ...parsing import broker, cells, records, symbols
 from ...parsing.source import Source
-from ...parsing.table import Column, Table
+from ...parsing.table import Table
 from . import _coins as coins
 
 SPOT = (("Market", "Type", "Price", "Amount", "Total", "Fee", "Fee Coin"), ("Pair", "Side", "Price", "Executed", "Fee"),
@@ -39,6 +39,7 @@ def extract(source: Source) -> Statement:
     table = broker.keep(table, SYMBOL, _pair, "the currency of {} is not known", statement.skipped)
     executions = _executions(table, futures)
     statement.executions = broker.in_sequence(executions)
+    statement.notes += coins.on_several_pairs(executions)
     if futures and source.kind != "json":
         statement.notes.append("Binance's trade history has no funding, so the results are before funding.")
     return statement
@@ -53,7 +54,7 @@ def _pair(symbol: str) -> tuple[str, str] | None:
     return symbols.pair(re.sub(r"[_ ].*", "", symbol.upper()))
 
 
-def _times(table: Table) -> list[datetime]:
+def times(table: Table) -> list[datetime]:
     """The newer files write 26-03-17 for 17 March 2026, and name their zone in the file's name alone."""
     heading, source = coins.time_heading(table), table.source
     newer = cells.key(heading).startswith("time")
@@ -67,23 +68,18 @@ def _executions(table: Table, futures: bool) -> list[Execution]:
     names = broker.names(table, SYMBOL)
     pairs = [_assets(*texts) for texts in zip(names, table.texts("Amount"), table.texts(FEE_ASSET), strict=True)]
 
-    def cut(column: Column) -> list[tuple[str, str]]:
-        return [coins.with_unit(text, (*pair, "BNB")) for text, pair in zip(table.texts(column), pairs, strict=True)]
-
-    def figures(column: Column) -> list[str]:
-        return [number for number, _ in cut(column)]
-
     size, cost = ("Executed", "Quantity", "qty", "Amount"), ("Fee", "commission")
+    sizes, prices, fees, profits = (coins.with_units(table, column, pairs) for column in (size, "Price", cost, PROFIT))
     sides: list[Side] = ["buy" if text == "true" else "sell" for text in table.texts("isBuyer")]
     columns = (
-        _times(table),
+        times(table),
         sides if table.has("isBuyer") else broker.sides(table, ("Side", "Type")),
-        broker.sizes(table, size, figures(size)),
-        table.amounts("Price", figures("Price")),
-        table.numbers(cost, figures(cost)),
-        [unit for _, unit in cut(cost)],
+        broker.sizes(table, size, sizes.figures),
+        table.amounts("Price", prices.figures),
+        table.numbers(cost, fees.figures),
+        fees.units,
         table.texts(FEE_ASSET),
-        table.numbers(PROFIT, figures(PROFIT)),
+        table.numbers(PROFIT, profits.figures),
         table.texts("positionSide"),
         broker.ids(table, ("Trade ID", "id")),
     )
@@ -119,7 +115,7 @@ def _income(table: Table, statement: Statement) -> None:
     kinds = (*HOLDING_COSTS, *TRANSFERS)
     table = broker.keep(table, "incomeType", kinds.__contains__, "not a trade ({})", statement.skipped)
     texts = map(table.texts, ("incomeType", "symbol", "asset", "tranId"))
-    for time, amount, kind, symbol, asset, id in zip(_times(table), table.amounts("income"), *texts, strict=True):
+    for time, amount, kind, symbol, asset, id in zip(times(table), table.amounts("income"), *texts, strict=True):
         if kind in TRANSFERS:
             statement.transfers.append(Transfer(time, amount, asset, id=id))
         else:

@@ -41,6 +41,7 @@ def extract(source: Source) -> Statement:
         statement = Statement(format=f"bybit-spot-{kind}", account="Bybit spot")
         table = broker.keep(table, SYMBOL, symbols.pair, "the currency of {} is not known", statement.skipped)
         statement.executions = _with_splits(table, _spot(table), statement)
+        statement.notes += coins.on_several_pairs(statement.executions)
         return statement
     statement = Statement(format=f"bybit-derivatives-{kind}", account="Bybit")
     why = "{} is an option or an inverse contract, which are not read"
@@ -117,19 +118,20 @@ def _contracts(table: Table) -> list[Execution]:
 
 def _spot(table: Table) -> list[Execution]:
     """Where no asset is named, a fee is taken from what is received, and a rebate is paid in what is given."""
+    pairs = [symbols.pair(name) or ("", "") for name in broker.names(table, SYMBOL)]
+    sizes, prices, fees = (coins.with_units(table, column, pairs) for column in (QUANTITY, PRICE, FEE))
     columns = (
-        broker.names(table, SYMBOL),
+        pairs,
         broker.sides(table, ("Direction", "side")),
-        broker.sizes(table, QUANTITY),
-        table.amounts(PRICE),
-        table.numbers(FEE),
+        broker.sizes(table, QUANTITY, sizes.figures),
+        table.amounts(PRICE, prices.figures),
+        table.numbers(FEE, fees.figures),
         table.numbers("ExecFeeV2" if table.has("Spot Pairs") else None),
-        table.texts(FEE_ASSET),
+        [asset or unit for asset, unit in zip(table.texts(FEE_ASSET), fees.units, strict=True)],
         *_times_and_ids(table),
     )
     executions = []
-    for name, side, quantity, price, fee, newer_fee, asset, time, id in zip(*columns, strict=True):
-        base, quote = symbols.pair(name) or ("", "")
+    for (base, quote), side, quantity, price, fee, newer_fee, asset, time, id in zip(*columns, strict=True):
         fee = newer_fee or fee
         fill = Fill(time, side, quantity, price, id=id)
         execution = Execution(symbol=base + quote, fill=fill, currency=quote, spot=True, position="spot")
