@@ -185,3 +185,12 @@ def test_what_cannot_be_read_right_is_refused_with_what_to_export(j, lines, advi
     with pytest.raises(JournalError, match=advice):
         load(j, *lines)
     assert not pages(j)
+
+
+def test_rows_that_an_earlier_version_took_for_a_sheet_are_not_added_again(j, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("journal_skill.importers.registry.known", dict)
+        earlier.setattr("journal_skill.importers.reconcile.add_statement.READING", 1)
+        assert load(j, *SCALED[:3], name="earlier.csv")["format"] == "spreadsheet"
+    reply = load(j, *SCALED)
+    assert (reply["imported"], len(pages(j)), totals(j)) == (1, 3, {"USD": 17})

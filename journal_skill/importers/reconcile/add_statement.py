@@ -9,7 +9,7 @@ from ...model.account import Transfer
 from ...model.imported import READING, ImportLog, LoggedItem, Origin, narrows, symbol_of, time_of
 from ...model.names import digest, fold
 from ...model.statement import Item, Statement
-from . import earlier_reading
+from . import earlier_reading, earlier_rows
 from .dedupe import Overlap, combined, grain, overlap
 
 
@@ -44,6 +44,8 @@ def intake(log: ImportLog, statement: Statement, file: Origin, *, afresh: bool =
         if restated := earlier_reading.restated(known, new, afresh=afresh):
             found.added.entries |= restated
             known = [restated.get(entry.key, entry) for entry in known]
+        rows, new = earlier_rows.repeated_rows([entry for entry in known if not _alike(entry.origin, origin)], new)
+        found.keys.update(entry.key for entry in rows)
         _add(found, known, new, origin, named=file.account is not None)
     return found
 

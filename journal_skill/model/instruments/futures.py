@@ -57,7 +57,8 @@ SPELLING = re.compile(
     r"| (?P<number>0[1-9]|1[0-2])-(?P<year_after_number>\d\d)"  # MNQ 12-25
     rf"| (?P<month>{'|'.join(MONTHS)}) ?(?P<year_after_month>\d\d)"  # MNQ DEC25
     r"|(?P<continuous>\d!|=F))?"  # MNQ1!, MNQ=F
-    r"(?:[.:](?:X?CME|CBO?T|XCBT|NYM(?:EX)?|XNYM|COMEX|CMX|XCEC))?"
+    r"(?:[.:](?:X?CME|CBO?T|XCBT|NYM(?:EX)?|XNYM|COMEX|CMX|XCEC)"  # MNQZ5.CME
+    r"|_FUT_[A-Z]+(?: \(.*\))?)?"  # MNQZ25_FUT_CME (SIM1)
 )
 
 

@@ -20,7 +20,7 @@ from .page_summary import summarise
 from .watch import Watcher
 
 FILE = ".journal-fts.sqlite"
-VERSION = 9
+VERSION = 10
 """Raise it whenever the tables, or what is derived from a page, change."""
 LARGEST_PAGE = 16 * 2**20
 BATCH = 2000

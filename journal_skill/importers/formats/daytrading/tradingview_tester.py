@@ -47,11 +47,8 @@ def extract(source: Source) -> Statement:
     table = _list_of_trades(source)
     assert table
     statement = Statement(format="tradingview-tester")
-    symbol, named = source.symbol or _symbol_in(source), _priced(table, RESULT)[1]
-    priced_in = instrument(symbol).currency if symbol else None
-    statement.currency = (
-        source.currency or ("USD" if named == "$" else priced_in) if named in ("$", "NONE", None) else named
-    )
+    symbol = source.symbol or _symbol_in(source)
+    statement.currency = _currency(table, symbol)
     if missing := [name for name, known in (("symbol", symbol), ("currency", statement.currency)) if not known]:
         lacks = " or ".join(missing)
         raise invalid(
@@ -76,6 +73,15 @@ def _priced(table: Table, names: str) -> tuple[int | None, str | None]:
     """The column that has one of these names, and the currency after it."""
     found = (re.fullmatch(rf"(?:{names})(?: ([A-Z]{{3,5}}|\$))?", name, re.IGNORECASE) for name in table.header.cells)
     return next(((at, name[1] and name[1].upper()) for at, name in enumerate(found) if name), (None, None))
+
+
+def _currency(table: Table, symbol: str | None) -> str | None:
+    """NONE stands for that of the chart's prices."""
+    named = _priced(table, RESULT)[1]
+    if named not in ("$", "NONE", None):
+        return named
+    implied = "USD" if named == "$" else instrument(symbol).currency if symbol else None
+    return table.source.currency or implied
 
 
 def _symbol_in(source: Source) -> str | None:

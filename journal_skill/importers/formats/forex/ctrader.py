@@ -27,14 +27,17 @@ def identify(source: Source) -> bool:
 
 
 def extract(source: Source) -> Statement:
+    """Net may be given both in dollars and in the currency of the balance."""
     found = platforms.sections(source)
     deals = platforms.own_rows(source.table(*HEADINGS))
-    net = _heading(deals, f"Net{UNIT}")
+    balance = _heading(deals, f"Balance{UNIT}")
+    net = (balance and _heading(deals, rf"Net \(?({re.escape(balance[1])})\)?")) or _heading(deals, f"Net{UNIT}")
     if not net or not _heading(deals, f"Closing Time{ZONE}"):
         raise invalid(f"{source.name} lacks Net or Closing Time. Show them in cTrader's History, and export it again.")
-    currency = source.currency or "USD" if net[1] == "$" else cells.SIGNS.get(net[1], net[1].upper())
-    statement = Statement(format="ctrader-statement", account=_account(source), currency=currency)
-    deals, totals = deals.split("Symbol", bool)
+    statement = Statement(
+        format="ctrader-statement", account=_account(source), currency=_currency(net) or source.currency or "USD"
+    )
+    deals, totals = deals.split("Opening Direction", bool)
     trades = _trades(deals, net)
     statement.trades = sorted(trades, key=lambda trade: trade.closed or trade.began)
     statement.stated.results = [StatedResult(symbol=trade.symbol, amount=trade.pnl or ZERO) for trade in trades]
@@ -49,8 +52,12 @@ def extract(source: Source) -> Statement:
 
 
 def _heading(table: Table, pattern: str) -> re.Match[str] | None:
-    """The first counts: Net in the account's currency stands before Net USD."""
     return next(filter(None, (re.fullmatch(pattern, name, re.IGNORECASE) for name in table.header.cells)), None)
+
+
+def _currency(heading: re.Match[str] | None) -> str | None:
+    """A bare $ names none."""
+    return cells.SIGNS.get(heading[1], heading[1].upper()) if heading and heading[1] != "$" else None
 
 
 def _account(source: Source) -> str:
@@ -123,7 +130,7 @@ def _transfers(table: Table) -> Iterator[Transfer]:
             raise table.error(row, "Time", "", "and is needed. Show it in cTrader's Transactions, and export again")
         signed = -abs(value) if type.lower().startswith("withdraw") else value
         what = cash.kind_in(payment) or cash.kind_in(note) or "transfer"
-        yield Transfer(time, signed, note=(note or type)[:200], id=id[:40] or None, kind=what)
+        yield Transfer(time, signed, _currency(amount), note=(note or type)[:200], id=id[:40] or None, kind=what)
 
 
 def _add_balances(statement: Statement, trades: list[Trade], balances: list[Decimal | None]) -> None:

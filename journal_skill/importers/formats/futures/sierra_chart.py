@@ -15,6 +15,7 @@ from ._futures import PairedRow, add_paired, effect_by_position, prices
 
 TRADES = ("Symbol", "Trade Type", "Entry DateTime", "Exit DateTime", "Trade Quantity")
 FILLS = ("ActivityType", "Symbol", "BuySell", "FillPrice")
+NO_FILLS = ("orders", "positions", "account balance")
 RESULT = "Profit/Loss (C)"
 WANTED = "the log's Trades tab, with profit and loss as a currency value"
 DECORATION = re.compile(r"^\[SIM\] ?| \(.*|(_FUT_|[-.])(CME|CBOT|NYMEX|COMEX|EUREX|CFE)\b")
@@ -36,7 +37,10 @@ def extract(source: Source) -> Statement:
     table = source.table(*FILLS)
     assert table
     statement.format = "sierra-chart-fills"
-    fills, _ = table.split("ActivityType", lambda kind: kind.lower() == "fills")
+    table, _ = table.split("ActivityType", lambda kind: kind.lower() not in NO_FILLS)
+    fills = broker.keep(
+        table, "ActivityType", lambda kind: kind.lower() == "fills", "{}, not a fill", statement.skipped
+    )
     statement.executions = sorted(_fills(fills), key=broker.time_of)
     if any(map(_is_unadjusted, statement.executions)):
         raise platforms.other_report(source, "Sierra Chart's fills with prices that lack their decimal point", WANTED)
@@ -46,7 +50,7 @@ def extract(source: Source) -> Statement:
 def _add_trades(statement: Statement, table: Table) -> None:
     """The result is net of commission, and in the currency of the contract. A time may end in BP or EP, where a
     position begins or ends."""
-    table, totals = table.split("Symbol", bool)
+    table, totals = table.split("Trade Type", bool)
     table = broker.keep(table, "Exit DateTime", lambda time: time[:1].isdigit(), "it is still open", statement.skipped)
     opened, closed = (
         table.times(column, [re.sub(r" *[BE]P$", "", text) for text in table.texts(column)])
