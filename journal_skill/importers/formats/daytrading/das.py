@@ -39,7 +39,7 @@ def _executions(table: Table) -> list[Execution]:
     """Futures begin with #. P/L is before fees, and is all that is known of a position from an earlier day."""
     actions = [text.upper().split() or [""] for text in table.texts("Side")]
     types = [text.upper() for text in table.texts("Type")]
-    marks_shorts = not SHORT_SALES.isdisjoint([*types, *(words[0] for words in actions)]) or "MARGIN" in types
+    marks_shorts = _marks_shorts(actions, types)
     columns = (
         _times(table),
         broker.sides(table, "Side", [SIDES.get(words[0], words[0]) for words in actions]),
@@ -65,6 +65,11 @@ def _executions(table: Table) -> list[Execution]:
             )
         )
     return executions
+
+
+def _marks_shorts(actions: list[list[str]], types: list[str]) -> bool:
+    """Whether the file shows that a plain sale of shares is never a short."""
+    return "MARGIN" in types or not SHORT_SALES.isdisjoint([*types, *(words[0] for words in actions)])
 
 
 def _stated_effect(words: list[str]) -> Literal["open", "close"] | None:
