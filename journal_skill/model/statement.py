@@ -35,6 +35,11 @@ class Execution:
     """Expiry, assignment or exercise: it takes contracts away, whichever side they are held on."""
     split: bool = False
     """The shares that a split adds or takes. The fills of what is held are restated in the new shares."""
+    exchanged_for: str | None = None
+    """Half of a change of ticker, a merger or a split: the symbol of the other half, which has the same time and the
+    other side. The position that one half takes away goes on in the other's shares, at the cost that it had."""
+    in_kind: bool = False
+    """A transfer from or to another account. What leaves has no result, and what arrives no known cost."""
     net_realised: Decimal | None = None
     """The broker's result net of the fees on both legs, for a close whose opening is not in the file."""
     position: str | None = None
@@ -51,6 +56,11 @@ class Execution:
     """In a source that holds several."""
     details: Mapping[str, Value] | None = None
     """For its trade: properties as a page spells them, such as `stop_price`. The earliest fill's count."""
+
+    @property
+    def is_event(self) -> bool:
+        """It changes a holding, and is no purchase or sale."""
+        return self.removal or self.split or self.in_kind or self.exchanged_for is not None
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +110,8 @@ class StatedResult:
     amount: Decimal
     currency: str | None = None
     before_fees: bool = False
+    differs_because: str | None = None
+    """Why the broker is known to count it otherwise, as in "IBKR defers the loss of a wash sale"."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -14,9 +14,12 @@ from ...model.names import digest, fold, safe_name, wikilink
 from ...model.statement import Charge, Execution
 from ...model.trade import Trade, read_details, with_fills
 from ...model.values import tidy
-from .fill_matching import RoundTrip, runs_of
+from .fill_matching import runs_of, runs_through_exchanges
+from .round_trip import RoundTrip
 
 FILLS = "fills"
+Stream = tuple[str, str]
+"""An account and a symbol."""
 
 
 class BuiltTrade(NamedTuple):
@@ -77,15 +80,30 @@ def _sorted_out(
 ) -> tuple[list[tuple[LoggedItem, Trade]], list[RoundTrip], list[LoggedItem]]:
     """The trades that came whole, the runs of fills, and the charges that fall in none."""
     whole = []
-    streams: dict[tuple[str, str], list[LoggedItem]] = defaultdict(list)
+    streams: dict[Stream, list[LoggedItem]] = defaultdict(list)
+    exchanges = []
     for entry in entries:
         item = entry.item
         if isinstance(item, Trade):
             whole.append((entry, item))
         elif isinstance(item, Execution | Charge) and item.symbol:
-            streams[fold(entry.origin.account or ""), item.symbol].append(entry)
+            account = fold(entry.origin.account or "")
+            streams[account, item.symbol].append(entry)
+            if isinstance(item, Execution) and item.exchanged_for:
+                exchanges.append(((account, item.symbol), (account, item.exchanged_for)))
+    linked = [[entry for name in sorted(names) for entry in streams.pop(name, ())] for names in _linked(exchanges)]
     found = [runs_of(part) for name in sorted(streams) for part in _by_currency(streams[name])]
+    found += [runs_through_exchanges(part) for stream in linked for part in _by_currency(stream)]
     return whole, [run for runs, _ in found for run in runs], [entry for _, loose in found for entry in loose]
+
+
+def _linked(pairs: list[tuple[Stream, Stream]]) -> list[set[Stream]]:
+    """Each group of symbols that became one another."""
+    groups: list[set[Stream]] = []
+    for pair in sorted(pairs):
+        joined = set(pair).union(*(group for group in groups if not group.isdisjoint(pair)))
+        groups = [*(group for group in groups if group.isdisjoint(pair)), joined]
+    return groups
 
 
 def _by_currency(entries: list[LoggedItem]) -> list[list[LoggedItem]]:
@@ -108,9 +126,11 @@ def _built(
 
 
 def _trade(run: RoundTrip, zone: tzinfo) -> Trade:
-    symbol, fills = run.legs[0].execution.symbol, tuple(leg.fill for leg in run.legs)
+    symbol, fills = run.symbol, tuple(leg.fill for leg in run.legs)
     details = {name: value for leg in run.legs[::-1] for name, value in (leg.execution.details or {}).items()}
     details |= dict(_other_fees(run)) | ({"dust": f"{run.dust:f}"} if run.dust else {})
+    if (first := run.legs[0].execution.symbol) != symbol:
+        details["formerly"] = first
     trade = Trade(id="", status="open", symbol=symbol)
     if details:
         trade = read_details(details, zone).as_trade("", "open", symbol)
