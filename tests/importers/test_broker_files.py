@@ -111,7 +111,8 @@ def test_rows_that_people_add_or_change_are_read_or_named(j):
     assert totals(j) == {"USD": 88.77, "EUR": 89}
     noted = load(j, *(f"{line},,,,,,,,,,,,,checked" for line in lines("thinkorswim.csv") if line), name="tos.csv")
     assert noted["net"] == {"USD": 200.37}
-    slip = load(j, *(line.replace("Data,Order,Futures", "Dta,Order,Futures") for line in lines("ibkr-activity.csv")))
+    slipped = [line.replace("Data,Order,Futures", "Dta,Order,Futures") for line in lines("ibkr-activity.csv")]
+    slip = load(j, *slipped, accept_difference=True)
     assert [row["row"] for row in slip["skipped"][:2]] == [17, 18] and not slip["file_total"]["agrees"]
 
 

@@ -26,14 +26,16 @@ def realised(trade: Trade) -> Decimal | None:
 def checked(stated: Decimal, trades: Sequence[Trade]) -> FileTotal:
     """A broker's total may already hold the costs of positions that are still open."""
     ours = sum((realised(trade) or ZERO for trade in trades), ZERO)
-    booked = sum((_booked(trade) if trade.status == "open" else trade.pnl or ZERO for trade in trades), ZERO)
+    with_open = sum(map(booked, trades), ZERO)
     check = FileTotal(stated=money(stated), ours=money(ours), agrees=True)
     if abs(ours - stated) < HALF_A_CENT:
         return check
-    if abs(booked - stated) < HALF_A_CENT:
-        return {**check, "costs_of_open_trades": money(ours - booked)}
+    if abs(with_open - stated) < HALF_A_CENT:
+        return {**check, "costs_of_open_trades": money(ours - with_open)}
     return {**check, "agrees": False, "difference": money(ours - stated)}
 
 
-def _booked(trade: Trade) -> Decimal:
+def booked(trade: Trade) -> Decimal:
+    if trade.status != "open":
+        return trade.pnl or ZERO
     return sum(((fill.profit or ZERO) - (fill.fees or ZERO) for fill in trade.fills), ZERO)

@@ -27,7 +27,14 @@ def on_file(statement: Statement, file: Origin, zone: tzinfo) -> Iterator[str]:
             f"They are on each page, as fees_{assets[0].lower()}."
         )
     if splits := sorted({e.symbol for e in statement.executions if e.split}):
-        yield f"{_some(splits)} split. A position held then is restated in the new shares; its stop is not."
+        yield (
+            f"{_some(splits)} split. A position held then is restated in the new shares; its stop is not. If some of "
+            "it was bought before the file, import that period too: until then its result is wrong."
+        )
+    if exchanged := sorted({e.symbol for e in statement.executions if e.exchanged_for}):
+        yield f"{_some(exchanged)} changed ticker or split. A position held then goes on in the new shares."
+    if moved := sorted({e.symbol for e in statement.executions if e.in_kind}):
+        yield f"{_some(moved)} moved in or out with no trade. What left has no result, and what came has no known cost."
 
 
 def on_trades(built: list[BuiltTrade]) -> Iterator[str]:

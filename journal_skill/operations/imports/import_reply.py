@@ -8,6 +8,7 @@ from typing import NotRequired, TypedDict
 from ...importers.reconcile.build_trades import BuiltTrade
 from ...importers.reconcile.file_total import FileTotal, realised
 from ...importers.reconcile.merge_with_account import as_transfer
+from ...importers.reconcile.proof import Check
 from ...model.account import INCOME
 from ...model.statement import SHEET, Statement
 from ...model.trade import Trade
@@ -55,6 +56,7 @@ class Imported(Committed):
     income: NotRequired[ByCurrency]
     account_fees: NotRequired[ByCurrency]
     file_total: NotRequired[FileTotal]
+    proof: NotRequired[list[Check]]
     source: NotRequired[str]
     dry_run: NotRequired[bool]
     columns: NotRequired[dict[str, str]]
@@ -75,7 +77,7 @@ def describe(
         unchanged=outcome.unchanged,
         closed=sum(trade.status == "closed" for trade in trades),
         open=sum(trade.status == "open" for trade in trades),
-        fills=sum(not (e.removal or e.split) for e in statement.executions),
+        fills=sum(not e.is_event for e in statement.executions),
         net=_summed(((trade.currency, realised(trade)) for trade in trades), home),
         skipped=skipped[:MOST_SKIPPED],
         notes=[note[: 2 * LONGEST] for note in notes],

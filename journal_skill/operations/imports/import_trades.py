@@ -9,14 +9,14 @@ from typing import Annotated, Literal, TypedDict, Unpack
 from ...importers import registry
 from ...importers.parsing import cells
 from ...importers.parsing.source import Source
-from ...importers.reconcile import earlier_reading, file_total
+from ...importers.reconcile import earlier_reading
 from ...importers.reconcile.add_statement import Addition, intake
-from ...importers.reconcile.build_trades import match, rematch
+from ...importers.reconcile.build_trades import rematch
 from ...model.errors import invalid
 from ...model.imported import ImportLog, Origin, symbol_of
 from ...model.instruments.instrument import instrument
 from ...model.names import STATEMENTS, fold, safe_name
-from ...model.statement import SHEET, Statement
+from ...model.statement import SHEET, Execution, Statement
 from ...model.values import parse_time
 from ...store.pages import import_log
 from ...store.store import Changes
@@ -24,7 +24,7 @@ from ..arguments import Name
 from ..context import Context
 from ..pages.attaching import from_base64, read_outside
 from ..registry import operation
-from . import import_accounts, import_notes, import_pages, import_reply
+from . import import_accounts, import_notes, import_pages, import_proof, import_reply
 from .import_reply import Imported
 
 
@@ -38,6 +38,7 @@ class Options(TypedDict, total=False):
     date: Annotated[Name, "If it has only times of day"]
     currency: Annotated[Name, "If it names none"]
     dry_run: Annotated[bool, "Show the mapping and result; change nothing"]
+    accept_difference: Annotated[bool, "Only if the user says so: save though the file's own result differs"]
     reread: Annotated[bool, "Add what an earlier version missed in it"]
 
 
@@ -78,7 +79,7 @@ def import_bytes(ctx: Context, name: str, data: bytes, **options: Unpack[Options
         source=kept, digest=digest, format=statement.format, account=options.get("account"), zone_assumed=zone_assumed
     )
     read_earlier = earlier_reading.was_read_earlier(log, digest)
-    added, keys, alone = addition = intake(log, statement, file, afresh=read_earlier or options.get("reread", False))
+    added, keys, _ = addition = intake(log, statement, file, afresh=read_earlier or options.get("reread", False))
     ctx.progress("Matching fills", 0, 1)
     change = rematch(log, added, keys, ctx.zone)
     outcome = import_pages.reconcile(ctx, change, log.pages, keys)
@@ -93,9 +94,8 @@ def import_bytes(ctx: Context, name: str, data: bytes, **options: Unpack[Options
         notes[:0] = import_notes.on_fresh_reading(outcome, accounts)
         outcome = import_pages.PageChanges(unchanged=outcome.unchanged + outcome.updated, deleted=outcome.deleted)
     reply = import_reply.describe(ctx, statement, outcome, built, [*notes, *import_notes.on_pages(outcome)])
-    if statement.stated_net is not None:
-        by_itself = match(alone, ctx.zone).trades if log.entries else built
-        reply["file_total"] = file_total.checked(statement.stated_net, [found.trade for found in by_itself])
+    unasked = not (held_back or options.get("dry_run") or options.get("accept_difference"))
+    import_proof.add(ctx, reply, statement, addition, built, refuse=unasked and bool(added.entries))
     if options.get("dry_run"):
         return import_reply.previewed(ctx, reply, statement, built)
     if held_back:
@@ -151,8 +151,16 @@ def _read(ctx: Context, name: str, data: bytes, options: Options) -> tuple[State
 def _log(ctx: Context, statement: Statement, digest: str) -> ImportLog:
     """What has been imported of these instruments, of this very file, and of accounts as a whole."""
     families = {instrument(symbol).family for symbol in set(map(symbol_of, statement.items())) if symbol}
+    return _log_of(ctx, families, digest)
+
+
+def _log_of(ctx: Context, families: set[str], digest: str) -> ImportLog:
+    """With what those instruments were before a change of ticker, or have become."""
     related = cache(lambda symbol: symbol is None or instrument(symbol).family in families)
-    return import_log.read(ctx.store, lambda symbol, origin: related(symbol) or origin.digest == digest)
+    log = import_log.read(ctx.store, lambda symbol, origin: related(symbol) or origin.digest == digest)
+    fills = (entry.item for entry in log.entries.values() if isinstance(entry.item, Execution))
+    others = {instrument(fill.exchanged_for).family for fill in fills if fill.exchanged_for}
+    return log if others <= families else _log_of(ctx, families | others, digest)
 
 
 def _place(ctx: Context, name: str, data: bytes, digest: str, log: ImportLog) -> str:

@@ -11,7 +11,7 @@ export function importing(_, choices) {
   const preview = (values) => {
     if (!values.path.name) return fill(outcome);
     const given = { ...values, columns: mapping(values.columns) };
-    const commit = () => showing(outcome, async () => report(await upload("import_trades", given)));
+    const commit = (accept_difference) => showing(outcome, async () => report(await upload("import_trades", { ...given, accept_difference })));
     name.textContent = values.path.name;
     latest = upload("import_trades", { ...given, dry_run: true }).then((reply) => report(reply, commit));
     fill(outcome, note("Reading the file…"));
@@ -53,6 +53,7 @@ const SAMPLE = [
 function report(reply, commit) {
   const { dry_run, file_total: check, skipped } = reply;
   const columns = Object.entries(reply.columns ?? {});
+  const disputed = reply.proof?.some((each) => each.needs_acceptance) ?? false;
   return card(
     [dry_run ? "Preview: nothing is saved yet" : reply.source ? "Imported" : "Nothing new to import", badge(reply.format, "accent")],
     facts(
@@ -74,6 +75,6 @@ function report(reply, commit) {
         h("summary", `${format.count(reply.skipped_total ?? skipped.length, "row")} skipped`),
         list(skipped.map(({ row, why }) => (row ? `Row ${row}: ${why}` : why))),
       ),
-    h("div.row", dry_run ? h("button.primary", { onclick: commit }, "Import") : h("a.button.primary", { href: to("overview") }, "See the overview")),
+    h("div.row", dry_run ? h("button.primary", { onclick: () => commit(disputed) }, disputed ? "Import despite the difference" : "Import") : h("a.button.primary", { href: to("overview") }, "See the overview")),
   );
 }

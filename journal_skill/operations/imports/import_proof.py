@@ -1,0 +1,38 @@
+"""Telling how an import stands against the file's own figures, and stopping one that contradicts them."""
+
+from ...importers.reconcile import file_total, proof
+from ...importers.reconcile.add_statement import Addition
+from ...importers.reconcile.build_trades import BuiltTrade, match
+from ...model.errors import JournalError
+from ...model.statement import Stated, Statement
+from ..context import Context
+from .import_reply import Imported
+
+
+def add(
+    ctx: Context, reply: Imported, statement: Statement, addition: Addition, built: list[BuiltTrade], *, refuse: bool
+) -> None:
+    """`built` are the file's trades as they stand with all that was imported before."""
+    if statement.stated_net is None and statement.stated == Stated():
+        return
+    own_keys = {entry.key for entry in addition.alone}
+    by_itself = (
+        built if own_keys == addition.keys and _within(built, own_keys) else match(addition.alone, ctx.zone).trades
+    )
+    continued = {found.trade.symbol for found in built if not addition.keys.issuperset(found.keys)}
+    if statement.stated_net is not None:
+        reply["file_total"] = file_total.checked(statement.stated_net, [found.trade for found in by_itself])
+    checks = proof.checks(statement, by_itself, continued, statement.currency or ctx.settings.base_currency)
+    disputed = [proof.in_words(check) for check in checks if check.get("needs_acceptance")]
+    advice = (
+        "Import any earlier period first, and check that the file is as it was downloaded. To save it with our "
+        "figures, if the user agrees, import it with accept_difference=true."
+    )
+    if disputed and refuse:
+        raise JournalError("contradiction", f"Nothing was saved. {' '.join(disputed)} {advice}")
+    reply["proof"] = checks
+    reply["notes"][:0] = [proof.in_words(check) for check in checks if not check["agrees"]]
+
+
+def _within(built: list[BuiltTrade], keys: set[str]) -> bool:
+    return all(keys.issuperset(found.keys) for found in built)
