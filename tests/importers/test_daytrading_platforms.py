@@ -117,3 +117,10 @@ def test_a_tradingview_backtest_in_german_as_a_workbook(j):
 def test_what_cannot_be_read_right_is_refused_with_what_to_give(j, lines, advice):
     with pytest.raises(JournalError, match=advice):
         load(j, *lines)
+
+
+def test_das_is_checked_against_its_own_results(j):
+    rows = "10:00:00,ACME,S,21,100,T1,Margin,AUTO,{},", "09:33:00,ACME,B,20,100,T1,Margin,AUTO,0.00,"
+    for stated, agrees in (("100.00", True), ("250.00", False)):
+        reply = load(j, DAS, rows[0].format(stated), rows[1], date="2026-03-02", dry_run=True)
+        assert [check["agrees"] for check in reply["proof"]] == [agrees]

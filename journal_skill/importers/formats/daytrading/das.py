@@ -7,7 +7,7 @@ from typing import Literal
 from ....model.errors import invalid
 from ....model.fill import ZERO, Fill
 from ....model.instruments.instrument import TICKER
-from ....model.statement import Execution, Statement
+from ....model.statement import Execution, StatedResult, Statement
 from ...parsing import broker, platforms
 from ...parsing.source import Source
 from ...parsing.table import Table
@@ -31,7 +31,13 @@ def extract(source: Source) -> Statement:
     if table.has(("Status", "Event")):
         raise platforms.other_report(source, "a list of DAS Trader's orders", "its Trades window")
     statement = Statement(format="das-trades", account="DAS", currency=source.currency or "USD")
-    statement.executions = broker.oldest_first(_executions(table))
+    executions, results = _executions(table), table.numbers("P/L")
+    statement.executions = broker.oldest_first(executions)
+    if any(results):
+        statement.stated.results = [
+            StatedResult(symbol=execution.symbol, amount=result or ZERO, before_fees=True)
+            for execution, result in zip(executions, results, strict=True)
+        ]
     return statement
 
 

@@ -8,7 +8,7 @@ from decimal import Decimal
 from ....model.account import Transfer
 from ....model.errors import invalid
 from ....model.fill import ZERO
-from ....model.statement import Skipped, StatedBalance, StatedResult, Statement
+from ....model.statement import Skipped, StatedBalance, Statement
 from ....model.trade import DIRECTIONS, Trade
 from ....model.values import tidy
 from ...parsing import broker, cash, cells, platforms
@@ -40,7 +40,6 @@ def extract(source: Source) -> Statement:
     deals, totals = deals.split("Opening Direction", bool)
     trades = _trades(deals, net)
     statement.trades = sorted(trades, key=lambda trade: trade.closed or trade.began)
-    statement.stated.results = [StatedResult(symbol=trade.symbol, amount=trade.pnl or ZERO) for trade in trades]
     statement.stated_net = next((total for total in totals.numbers(net[0]) if total is not None), None)
     if positions := found.get("positions"):
         why = "an open position, which comes in when it is closed"

@@ -77,6 +77,7 @@ def _add_trades(statement: Statement, table: Table) -> None:
     totals, _ = totals.split(RESULT, lambda text: text.startswith("Total:"))
     if len(totals.rows) == 1 and not statement.skipped:
         statement.stated_net = totals.amounts(RESULT, [totals.texts(RESULT)[0].removeprefix("Total:").strip()])[0]
+        statement.stated.results.clear()  # the total also shows whether a row is missing
 
 
 def _fills(table: Table) -> list[Execution]:
