@@ -51,7 +51,10 @@ TRADES = (
 
 
 def test_krakens_ledger(j):
-    once(j, *LEDGER)
+    proof = once(j, *LEDGER)["proof"]
+    assert [(check["of"], check["ours"], check["agrees"]) for check in proof] == [
+        ("cash", 29.6161, True), ("balance", 528.6161, True),
+    ]  # fmt: skip
     assert (totals(j), column(j, "symbol")) == (near(EUR=650 - 1.6 - 617.2839 - 1.5), ["BTCEUR"])
     assert [(kind, amount) for kind, _, amount in cash(j)] == [
         ("transfer", 1000), ("interest", 0.4), ("transfer", -500), ("fee", -1),
@@ -218,8 +221,15 @@ def test_hyperliquids_fills_and_funding(j):
     once(j, "time,coin,sz,side,payment,rate", "3/16/2026 - 10:00:00,SOL,2,Long,-0.5,0.0001", name="funding.csv")
     assert [(page["symbol"], page["direction"], page["pnl"]) for page in pages(j)] == [
         ("BTCUSDC", "long", "49"), ("SOLUSDC", "long", "19.2"), ("SOLUSDC", "short", "4.9"),
-        ("HYPEUSDC", "long", "99.4"),
+        ("HYPE/USDC", "long", "99.4"),
     ]  # fmt: skip
+
+
+def test_a_coin_that_is_held_is_apart_from_its_perpetual(j):
+    rows = ("SOL/USDC,Buy,10,1,10,0,0", "SOL,Open Short,10,1,10,0,0", "SOL,Close Short,12,1,12,0,-2",
+            "SOL/USDC,Sell,13,1,13,0,0")  # fmt: skip
+    load(j, HYPERLIQUID, *(f"2026-03-16 09:00:0{second},{row}" for second, row in enumerate(rows, 1)))
+    assert column(j, "pnl") == ["3", "-2"]
 
 
 def test_a_closed_pnl_before_fees(j):

@@ -67,7 +67,9 @@ def paying(execution: Execution, fee: Decimal | None, asset: str, base: str | No
 
 def spot(base: str, quote: str, fill: Fill) -> Execution:
     """Its `base_fee` is 0 and not None, so that another report of the same fill cannot add its fee a second time."""
-    return Execution(symbol=base + quote, fill=fill, currency=quote, spot=True, position="spot", base_fee=ZERO)
+    return Execution(
+        symbol=base + quote, fill=fill, currency=quote, multiplier=Decimal(1), spot=True, position="spot", base_fee=ZERO
+    )
 
 
 def price(value: Decimal, quantity: Decimal) -> Decimal:

@@ -135,13 +135,13 @@ def _effects(contracts: list[str], actions: list[_Action], fills: list[Fill]) ->
 
 
 def _spot(table: Table) -> list[Execution]:
-    """A fee is taken from what is received. A rebate is paid in what is given."""
+    """A fee is taken from what is received. A rebate is paid in what is given. The slash tells spot from perpetual."""
     sides = [broker.SIDES[text.lower()[:4].strip(" (")] for text in table.texts("dir")]
     executions = []
     for name, fill in zip(broker.names(table, "coin"), _fills(table, sides), strict=True):
-        base, _, quote = name.partition("/")
+        base, quote = name.split("/", 1) if "/" in name else (name, CURRENCY)
         in_base = (fill.side == "buy") == (fill.fees is None or fill.fees >= 0)
-        execution = replace(coins.spot(base, quote or CURRENCY, fill), account="Hyperliquid spot")
+        execution = replace(coins.spot(base, quote, fill), symbol=f"{base}/{quote}", account="Hyperliquid spot")
         executions.append(coins.paying(execution, fill.fees, base if in_base else "", base))
     return executions
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from decimal import Decimal
 
 from ....model.fill import ZERO, Fill
 from ....model.instruments.currencies import FIAT
@@ -68,7 +67,7 @@ def _read_trades(table: Table, statement: Statement) -> None:
     for fill, name, cost, margin, remarks in zip(fills, *columns, strict=True):
         execution = coins.spot(*_pair(name) or ("", ""), fill)
         if margin or "closing" in remarks:
-            execution = replace(execution, spot=False, position="margin", multiplier=Decimal(1))
+            execution = replace(execution, spot=False, position="margin")
             execution = replace(execution, effect="close") if "closing" in remarks else execution
         if cost is not None:
             cash = (cost if fill.side == "sell" else -cost) - (fill.fees or ZERO)
