@@ -88,6 +88,13 @@ class Cancellation(NamedTuple):
     """If not, its time is the cancellation's, and it has an id only if the cancellation names one."""
 
 
+class Layout(NamedTuple):
+    """How the user has said that sheets with one header are to be read."""
+
+    name: str
+    columns: dict[str, str]
+
+
 class Skipped(NamedTuple):
     row: int
     why: str
@@ -175,6 +182,8 @@ class Statement:
     """Before the first of all these, only if the source settles it."""
     columns: dict[str, str] = field(default_factory=dict)
     """For a sheet: what each column was read as."""
+    layout: Layout | None = None
+    """For a sheet that came with a mapping: what is to be remembered."""
     notes: list[str] = field(default_factory=list)
     """What the reader of the result must know, besides that the file has no fees or no time zone."""
 

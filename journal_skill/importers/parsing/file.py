@@ -5,7 +5,7 @@ import datetime
 import io
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -38,6 +38,9 @@ class File:
     """The day of rows that have only a time of day."""
     currency: str | None = None
     """In capitals. The registry gives it to each amount for which the reader found none."""
+    journal_currency: str = "USD"
+    remembered: Callable[[str], Mapping[str, str]] = field(default=lambda layout: {})
+    """The `columns` that were given for an earlier sheet, by the name of its layout."""
     zone_assumed: bool = field(default=False, init=False)
     """Whether a time of day had to be read on the journal's clock."""
 

@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from difflib import get_close_matches
 from functools import lru_cache
 
-from ...model.errors import invalid
 from ...model.fill import Side
 from ...model.trade import PROPERTIES, PROSE
 from ..parsing import cells
@@ -18,25 +16,25 @@ HEADINGS = {
     "coin item product scrip tradingsymbol stocksymbol contractname "
     "símbolo simbolo symbole ativo activo",
     "direction": "direction side longshort buysell ls bs action tradetype transactiontype type position transaction "
-    "ordertype marketpos buyorsell longorshort dirección richtung tipo sens",
+    "ordertype dir marketpos buyorsell longorshort dirección richtung tipo sens",
     "opened": "opened entrydatetime opendatetime entrytime opentime entrydate opendate dateopened timeopened openedat "
     "enteredat entered openingtime openingdate entrytimestamp datein timein dateofentry entry open",
     "closed": "closed exitdatetime closedatetime exittime closetime exitdate closedate dateclosed timeclosed closedat "
     "exitedat exited closingtime closingdate exittimestamp dateout timeout dateofexit exit close",
     "time": "time datetime timestamp date tradedate tradetime executiontime executedat filltime filledtime exectime "
-    "transactiondate transactiontime executiondate activitydate fecha datum data",
+    "orderexecutiontime transactiondate transactiontime executiondate activitydate fecha datum data",
     "entry_price": "entryprice entry avgentry avgentryprice averageentry averageentryprice openprice openingprice "
     "priceopen pricein entrylevel open entrada einstieg",
     "exit_price": "exitprice exit avgexit avgexitprice averageexit averageexitprice closeprice closingprice priceclose "
     "priceout exitlevel close salida ausstieg",
     "price": "fillprice filledprice avgfillprice executionprice execprice tradeprice price avgprice averageprice "
-    "pricepershare unitprice rate precio preis kurs prix preço",
-    "buy_price": "buyprice purchaseprice boughtat avgbuyprice",
-    "sell_price": "sellprice saleprice soldat avgsellprice sellingprice",
+    "pricepershare priceshare unitprice rate precio preis kurs prix preço",
+    "buy_price": "buyprice purchaseprice boughtat avgbuyprice buy",
+    "sell_price": "sellprice saleprice soldat avgsellprice sellingprice sell",
     "buy_time": "buydate buytime datebought purchasedate dateacquired",
     "sell_time": "selldate selltime datesold saledate",
-    "quantity": "filledqty filledquantity fillqty quantity qty shares lots lotsize lot contracts units size "
-    "positionsize volume vol "
+    "quantity": "filledqty filledquantity fillqty qtyfilled quantity qty quantityno shares lots lotsize lot "
+    "contracts units size positionsize sizequantity volume vol "
     "closedtotalvol noofshares numberofshares tradesize cantidad menge anzahl stück quantité quantidade amount",
     "stop_price": "stopprice initialstop stop stoploss sl stoplossprice slprice",
     "target_price": "targetprice target takeprofit tp profittarget tpprice",
@@ -54,12 +52,15 @@ HEADINGS = {
     "transactionfee comisión gebühren gebühr frais",
     "swap": "swap swaps rollover funding financing",
     "fee_currency": "feecurrency feeasset feecoin feeccy commissionasset commissioncurrency",
+    "fee_per_unit": "",
+    "cash": "",
+    "value": "",
     "currency": "currency ccy währung moneda",
     "status": "status state tradestatus",
     "outcome": "outcome winloss wl winlose wonlost result status",
     "effect": "openclose poseffect positioneffect effect",
     "strategy": "strategy strategyname setup playbook system estrategia strategie",
-    "account": "account accountname accountid",
+    "account": "account accountname accountid accountdisplayname accountnumber accountno acct",
     "regime": "regime contextregime marketregime",
     "atr_d1": "atrd1 contextatrd1",
     "tags": "tags tag labels",
@@ -69,7 +70,7 @@ HEADINGS = {
     **{name: cells.key(name) for name in ("agent", "confidence", "session", "rsi", "bollinger_position")},
     **{name: name for name in ("volatility", "mae", "mfe", "thesis")},
 }
-"""For each thing that a column can hold, its headings, best first."""
+"""For each thing that a column can hold, its headings, best first. One with none must be named by the user."""
 
 RANKED = sorted(
     (rank, order, heading, role)
@@ -80,12 +81,14 @@ OF_ORDERS = {"filled": "quantity", "executed": "quantity", "avgprice": "price", 
 """In a list of orders, these say what happened, and Price and Quantity only what was asked for."""
 KNOWN = {heading for _, _, heading, _ in RANKED}
 TIMES = {"opened", "closed", "time", "buy_time", "sell_time"}
+PRICES = ("entry_price", "exit_price", "price", "buy_price", "sell_price")
 OPTIONAL_NUMBERS = {"confidence", "atr_d1", "rsi", "bollinger_position", "volatility", "mae", "mfe", "pnl_r"}
 OPTIONAL_NUMBERS |= {"stop_price", "target_price"}
 SEVERAL = {"fees", "swap", "reflection", *TIMES}
 """Fees add up, notes follow each other, and a date joins its time of day."""
 VAGUE = {"entry", "exit", "open", "close", "result", "return", "status", "state", "type", "position", "action",
-         "transaction", "ordertype", "tradetype", "amount", "data", "closed", "opened", "net", "rate"}  # fmt: skip
+         "transaction", "ordertype", "tradetype", "amount", "data", "closed", "opened", "net", "rate", "buy",
+         "sell", "dir"}  # fmt: skip
 """Headings that only their cells can explain."""
 SIDES: dict[Side, re.Pattern[str]] = {
     "buy": re.compile(r"\b(buy|bought|bot|long|b|l|bto|btc|bc|cover|compra|kauf|achat)\b|^\+?1$"),
@@ -96,9 +99,11 @@ REMOVAL = re.compile(r"expir|assign|exercise", re.IGNORECASE)
 SERIAL_DAY = re.compile(r"4\d{4}([.,]\d+)?")
 """A date from 2009 to 2036 that has lost its format in a spreadsheet program."""
 STATUS = re.compile(r"open|close|hold|active|filled|executed|complete|done", re.IGNORECASE)
-FEE = re.compile(r"fees?$|^fees|commission")
+FEE = re.compile(r"fees?$|^fees|commission|stampduty")
 NO_FEE = re.compile(r"rate|pct|per|cum|running|after|before|net|incl|excl|pnl|profit|coffee|^pl")
-NO_TRADE = re.compile(r"(?i)\b(div|dividend|interest|deposit|withdrawal|transfer|journal|fee|tax|balance|credit)\b")
+MONEY = re.compile(r"[$€£₹¥]|(?<![A-Za-z])(USD[TC]?|EUR|GBP|INR|JPY|CAD|AUD|CHF|Rs)(?![A-Za-z])")
+CLOCK_ONLY = re.compile(r"\d{1,2}:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?( [A-Z]{2,4})?")
+NO_SIDE = "which is no side. Write buy, sell, long or short. For a split, restate the earlier rows and remove it"
 IGNORED = ("", "ignore")
 
 Roles = dict[str, list[int]]
@@ -114,12 +119,22 @@ def bare(heading: str) -> str:
 
 @lru_cache(256)
 def side(text: str) -> Side | None:
-    """`Sell short` is a sale, and so is `Close long`."""
-    words = cells.line(text[:200]).lower().replace("_", " ")
+    """`Sell short` is a sale, and so are `Close long` and `Long > Short`."""
+    words = cells.line(text[:200]).lower().replace("_", " ").rpartition(">")[2]
     found = sorted((match.start(), name) for name, pattern in SIDES.items() if (match := pattern.search(words)))
     if found and re.match(r"(close|exit) +(long|short)", words):
         return "sell" if found[0][1] == "buy" else "buy"
     return found[0][1] if found else None
+
+
+def is_side(text: str) -> bool:
+    """Whether it may stand in a column of sides."""
+    return cells.is_blank(text) or text.lower() == "hold" or bool(side(text) or REMOVAL.search(text))
+
+
+def is_money(text: str) -> bool:
+    """Whether a heading or a cell names a currency."""
+    return bool(MONEY.search(text.replace("_usd", " USD")))
 
 
 def score(headings: Sequence[str], given: Mapping[str, str]) -> int:
@@ -128,10 +143,9 @@ def score(headings: Sequence[str], given: Mapping[str, str]) -> int:
     return len({name for name in map(bare, headings[:500]) if name in KNOWN or (name and name in named)})
 
 
-def roles(table: Table, given: Mapping[str, str]) -> tuple[Roles, dict[int, str]]:
+def roles(table: Table, chosen: dict[int, str]) -> tuple[Roles, dict[int, str]]:
     """The columns that hold each known thing, and the property that each other column becomes."""
     found: Roles = {}
-    chosen = _chosen(table, given)
     for at, name in chosen.items():
         if name in HEADINGS:
             found.setdefault(name, []).append(at)
@@ -141,18 +155,21 @@ def roles(table: Table, given: Mapping[str, str]) -> tuple[Roles, dict[int, str]
         if at not in chosen:
             free.setdefault(bare(heading), []).append(at)
     _by_heading(table, found, free, fixed)
-    if "fees" not in fixed:
-        _all_fees(table, found, free)
+    _all_fees(table, found, free)
     _twice_headed(table, found, free, chosen)
     return found, _own(table, free, chosen)
 
 
 def _by_heading(table: Table, found: Roles, free: dict[str, list[int]], fixed: set[str]) -> None:
-    """The best heading for each thing first. The user's mapping has settled those that are `fixed`."""
+    """The best heading for each thing first. The user's mapping has settled those that are `fixed`, but fees still add
+    up, and a time of day still joins its date."""
     orders = OF_ORDERS if any(text.lower() == "filled" for text in table.texts("status")) else {}
     for heading, role in (*orders.items(), *(ranked[2:] for ranked in RANKED)):
         for at in list(free.get(heading, ())):
-            open_to = role not in found or (role in SEVERAL and role not in fixed)
+            joins = role == "fees" or (role in TIMES and any(map(CLOCK_ONLY.fullmatch, table.texts(at)[:20])))
+            open_to = role not in found or (role in SEVERAL and (role not in fixed or joins))
+            if role == "quantity" and is_money(table.header.cell(at)):
+                continue
             if open_to and _holds(role, heading, table.texts(at)):
                 found.setdefault(role, []).append(at)
                 free[heading].remove(at)
@@ -195,27 +212,9 @@ def property_name(heading: str, taken: set[str]) -> str:
     return next(n for n in (name, *(f"{name}_{count}" for count in range(2, len(taken) + 3))) if n not in taken)
 
 
-def _chosen(table: Table, given: Mapping[str, str]) -> dict[int, str]:
-    """The user's mapping, whichever way round they wrote it."""
-    chosen: dict[int, str] = {}
-    for heading, name in given.items():
-        backwards = table.has(name) and name and heading in HEADINGS and name not in HEADINGS
-        heading, name = (
-            (name, heading) if backwards or (not table.has(heading) and table.has(name)) else (heading, name)
-        )
-        exact = [at for at, cell in enumerate(table.header.cells) if cell == heading.strip()]
-        if (at := exact[0] if exact else table.position(heading)) is None:
-            close = get_close_matches(heading, table.header.cells, 1)
-            hint = f"Did you mean {close[0]!r}?" if close else f"It has: {', '.join(table.header.cells)[:300]}."
-            raise invalid(f"{table.source.name} has no column {heading[:60]!r}. {hint}")
-        role = name if name in HEADINGS else next((r for _, _, h, r in RANKED if h == cells.key(name)), None)
-        chosen[at] = role or (name if name in IGNORED else property_name(name, set(chosen.values())))
-    return chosen
-
-
 def _holds(role: str, heading: str, texts: list[str]) -> bool:
     """A plain heading is believed, so that a slip in one of its cells is named and not passed over."""
-    if role == "quantity" and any(re.search("[$€£₹]", text) for text in texts):
+    if role == "quantity" and re.search("[$€£₹]", "".join(texts)):
         return False
     if heading not in VAGUE and role not in OPTIONAL_NUMBERS and role != "direction":
         return True

@@ -1,130 +1,96 @@
 """A CSV or workbook that somebody keeps themselves, with a row for each trade or for each fill."""
 
-import re
-from collections import Counter
+from collections.abc import Mapping
 
-from ...model.errors import JournalError, invalid
-from ...model.statement import SHEET, Skipped, Statement
-from ..parsing import cells
+from ...model.errors import JournalError
+from ...model.statement import SHEET, Statement
 from ..parsing.cells import Row
 from ..parsing.source import Source
 from ..parsing.table import Table
-from . import headings
-from .sheet_columns import Columns
-from .sheet_fills import executions, holds_fills
+from . import doubts, headings, mapping, questions, sheet_currency, sheet_rows, unread
+from .fills_or_trades import holds_fills
+from .questions import Question
+from .sheet_columns import RESULTS, Columns
+from .sheet_fills import executions
 from .sheet_trades import trades
 
-WIDEST = 500
-TOTAL = re.compile(r"(grand |net )?(totals?|sum|summe|gesamt)\b", re.IGNORECASE)
+MOST_ROUNDS = 4
 
 
 def extract(source: Source) -> Statement:
+    """What is not understood is asked. The sheet is then read on with the likely answers, to ask the rest too."""
     statement = Statement(format=SHEET)
-    return read(_table(source, statement), statement)
-
-
-def read(table: Table, statement: Statement) -> Statement:
-    """Add the table's trades, or its fills, to the statement."""
-    roles, own = headings.roles(table, table.source.columns)
-    for needed, names in (("symbol", {"symbol"}), ("date", headings.TIMES)):
-        if not names & roles.keys():
-            raise _lacks(table, needed, "symbol" if needed == "symbol" else "opened")
-    columns = Columns(table, roles, own, statement)
-    footers = _set_aside(columns)
-    if holds_fills(columns):
-        statement.executions = executions(columns)
-    elif roles.keys() & {"entry_price", "price", "buy_price", "net", "pnl", "gross", "pnl_r"}:
-        statement.trades = trades(columns)
-        _stated_total(columns, footers)
-    else:
-        raise _lacks(table, "price or result", "pnl")
-    if cells.key(columns.heading("quantity")) == "amount":
-        statement.notes.append("Amount was read as the quantity. If it is money, map it to another name with columns.")
-    statement.columns = columns.mapping()
+    table = sheet_rows.find_table(source, statement)
+    layout = mapping.layout(table)
+    asked = latest = _read_with_care(_columns(table, statement, layout.columns))
+    for _ in range(MOST_ROUNDS):
+        if not questions.guesses(latest):
+            break
+        answers = {**layout.columns, **questions.guesses(asked)}
+        latest = _read_with_care(_columns(table, Statement(format=SHEET), answers))
+        asked = [
+            *(question for question in asked if question.guess),
+            *(q for q in latest if q not in asked or not q.guess),
+        ]
+    if asked:
+        raise questions.refusal(source.name, asked, source.columns)
+    if source.columns:
+        statement.layout = layout
+    before = mapping.remembered(source, table.header)
+    if kept := {heading: name for heading, name in layout.columns.items() if before.get(heading) == name}:
+        note = f'As for an earlier file of this layout, columns is {questions.spelled(kept)}. "auto" forgets one.'
+        statement.notes.insert(0, note)
     return statement
 
 
-def _table(source: Source, statement: Statement) -> Table:
-    """Under the row that looks most like a header. Other sheets with that header continue it."""
-    scored = [(headings.score(sheet[at].cells, source.columns), sheet, at) for sheet, at in source.tops()]
-    best, first, at = max(scored, key=lambda found: found[0], default=(0, [], 0))
-    if not source.rows:
-        what = (
-            "is empty"
-            if source.kind == "csv"
-            else "is not text"
-            if source.kind == "binary"
-            else "is of no known format"
-        )
-        raise invalid(f"{source.name} {what}. Export the broker's statement, or a CSV or xlsx of trades or fills.")
-    if best < 2:
-        start = f" It begins: {', '.join(source.rows[0].cells)[:150]!r}."
-        raise invalid(
-            f"{source.name} is no statement that is known, and has no header with columns such as symbol, date and "
-            f"pnl.{start} Export a CSV or xlsx of trades or fills, or name its columns with columns."
-        )
-    header = first[at]
-    rows: list[Row] = []
-    seen: Counter[tuple[str, ...]] = Counter()
-    for number, sheet in enumerate(source.sheets, 1):
-        start_at = next((n for _, s, n in scored if s is sheet and _filled(s[n]) == _filled(header)), None)
-        if start_at is None:
-            statement.notes += [f"Sheet {number} has other columns, and was not read."] if sheet else []
-            continue
-        here: Counter[tuple[str, ...]] = Counter()
-        for row in source.table_at(sheet, start_at).rows:
-            if len(source.sheets) > 1:
-                here[content := _filled(row)] += 1
-                if here[content] <= seen[content]:
-                    statement.skipped.append(Skipped(row.number, f"in sheet {number}, it repeats an earlier sheet"))
-                    continue
-            rows.append(row)
-        seen |= here
-    if max(len(row.cells) for row in (header, *rows)) > WIDEST:
-        raise invalid(f"{source.name} has over {WIDEST} columns. Remove those that are not about the trades.")
-    return Table(source, header, rows)
+def read(table: Table, statement: Statement, meanings: Mapping[str, str] | None = None) -> Statement:
+    """Add the trades or fills of a known format's table. `meanings` is for the columns that it has of these."""
+    known = {heading: name for heading, name in (meanings or {}).items() if table.has(heading)}
+    columns = _columns(table, statement, known)
+    unread.ask_for_names_and_dates(columns)
+    footers = [] if columns.questions else sheet_rows.set_aside(columns)
+    if columns.questions:
+        raise questions.refusal(table.source.name, [Question(question.text) for question in columns.questions], {})
+    _fill(columns, footers)
+    return statement
 
 
-def _filled(row: Row) -> tuple[str, ...]:
-    return tuple("\0".join(row.cells).rstrip("\0").split("\0"))
+def _columns(table: Table, statement: Statement, given: Mapping[str, str]) -> Columns:
+    said = mapping.understood(table, given)
+    return Columns(table, *headings.roles(table, said.columns), statement, said)
 
 
-def _set_aside(columns: Columns) -> list[Row]:
-    """Take out the rows that are no trades, and return those that are totals."""
-    table, roles = columns.table, columns.roles
-    dates = [at for role in headings.TIMES for at in roles.get(role, ())]
-    kept, footers = [], []
-    counts_filled = re.search("(?i)fill|executed", columns.heading("quantity"))
-    for row, symbol, status, action, size in zip(
-        table.rows, *map(columns.texts, ("symbol", "status", "direction", "quantity")), strict=True
-    ):
-        dated = any(re.search(r"\d", row.cell(at)) for at in dates)
-        filled = bool(counts_filled and re.match("[-0.,]*[1-9]", size))
-        if not (symbol and dated) and TOTAL.match(next(cell for cell in row.cells if cell)):
-            footers.append(row)
-            columns.statement.skipped.append(Skipped(row.number, "a total"))
-        elif why := _lacking(row, symbol, dated) or _not_traded(action, status, filled):
-            columns.statement.skipped.append(Skipped(row.number, why))
-        elif table.source.kind == "csv" and any(row.cells[len(table.header.cells) :]):
-            raise table.source.error(
-                row, "it has more cells than the header. Put quotes round any that holds the separator."
-            )
-        else:
-            kept.append(row)
-    columns.table = table.only(kept)
-    return footers
+def _read_with_care(columns: Columns) -> list[Question]:
+    unread.refuse_other_tables(columns)
+    unread.ask_for_names_and_dates(columns)
+    footers = [] if columns.questions else sheet_rows.set_aside(columns)
+    unread.ask_for_figures(columns)
+    sheet_currency.ask_for_unread(columns)
+    if columns.questions:
+        if columns.is_sifted:
+            doubts.ask_about_cells(columns)
+        return columns.questions
+    try:
+        _fill(columns, footers)
+    except JournalError as error:
+        doubts.ask_about_cells(columns, error)
+    else:
+        doubts.ask_if_nothing_is_read(columns)
+        doubts.ask_if_most_have_no_result(columns)
+        doubts.ask_if_amount_is_money(columns)
+        if not columns.cash_fits and not columns.roles.keys() & set(RESULTS):
+            unread.ask_for_fees(columns)
+    sheet_currency.ask_if_foreign(columns)
+    return columns.questions
 
 
-def _lacking(row: Row, symbol: str, dated: bool) -> str | None:
-    if not symbol or not dated:
-        return f"it has no {'date' if symbol else 'symbol'}"
-    return "it has no figures" if sum(map(bool, row.cells)) < 3 else None
-
-
-def _not_traded(action: str, status: str, partly_filled: bool) -> str | None:
-    if headings.NO_TRADE.search(action) and not headings.side(action):
-        return f"{action[:30]} is no trade"
-    return f"its status is {status[:30]}" if headings.UNFILLED.match(status) and not partly_filled else None
+def _fill(columns: Columns, footers: list[Row]) -> None:
+    if holds_fills(columns):
+        columns.statement.executions = executions(columns)
+    else:
+        columns.statement.trades = trades(columns)
+        _stated_total(columns, footers)
+    columns.statement.columns = columns.mapping()
 
 
 def _stated_total(columns: Columns, footers: list[Row]) -> None:
@@ -134,11 +100,3 @@ def _stated_total(columns: Columns, footers: list[Row]) -> None:
             columns.statement.stated_net = table.numbers(columns.net_column)[-1]
         except JournalError:
             return
-
-
-def _lacks(table: Table, what: str, name: str) -> JournalError:
-    return table.source.error(
-        table.header,
-        f"no column holds the {what}. It has: {', '.join(table.header.cells)[:300]}. "
-        f'Name it with columns, such as {{"My heading": "{name}"}}.',
-    )

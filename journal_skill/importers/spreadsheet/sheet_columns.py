@@ -1,19 +1,21 @@
 """The values in a sheet's columns, which sheets of trades and sheets of fills read alike."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
+from itertools import islice
 
 from ...model.fill import ZERO
 from ...model.statement import Statement
 from ..parsing import cells
 from ..parsing.table import LONGEST_NAME, Table
-from . import headings
-from .headings import Roles
+from . import headings, mapping
+from .headings import CLOCK_ONLY, Roles
+from .mapping import Said
+from .questions import Question
 
-CLOCK_ONLY = re.compile(r"\d{1,2}:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?( [A-Z]{2,4})?")
 RESULTS = ("net", "pnl", "gross")
 Numbers = list[Decimal | None]
 
@@ -26,17 +28,44 @@ class Columns:
     roles: Roles
     own: dict[int, str]
     statement: Statement
+    said: Said
+    questions: list[Question] = field(default_factory=list)
     net_column: int | None = None
+    is_sifted: bool = False
+    """The rows that are no trades have been taken out."""
+    cash_fits: bool = False
+    """A column of what was paid bears out the quantities and prices."""
+
+    @property
+    def unread(self) -> list[int]:
+        """Those that would only become properties, and of which the user has said nothing."""
+        return [at for at in sorted(self.own) if at not in self.said.columns]
+
+    def ask(self, text: str, guess: Mapping[str, str] | None = None) -> None:
+        self.questions.append(Question(text, guess or {}))
+
+    def label(self, at: int) -> str:
+        return mapping.label(self.table, at)
+
+    def key(self, at: int) -> str:
+        return cells.key(self.table.header.cell(at).replace("%", "pct"))
+
+    def sample(self, at: int) -> list[str]:
+        """Some of a column's cells that are not blank."""
+        return list(islice((text for row in self.table.rows if not cells.is_blank(text := row.cell(at))), 200))
 
     def at(self, role: str) -> int | None:
         return self.roles[role][0] if role in self.roles else None
+
+    def all_at(self, *roles: str) -> list[int]:
+        return [at for role in roles for at in self.roles.get(role, ())]
 
     def heading(self, role: str) -> str:
         return self.table.header.cell(self.at(role))
 
     def mapping(self) -> dict[str, str]:
         read = {at: role for role, ats in self.roles.items() for at in ats} | self.own
-        return {self.table.header.cell(at) or f"column {at + 1}": read[at] for at in sorted(read)}
+        return {self.label(at): read[at] for at in sorted(read)}
 
     def rename(self, role: str, new: str) -> None:
         if role in self.roles and new not in self.roles:
@@ -48,6 +77,8 @@ class Columns:
             self.own[at] = headings.property_name(self.table.header.cell(at), set(self.own.values()))
 
     def texts(self, role: str) -> list[str]:
+        if role == "symbol" and role not in self.roles:
+            return [self.table.source.symbol or ""] * len(self.table.rows)
         return self.table.texts(self.at(role))
 
     def names(self, role: str) -> list[str | None]:
@@ -68,12 +99,12 @@ class Columns:
         return self.table.numbers(self.at("quantity"), [_after_slash(text) for text in self.texts("quantity")])
 
     def times(self, role: str, day_from: Sequence[str] = ()) -> list[datetime | None]:
-        """A time of day joins its date, or that of the first of `day_from` that has one."""
+        """A time of day joins its date, or that of the first of `day_from` that has one, or the user's."""
         table = self.table
         day, clock = self._day_and_clock(role)
         if day is None and clock is not None:
             day = next((at for other in day_from if (at := self._day_and_clock(other)[0]) is not None), None)
-        texts = table.texts(day)
+        texts = self._given_days(role) if day is None else table.texts(day)
         if clock is not None:
             own_day = day in self.roles[role]
             texts = [
@@ -111,18 +142,26 @@ class Columns:
                     ]
         return totals
 
-    def currencies(self, *amounts: str) -> list[str | None]:
-        """From its own column, else from the amounts, else from their heading."""
-        found = [name and (cells.SIGNS.get(name) or name.upper()) for name in self.names("currency")]
-        found = [None if name == "$" else name for name in found]
-        for role in (role for role in amounts if role in self.roles):
-            named = re.search(r"[€£₹]|(?<![A-Z])(USDT?|EUR|GBP|INR|JPY|CAD|AUD|CHF)\b", self.heading(role).upper())
-            usual = named and cells.SIGNS.get(named[0], named[0])
-            found = [
-                name or (not cells.PLAIN.fullmatch(text) and cells.currency(text)) or usual or None
-                for name, text in zip(found, self.texts(role), strict=True)
-            ]
-        return found
+    def currencies(self, *amounts: str, priced: bool = False) -> list[str | None]:
+        """What the amounts or their heading name, else the column of currencies, else perhaps the prices."""
+        stated = [name and (cells.SIGNS.get(name) or name.upper()) for name in self.names("currency")]
+        sources = [self.currencies_at(at) for at in self.all_at(*amounts)[:1]]
+        sources.append([None if name == "$" else name for name in stated])
+        sources += map(self.currencies_at, self.all_at(*headings.PRICES)[:1] if priced else ())
+        return [next(filter(None, names), None) for names in zip(*sources, strict=True)]
+
+    def currencies_at(self, at: int) -> list[str | None]:
+        """Those that a column's amounts name, or its heading."""
+        named = re.search(r"[€£₹]|(?<![A-Z])(USD[TC]?|EUR|GBP|INR|JPY|CAD|AUD|CHF)\b", self.label(at).upper())
+        usual = cells.SIGNS.get(named[0], named[0]) if named else None
+        return [(not cells.PLAIN.fullmatch(text) and cells.currency(text)) or usual for text in self.table.texts(at)]
+
+    def _given_days(self, role: str) -> list[str]:
+        """The user's date is for times of day, and for the entries of a sheet that has no time at all."""
+        date = self.table.source.date
+        wanted = role in self.roles or (role in ("time", "opened") and not self.all_at(*headings.TIMES))
+        has_clock = self._day_and_clock(role)[1] is not None or role not in self.roles
+        return [date.isoformat() if date and wanted and has_clock else ""] * len(self.table.rows)
 
     def _day_and_clock(self, role: str) -> tuple[int | None, int | None]:
         day = clock = None

@@ -11,11 +11,12 @@ from ...model.statement import Execution, Skipped
 from ...model.values import Value
 from ..parsing import cells
 from ..reconcile.fill_matching import OTHER
-from . import headings, sheet_details, sheet_instruments
+from . import headings, sheet_cash, sheet_details, sheet_instruments, sheet_results
+from .fills_or_trades import CLOSES
+from .questions import also
 from .sheet_columns import RESULTS, Columns, Numbers
 
 OPENS = re.compile(r"(?i)\b(open|opening|bto|sto|o|in|ss|entry)\b|sell.?short|short.?sell|^short$")
-CLOSES = re.compile(r"(?i)\b(close|closing|btc|stc|c|out|bc|cover|exit)\b")
 NO_SIDE = "it has no side. Give buy or sell, or make the quantity of a sale negative."
 Effect = Literal["open", "close"] | None
 CASH = {"USD", "JPY", "CHF", *cells.SIGNS.values()}
@@ -41,35 +42,35 @@ class _FillCells(NamedTuple):
     details: dict[str, Value]
 
 
-def holds_fills(columns: Columns) -> bool:
-    """One price a row, and a result on no row or only on those that close."""
-    roles = columns.roles
-    if not {"price", "quantity"} <= roles.keys() or roles.keys() & {"entry_price", "exit_price", "closed", "pnl_r"}:
-        return False
-    result = next((role for role in RESULTS[::-1] if role in roles), None)
-    if result and {word.lower() for word in columns.texts("direction")} <= {"long", "short"} and "effect" not in roles:
-        return False
-    marks_exits = any(map(CLOSES.search, set(columns.texts("direction"))))
-    if result is None or "effect" in roles or marks_exits or "reali" in columns.heading(result).lower():
-        return True
-    return 5 * sum(not value for value in columns.numbers(result)) >= len(columns.table.rows)
-
-
 def executions(columns: Columns) -> list[Execution]:
     rows = _fill_cells(columns)
     has_results = any(row.profit or row.net for row in rows)
     signed = "direction" not in columns.roles and any(row.quantity and row.quantity < 0 for row in rows)
-    found = []
+    found, kept, sideless = [], [], []
     for line, row in zip(columns.table.rows, rows, strict=True):
         if not row.quantity or row.time is None:
             columns.statement.skipped.append(
                 Skipped(line.number, f"it has no {'time' if row.quantity else 'quantity'}")
             )
         elif not (row.side or row.removal or signed):
-            raise columns.table.source.error(line, NO_SIDE)
+            sideless.append(line.number)
         else:
-            found.append(_execution(row, row.time, row.quantity, has_results))
+            found.append(_execution(row, row.time, row.quantity))
+            kept.append(line)
+    if sideless:
+        raise columns.table.source.error(sideless[0], NO_SIDE + also(sideless))
+    columns.table = columns.table.only(kept)
+    found = sheet_cash.settled(columns, found)
+    _check_one_size(columns, found)
+    found = sheet_results.of_fills(found) if has_results else list(map(_maybe_held, found))
     return found[::-1] if found and found[0].fill.time > found[-1].fill.time else found
+
+
+def _maybe_held(execution: Execution) -> Execution:
+    """A plain sale of shares may be of some that were bought before the file."""
+    if execution.fill.side == "buy" or execution.effect or execution.removal or execution.multiplier not in (None, 1):
+        return execution
+    return replace(execution, maybe_held=sheet_instruments.is_share(execution.symbol, execution.multiplier))
 
 
 def _fill_cells(columns: Columns) -> list[_FillCells]:
@@ -82,18 +83,20 @@ def _fill_cells(columns: Columns) -> list[_FillCells]:
     words = zip(columns.texts("direction"), sides, strict=True)
     removals = [bool(headings.REMOVAL.search(word)) and not side for word, side in words]
     multipliers, effects = sheet_instruments.multipliers(columns, symbols), _effects(columns)
-    _check_one_size(columns, symbols, multipliers)
+    quantities = columns.quantities()
+    fees = _fees(columns, quantities)
+    _tell_net_from_gross(columns, fees)
     values = zip(
         symbols,
         _sides_of_fills(columns, symbols, sides, effects),
         removals,
         effects,
-        columns.quantities(),
-        _prices(columns, removals),
+        quantities,
+        _prices(columns, removals, quantities),
         columns.times("time"),
-        columns.fees(),
+        fees,
         _fee_units(columns),
-        columns.currencies("pnl", "net", "price"),
+        columns.currencies(*RESULTS, "cash", "value", priced=True),
         columns.numbers("gross" if "gross" in columns.roles else "pnl"),
         columns.numbers("net"),
         multipliers,
@@ -105,10 +108,27 @@ def _fill_cells(columns: Columns) -> list[_FillCells]:
     return list(map(_FillCells._make, values))
 
 
-def _prices(columns: Columns, removals: list[bool]) -> list[Decimal]:
-    """An option that expired needs none."""
-    texts = zip(columns.texts("price"), removals, strict=True)
-    return columns.table.amounts(columns.at("price"), ["0" if gone and cells.is_blank(t) else t for t, gone in texts])
+def _prices(columns: Columns, removals: list[bool], quantities: Numbers) -> list[Decimal]:
+    """An option that expired needs none, and nor does a row that is left out for having no quantity."""
+    rows = zip(columns.texts("price"), removals, quantities, strict=True)
+    texts = ["0" if (gone or not size) and cells.is_blank(text) else text for text, gone, size in rows]
+    if blank := [row.number for row, text in zip(columns.table.rows, texts, strict=True) if cells.is_blank(text)]:
+        problem = f"{columns.heading('price')[:60]} is empty, and is needed. Fill it in, or remove the row."
+        raise columns.table.source.error(blank[0], problem + also(blank))
+    return columns.table.amounts(columns.at("price"), texts)
+
+
+def _fees(columns: Columns, quantities: Numbers) -> Numbers:
+    rows = zip(columns.fees(), columns.numbers("fee_per_unit"), quantities, strict=True)
+    return [(fee or 0) + abs(rate * size) if rate and size else fee for fee, rate, size in rows]
+
+
+def _tell_net_from_gross(columns: Columns, fees: Numbers) -> None:
+    """Where fills that open have lost just their fee, each result is after its own."""
+    if "pnl" in columns.roles and not columns.roles.keys() & {"net", "gross"}:
+        charged = [(made, fee) for made, fee in zip(columns.numbers("pnl"), fees, strict=True) if fee]
+        if all(made for made, _ in charged) and 5 * sum(made == -fee for made, fee in charged) >= len(charged) > 0:
+            columns.rename("pnl", "net")
 
 
 def _fee_units(columns: Columns) -> list[str | None]:
@@ -116,9 +136,8 @@ def _fee_units(columns: Columns) -> list[str | None]:
     return [name.upper() if name else None if text[-1:].isdigit() else cells.currency(text) for name, text in texts]
 
 
-def _execution(row: _FillCells, time: datetime, quantity: Decimal, has_results: bool) -> Execution:
+def _execution(row: _FillCells, time: datetime, quantity: Decimal) -> Execution:
     side = row.side or ("buy" if quantity > 0 else "sell")
-    ownable = side == "sell" and sheet_instruments.is_share(row.symbol) and row.multiplier in (None, 1)
     execution = Execution(
         symbol=row.symbol,
         fill=Fill(time, side, abs(quantity), row.price, row.fee, _profit(row), row.id),
@@ -126,7 +145,6 @@ def _execution(row: _FillCells, time: datetime, quantity: Decimal, has_results: 
         multiplier=row.multiplier,
         effect=row.effect,
         removal=row.removal,
-        maybe_held=ownable and not (row.effect or has_results or row.removal),
         account=row.account,
         details=row.details or None,
     )
@@ -151,11 +169,14 @@ def _paid_in(unit: str, execution: Execution) -> Execution:
     return replace(execution, fill=free, other_fee=(fee, unit) if fee else None)
 
 
-def _check_one_size(columns: Columns, symbols: list[str], multipliers: Numbers) -> None:
+def _check_one_size(columns: Columns, executions: list[Execution]) -> None:
     """Shares and options under one ticker would be matched as one position."""
     options: dict[str, bool] = {}
-    for row, symbol, multiplier in zip(columns.table.rows, symbols, multipliers, strict=True):
-        if sheet_instruments.is_share(symbol) and options.setdefault(symbol, multiplier == 100) != (multiplier == 100):
+    for row, execution in zip(columns.table.rows, executions, strict=True):
+        symbol, is_option = execution.symbol, execution.multiplier == 100
+        if execution.removal and execution.multiplier is None:
+            continue
+        if sheet_instruments.is_share(symbol) and options.setdefault(symbol, is_option) != is_option:
             raise columns.table.source.error(
                 row, f"{symbol} names both shares and options. Add Strike and Expiry columns, or each option's symbol."
             )
@@ -187,6 +208,9 @@ def _effects(columns: Columns) -> list[Effect]:
     marks_shorts = "long" not in spelled and any(re.search("short|cover|^ss$", word) for word in spelled)
     effects: dict[str, Effect] = {}
     for word in spelled:
+        if ">" in word:  # it does both
+            effects[word] = None
+            continue
         opens = OPENS.search(word) and (word != "short" or marks_shorts)
         closes = CLOSES.search(word)
         effects[word] = None if opens and closes else "close" if closes else "open" if opens else None

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from ...model.fill import Side
+from ...model.instruments.currencies import FIAT
 from ...model.instruments.futures import FUTURES
 from ...model.instruments.instrument import TICKER, instrument
 from ...model.instruments.options import option_symbol
@@ -13,10 +14,11 @@ from . import headings
 from .sheet_columns import RESULTS, Columns, Numbers
 
 SIDE_AND_SYMBOL = re.compile(r"(?i)(b|s|buy|sell|long|short)\s+(\S+)")
-KIND = re.compile(r"(?i)type|class|kind|asset|instrument|right|call|option|^[cp]/[cp]$")
+KIND = re.compile(r"(?i)type|class|segment|kind|asset|instrument|right|call|option|^[cp]/[cp]$")
 RIGHT = re.compile(r"(?i)calls?|puts?|c|p")
 OPTION_WORD, FUTURE_WORD = re.compile(r"(?i)calls?|puts?|opt|options?"), re.compile(r"(?i)fut|futures?")
-SHARE_WORD = re.compile(r"(?i)stk|stocks?|shares?|equity|equities|etf")
+SHARE_WORD = re.compile(r"(?i)stk|stocks?|shares?|eq|equity|equities|etf")
+PAIR = re.compile(rf"\w{{3,}}[-_]?({'|'.join(FIAT)})")
 UNSIZED = (
     "contracts of {} may be options or shares. Add a column that says call or put, a multiplier or a pnl. If they "
     'are shares, map Contracts to "quantity" with columns.'
@@ -33,35 +35,42 @@ def symbols_and_sides(columns: Columns) -> tuple[list[str], list[Side | None]]:
     if "direction" not in columns.roles and all(both := [SIDE_AND_SYMBOL.fullmatch(name) for name in symbols]):
         words, symbols = ([found[n] for found in both if found] for n in (1, 2))
     for row, word in zip(columns.table.rows, words, strict=True):
-        if (
-            not cells.is_blank(word)
-            and word.lower() != "hold"
-            and not (headings.side(word) or headings.REMOVAL.search(word))
-        ):
-            raise columns.table.error(
-                row, columns.at("direction"), word, "which is no side. Write buy, sell, long or short"
-            )
+        if not headings.is_side(word):
+            raise columns.table.error(row, columns.at("direction"), word, headings.NO_SIDE)
     symbols = [cells.symbol(symbol) or symbol for symbol in symbols]
     return _contracts(columns, symbols), [headings.side(word) for word in words]
 
 
 def multipliers(columns: Columns, symbols: Sequence[str]) -> Numbers:
     """As stated, else by a column that calls AAPL an option, or CL a share."""
-    found = columns.numbers("multiplier")
+    said = columns.said.multipliers
+    found = [stated or said.get(symbol) for stated, symbol in zip(columns.numbers("multiplier"), symbols, strict=True)]
     for n, _ in _marked(columns, OPTION_WORD):
         found[n] = found[n] or (Decimal(100) if TICKER.fullmatch(symbols[n]) else None)
     for n, _ in _marked(columns, SHARE_WORD):
-        found[n] = found[n] or (Decimal(1) if symbols[n] in FUTURES else None)
+        found[n] = found[n] or (Decimal(1) if _may_be_share(symbols[n]) else None)
     counts_contracts = cells.key(columns.heading("quantity")) == "contracts"
-    if counts_contracts and not columns.roles.keys() & set(RESULTS) and not columns.table.source.columns:
+    confirmed = "quantity" in columns.said.columns.values()
+    if counts_contracts and not columns.roles.keys() & set(RESULTS) and not confirmed:
         for row, symbol, known in zip(columns.table.rows, symbols, found, strict=True):
             if not known and is_share(symbol):
                 raise columns.table.source.error(row, UNSIZED.format(symbol))
     return found
 
 
-def is_share(symbol: str) -> bool:
-    return instrument(symbol).kind == "share"
+def is_share(symbol: str, multiplier: Decimal | None = None) -> bool:
+    return instrument(symbol).kind == "share" or (multiplier == 1 and _may_be_share(symbol))
+
+
+def quoted_in(symbol: str) -> str | None:
+    """The currency of a pair's prices."""
+    found = PAIR.fullmatch(instrument(symbol).underlying)
+    return found[1] if found else None
+
+
+def _may_be_share(symbol: str) -> bool:
+    """Though its name does not say so: CL, or RELIANCE."""
+    return symbol in FUTURES or instrument(symbol).kind == "unknown"
 
 
 def _contracts(columns: Columns, symbols: list[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """What a sheet's results mean: whether losses have their sign, and whether the fees are in them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -8,7 +9,10 @@ from decimal import Decimal
 from ...model.consistency import CENT, USUAL_COSTS
 from ...model.errors import invalid
 from ...model.fill import ZERO
+from ...model.instruments.instrument import instrument
+from ...model.statement import Execution
 from ...model.trade import Trade
+from .questions import listed
 from .sheet_columns import RESULTS, Columns
 
 LOSS = re.compile(r"(?i)\b(loss|lost|lose|loser|l|sl|stop|stopped)\b")
@@ -84,6 +88,33 @@ def _net_or_gross(columns: Columns, rows: NumberedTrades) -> str:
     return "pnl"
 
 
+def of_fills(executions: list[Execution]) -> list[Execution]:
+    """A fill's result is before fees, unless what was bought and wholly sold shows that they are in it."""
+    by_symbol: dict[str, list[Execution]] = defaultdict(list)
+    for execution in executions:
+        by_symbol[execution.symbol].append(execution)
+    if sum(map(_has_fees_in_results, by_symbol.values())) <= 0:
+        return executions
+    return [
+        replace(each, fill=replace(each.fill, profit=None), net_realised=each.fill.profit or None)
+        if instrument(each.symbol, each.multiplier).point_value
+        else each
+        for each in executions
+    ]
+
+
+def _has_fees_in_results(executions: list[Execution]) -> int:
+    """1 for yes, -1 for no, and 0 where these fills do not show it."""
+    fills = [execution.fill for execution in executions]
+    point = instrument(executions[0].symbol, executions[0].multiplier).point_value
+    sold = [fill.quantity if fill.side == "sell" else -fill.quantity for fill in fills]
+    if not point or sum(sold, ZERO):
+        return 0
+    gross = point * sum(size * fill.price for size, fill in zip(sold, fills, strict=True))
+    missing, fees = gross - sum(fill.profit or 0 for fill in fills), sum(fill.fees or 0 for fill in fills)
+    return (abs(missing - fees) < CENT * len(fills)) - (abs(missing) < CENT * len(fills))
+
+
 def _fits(trade: Trade, gross: Decimal) -> bool:
     """Whether the prices give this, at the stated value of a point or at any round one."""
     if not trade.move or not trade.quantity:
@@ -91,8 +122,3 @@ def _fits(trade: Trade, gross: Decimal) -> bool:
     points = trade.move * trade.quantity
     value = trade.multiplier or Decimal(f"{gross / points:.1e}")
     return value > 0 and abs(points * value - gross) < CENT
-
-
-def listed(numbers: list[int]) -> str:
-    more = f" and {len(numbers) - 8} more" if len(numbers) > 8 else ""
-    return f"row{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:8]))}{more}"

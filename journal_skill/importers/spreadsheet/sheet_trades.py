@@ -12,10 +12,12 @@ from ...model.instruments.instrument import instrument
 from ...model.statement import Skipped
 from ...model.trade import Details, Status, Trade, read_details
 from ...model.values import Value, is_bare_date
-from . import sheet_details, sheet_instruments, sheet_results
+from . import sheet_cash, sheet_details, sheet_instruments, sheet_results
+from .questions import also, listed
 from .sheet_columns import RESULTS, Columns
 from .sheet_results import LOSS, NumberedTrades
 
+NO_RESULT = "it is closed, but has no result, or no side and prices"
 ENDED = re.compile(r"\b(closed|win|won|be|break.?even|scratch)\b")
 
 
@@ -52,7 +54,7 @@ def trades(columns: Columns) -> list[Trade]:
     for number, trade in rows:
         trade = _priced(trade)
         if trade.status == "closed" and trade.pnl is None and trade.pnl_r is None and trade.move is None:
-            statement.skipped.append(Skipped(number, "it is closed, but has no result, or no side and prices"))
+            statement.skipped.append(Skipped(number, NO_RESULT))
         elif (
             trade.id
             and (content := (trade.id, trade.account, trade.began, trade.closed, trade.exit_price, trade.pnl)) in seen
@@ -62,7 +64,7 @@ def trades(columns: Columns) -> list[Trade]:
             found.append(trade)
             seen.update([content] if trade.id else [])
     if odd := [number for number, trade in rows if sheet_results.contradicts(trade)]:
-        where = sheet_results.listed(odd)
+        where = listed(odd)
         statement.notes.append(f"In {where} the prices and the result differ in sign. The result was kept.")
     return found
 
@@ -70,22 +72,25 @@ def trades(columns: Columns) -> list[Trade]:
 def _rows(columns: Columns) -> NumberedTrades:
     cells, zone = _trade_cells(columns), columns.table.source.journal_zone
     signed = "direction" not in columns.roles and any(row.size and row.size < 0 for row in cells)
-    rows = []
+    rows, backwards = [], []
     for line, row in zip(columns.table.rows, cells, strict=True):
         row = _as_entry_and_exit(row, _side(row, signed))
         if row.entry.time is None and row.exit.time is None:
             columns.statement.skipped.append(Skipped(line.number, "it has no date"))
         elif _closes_first(row.entry.time, row.exit.time, zone):
-            raise columns.table.source.error(line, "it closes before it opens. Correct the date, or give date_order.")
+            backwards.append(line.number)
         else:
             rows.append((line.number, _trade(row, read_details(row.details, zone))))
+    if backwards:
+        problem = "it closes before it opens. Correct the date, or give date_order."
+        raise columns.table.source.error(backwards[0], problem + also(backwards))
     return _without_distances(columns, rows)
 
 
 def _trade_cells(columns: Columns) -> list[_TradeCells]:
     statuses = columns.texts("status" if "status" in columns.roles else "outcome")
     columns.rename("price", "exit_price" if "entry_price" in columns.roles else "entry_price")
-    for role in ("price", "outcome", "effect", "fee_currency"):
+    for role in ("price", "outcome", "effect", "fee_currency", "fee_per_unit"):
         columns.demote(role)
     symbols, sides = sheet_instruments.symbols_and_sides(columns)
     multipliers = sheet_instruments.multipliers(columns, symbols)
@@ -94,7 +99,7 @@ def _trade_cells(columns: Columns) -> list[_TradeCells]:
     values = zip(
         symbols,
         sides,
-        columns.quantities(),
+        sheet_cash.sizes_of_trades(columns, symbols, multipliers),
         map(_Leg, columns.numbers("entry_price"), opens),
         map(_Leg, columns.numbers("exit_price"), closes),
         map(_Leg, columns.numbers("buy_price"), columns.times("buy_time")),
@@ -102,7 +107,7 @@ def _trade_cells(columns: Columns) -> list[_TradeCells]:
         multipliers,
         columns.fees(),
         columns.numbers(result),
-        columns.currencies(result),
+        columns.currencies(result, "value", "cash", priced=result not in columns.roles),
         [status or word for status, word in zip(statuses, columns.texts("direction"), strict=True)],
         columns.names("id"),
         columns.names("account"),

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from functools import cache
+from functools import cache, partial
 from pathlib import PurePosixPath
 from typing import Annotated, Literal, TypedDict, Unpack
 
@@ -18,7 +18,7 @@ from ...model.instruments.instrument import instrument
 from ...model.names import STATEMENTS, fold, safe_name
 from ...model.statement import SHEET, Execution, Statement
 from ...model.values import parse_time
-from ...store.pages import import_log
+from ...store.pages import import_log, sheet_layouts
 from ...store.store import Changes
 from ..arguments import Name
 from ..context import Context
@@ -102,6 +102,7 @@ def import_bytes(ctx: Context, name: str, data: bytes, **options: Unpack[Options
         return reply
     added.pages = outcome.pages
     changes = {**outcome.changes, **accounts.pages, **import_log.written(ctx.store, added, digest[:8])}
+    changes |= sheet_layouts.written(ctx.store, statement.layout)
     return _committed(ctx, reply, changes, kept, data) if changes else reply
 
 
@@ -144,6 +145,8 @@ def _read(ctx: Context, name: str, data: bytes, options: Options) -> tuple[State
         symbol=cells.symbol(options.get("symbol", "")) or None,
         date=parse_time(options["date"], ctx.zone, "date").date() if "date" in options else None,
         currency=currency or None,
+        journal_currency=ctx.settings.base_currency,
+        remembered=partial(sheet_layouts.read, ctx.store),
     )
     return registry.read(source), source.zone_assumed
 

@@ -38,6 +38,7 @@ export function importing(_, choices) {
 }
 
 function mapping(text) {
+  if (text.trim().startsWith("{")) return text; // as a refusal suggests it
   const pairs = text.split(";").filter((pair) => pair.trim()).map((pair) => pair.split("=").map((side) => side.trim()));
   return pairs.length ? JSON.stringify(Object.fromEntries(pairs.map(([column, property = ""]) => [column, property]))) : null;
 }
