@@ -30,7 +30,7 @@ def follow(j, *lines):
 def test_fills_with_a_result_on_every_row_are_not_closed_trades(j):
     reply = follow(
         j,
-        "time,coin,dir,px,sz,fee,closedPnl",
+        "time,coin,action,fill_px,sz,fee,pnl",
         "2026-03-02 09:00,ARB,Open Short,10,5,0.1,-0.1",
         "2026-03-02 10:00,ARB,Short > Long,11,8,0.2,-5.2",
         "2026-03-02 11:00,ARB,Close Long,14,3,0.1,8.9",
