@@ -330,3 +330,18 @@ def test_another_programs_database_is_refused(j):
     db.execute("CREATE TABLE trades (symbol, profit)")
     with pytest.raises(JournalError, match="Export its trades as CSV"):
         load(j, db.serialize(), name="other.db")
+
+
+def test_a_file_that_was_once_read_as_a_sheet_is_not_counted_twice(j, monkeypatch):
+    first = KRAKEN_TRADES, *(row.replace("XXBTZEUR", "BTC/EUR") for row in TRADES[1:])
+    later = *first, "T3,O3,BTC/EUR,2026-03-05 09:00:02,buy,limit,60000,600,1,0.01,0,,L8"
+    with monkeypatch.context() as earlier:
+        earlier.setattr("journal_skill.importers.registry.known", dict)
+        earlier.setattr("journal_skill.importers.reconcile.add_statement.READING", 1)
+        assert load(j, *first, name="first.csv")["format"] == "spreadsheet"
+    with pytest.raises(JournalError, match=r"first\.csv as a sheet"):
+        load(j, *later)
+    assert not load(j, *first, name="first.csv")["committed"]
+    load(j, *first, name="first.csv", reread=True)
+    load(j, *later)
+    assert (totals(j), column(j, "symbol")) == (pytest.approx({"EUR": 29.616}, abs=0.001), ["BTCEUR", "BTCEUR"])

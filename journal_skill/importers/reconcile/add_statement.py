@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...model.account import Transfer
 from ...model.imported import READING, ImportLog, LoggedItem, Origin, narrows, symbol_of, time_of
 from ...model.names import digest, fold
-from ...model.statement import Item, Statement
+from ...model.statement import SHEET, Item, Statement
 from . import earlier_reading, earlier_rows
 from .dedupe import Overlap, combined, grain, overlap
 
@@ -47,7 +47,16 @@ def intake(log: ImportLog, statement: Statement, file: Origin, *, afresh: bool =
         rows, new = earlier_rows.repeated_rows([entry for entry in known if not _alike(entry.origin, origin)], new)
         found.keys.update(entry.key for entry in rows)
         _add(found, known, new, origin, named=file.account is not None)
+    found.added.dropped |= _read_as_a_sheet(log, file) - found.keys
     return found
+
+
+def _read_as_a_sheet(log: ImportLog, file: Origin) -> set[str]:
+    """The keys of what an earlier version made of this very file, before its format was known."""
+    earlier = (
+        entry for entry in log.entries.values() if entry.origin.digest == file.digest and entry.origin.is_outdated
+    )
+    return {entry.key for entry in earlier if entry.origin.format == SHEET != file.format}
 
 
 def _add(found: Addition, known: list[LoggedItem], new: list[LoggedItem], origin: Origin, *, named: bool) -> None:

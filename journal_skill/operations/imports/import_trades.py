@@ -24,7 +24,7 @@ from ..arguments import Name
 from ..context import Context
 from ..pages.attaching import from_base64, read_outside
 from ..registry import operation
-from . import import_accounts, import_notes, import_pages, import_proof, import_reply
+from . import import_accounts, import_earlier_sheets, import_notes, import_pages, import_proof, import_reply
 from .import_reply import Imported
 
 
@@ -78,6 +78,7 @@ def import_bytes(ctx: Context, name: str, data: bytes, **options: Unpack[Options
     file = Origin(
         source=kept, digest=digest, format=statement.format, account=options.get("account"), zone_assumed=zone_assumed
     )
+    import_earlier_sheets.refuse_overlap(ctx, log, file)
     read_earlier = earlier_reading.was_read_earlier(log, digest)
     added, keys, _ = addition = intake(log, statement, file, afresh=read_earlier or options.get("reread", False))
     ctx.progress("Matching fills", 0, 1)
