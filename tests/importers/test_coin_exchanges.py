@@ -146,6 +146,13 @@ def test_a_purchase_and_a_sale_in_one_second_are_not_netted(j):
     assert totals(j) == {"USDT": 1.8}
 
 
+def test_a_coin_that_pays_for_another_is_named(j):
+    rows = ("02 10:00:01,Spot,Buy,SOL,2", "02 10:00:01,Spot,Buy,EUR,-200",
+            "03 10:00:01,Spot,Binance Convert,SOL,-2", "03 10:00:01,Spot,Binance Convert,ADA,400")  # fmt: skip
+    reply = load(j, BINANCE, *(f"7,2026-03-{row}," for row in rows))
+    assert any(note.startswith("Traded in several pairs: SOL.") for note in reply["notes"])
+
+
 def test_two_pairs_in_one_second_are_not_guessed(j):
     with pytest.raises(JournalError, match="Export Trade History"):
         load(j, *BINANCE_LEDGER, "7,2026-03-02 10:00:01,Spot,Transaction Buy,ETH,0.01,")

@@ -79,12 +79,11 @@ def price(value: Decimal, quantity: Decimal) -> Decimal:
 
 
 def on_several_pairs(executions: Iterable[Execution]) -> list[str]:
-    """A note, if a coin may have been bought for one currency and sold for another."""
+    """A note, if a coin may have been bought in one pair, and sold or spent in another."""
     quotes: dict[str, set[str]] = defaultdict(set)
     for execution in executions:
         if execution.spot and execution.currency:
             quotes[execution.symbol.removesuffix(execution.currency)].add(execution.currency)
-    names = ", ".join(sorted(base for base, found in quotes.items() if len(found) > 1)[:8])
-    return (
-        [f"Traded against several currencies: {names}. A sale closes only purchases in its own pair."] if names else []
-    )
+    spent = {quote for found in quotes.values() for quote in found if not is_money(quote)}
+    names = ", ".join(sorted(base for base, found in quotes.items() if len(found) > 1 or base in spent)[:8])
+    return [f"Traded in several pairs: {names}. A sale closes only purchases in its own pair."] if names else []
