@@ -79,6 +79,13 @@ class Journal:
 
         return self._attempt(run, writes=False)
 
+    def remove_source(self, path: str) -> Reply:
+        """Delete a source from raw/, and say what history and the remotes still hold. It is no operation either."""
+        from .store.remove_source import remove_source
+
+        when = self._clock().replace(microsecond=0)
+        return self._attempt(lambda: dict(remove_source(self._store, path, when)), writes=True)
+
     def close(self) -> None:
         with self._turn:
             self._store.close()

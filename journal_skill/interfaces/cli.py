@@ -22,6 +22,7 @@ COMMANDS = {
     "serve": "Serve the dashboard, REST and MCP over HTTP, on this machine.",
     "setup": "Connect Claude Code, Claude Desktop, Cursor or OpenClaw to this journal.",
     "share": "Keep one journal on many machines: commit, merge with a git remote, and push.",
+    "remove-source": "Delete a source that was filed by mistake, and say what history and remotes still hold.",
 }
 """What the shell has besides the operations. Each is a module in `commands`, with
 `configure(parser)` and `run(options, journal)`, which may return a reply to show."""
@@ -74,7 +75,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _command(name: str, words: list[str], options: argparse.Namespace) -> Callable[[Journal], Any]:
     if name in COMMANDS:
-        module = import_module(f".commands.{name}", __package__)
+        module = import_module(f".commands.{name.replace('-', '_')}", __package__)
         parser = Parser(prog=f"journal {name}", description=COMMANDS[name])
         module.configure(parser)
         parser.parse_args(words, options)

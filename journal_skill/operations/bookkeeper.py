@@ -4,19 +4,24 @@ from typing import TYPE_CHECKING
 
 from ..model.account import Account
 from ..model.errors import JournalError, invalid
+from ..model.names import fold
 from ..model.rates import Rate, Rates
 from ..store import ecb
 from ..store.index.index import Index
 from ..store.index.trade_feed import TradeFeed
 from ..store.pages import account_page, rates_page
 from ..store.pages.page import Page
+from ..store.paths import RATES
 from ..store.store import Store
+from ..store.synced.copy_names import standing_in
 
 if TYPE_CHECKING:
     from ..analytics.table.books import Books
     from ..analytics.table.finances import Finances
 
 SPARE_SLOTS = 1000
+FINANCES = (account_page.FOLDER, RATES.removesuffix(".md"))
+"""How the paths of those pages begin, and of their conflict copies."""
 
 
 class Bookkeeper:
@@ -35,7 +40,7 @@ class Bookkeeper:
         if index is not self._index:
             self._index, self._finances, self._books = index, None, None
         if index.changed:
-            if any(path == rates_page.PATH or path.startswith(account_page.FOLDER) for path in index.changed):
+            if any(path.startswith(FINANCES) for path in index.changed):
                 self._finances = None
             self._changed |= index.changed if self._books else set()
             index.changed.clear()
@@ -78,18 +83,32 @@ class Bookkeeper:
         from ..analytics.table.finances import Finances
 
         settings, self.unreadable = self._store.settings, {}
-        accounts: list[Account] = []
-        own_rates: tuple[Rate, ...] = ()
-        paths = [listed.path for listed in index.under(account_page.FOLDER)]
-        for path in paths + [rates_page.PATH] * self._store.is_file(rates_page.PATH):
+        accounts, own_rates = self._read_accounts(index), self._read_rates(index)
+        return Finances(settings, accounts, Rates({a.name: a.rates for a in accounts}, own_rates, ecb.quote))
+
+    def _read_accounts(self, index: Index) -> list[Account]:
+        """Of two pages of one account the last counts, as it is the one that is written to."""
+        found: dict[str, tuple[str, Account]] = {}
+        for path, _, _ in index.under(account_page.FOLDER):
             try:
-                if path == rates_page.PATH:
-                    own_rates = rates_page.read(_readable(index.page(path)), settings.base_currency)
-                elif (page := _readable(index.page(path))).get("type") == "account":
-                    accounts.append(account_page.read(page, path, settings.zone))
+                if (page := _readable(index.page(path))).get("type") != "account":
+                    continue
+                account = account_page.read(page, path, self._store.settings.zone)
             except JournalError as error:
                 self.unreadable[path] = error.message
-        return Finances(settings, accounts, Rates({a.name: a.rates for a in accounts}, own_rates, ecb.quote))
+                continue
+            if earlier := found.get(fold(account.name)):
+                self.unreadable[earlier[0]] = f"{path} is of the same account, and counts. Merge the two pages."
+            found[fold(account.name)] = path, account
+        return [account for _, account in found.values()]
+
+    def _read_rates(self, index: Index) -> tuple[Rate, ...]:
+        if self._store.is_file(path := standing_in(self._store.root, RATES)):
+            try:
+                return rates_page.read(_readable(index.page(path)), self._store.settings.base_currency)
+            except JournalError as error:
+                self.unreadable[path] = error.message
+        return ()
 
 
 def _readable(page: Page) -> Page:

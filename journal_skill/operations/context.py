@@ -123,7 +123,8 @@ class Context:
 
     def left_out(self) -> dict[str, Any]:
         reply: dict[str, Any] = {"backtests": self.backtests} if self.backtests else {}
-        for name, pages in (("unreadable", self.unreadable), ("doubtful", self.doubtful or {})):
+        unreadable = self.unreadable | self.store.strays()
+        for name, pages in (("unreadable", unreadable), ("doubtful", self.doubtful or {})):
             if pages:
                 reply[name] = [{"path": path, "why": why} for path, why in sorted(pages.items())[:MOST_NAMED]]
             if len(pages) > MOST_NAMED:

@@ -7,10 +7,12 @@ from typing import NamedTuple
 from ..model.names import STATEMENTS
 from . import paths
 from .git import history
-from .index import page_queries, text_index
+from .index import page_queries, sync_queries, text_index
 from .index.index import Index
 from .index.text_index import PageLink
+from .remove_source import filed_in
 from .store import Store
+from .synced.placeholders import EMPTY, NOT_DOWNLOADED, is_in_cloud
 
 NEED_NO_LINK = (
     "journal/trades/",
@@ -46,6 +48,7 @@ def problems(store: Store) -> list[Problem]:
         _unreadable(store),
         _changed_sources(store),
         _conflicts(store.index),
+        _strays(store.index),
         _trades(store.index),
         _links(store.index, graph),
         _stale_theses(store, graph),
@@ -55,7 +58,7 @@ def problems(store: Store) -> list[Problem]:
 
 def _unreadable(store: Store) -> Iterator[Problem]:
     for path, why in store.index.problems().items():
-        if not paths.is_raw(path):
+        if not paths.is_raw(path) and why not in (NOT_DOWNLOADED, EMPTY):
             yield Problem("unreadable", path, why)
     if store.settings_problem:
         yield Problem("unreadable", paths.SETTINGS, store.settings_problem)
@@ -67,7 +70,9 @@ def _changed_sources(store: Store) -> Iterator[Problem]:
     if not history.has_commits(git):
         return
     for path in history.ever_changed(git, "raw"):
-        if "/." in path or not path.isprintable() or not (filed := history.first_commit(git, path)):
+        if "/." in path or not path.isprintable() or is_in_cloud(git.root, path):
+            continue
+        if not (filed := filed_in(git, path)):
             continue
         there = store.is_file(path) and not paths.linked(git.root, path.split("/"))
         if not (there and history.is_as_committed(git, filed, path)):
@@ -80,6 +85,14 @@ def _conflicts(index: Index) -> Iterator[Problem]:
     for path, _, stated in index.under(paths.CONFLICTS):
         of = stated.get("page", "a file")
         yield Problem("conflict", path, f"It is another version of {of}. Carry over what should stay, then delete it.")
+
+
+def _strays(index: Index) -> Iterator[Problem]:
+    for path, why, is_copy, kind, _ in sync_queries.strays(index):
+        if is_copy:
+            yield Problem("duplicate_trade" if kind == "trade" else "conflict", path, why[0].upper() + why[1:])
+        elif path != paths.SETTINGS:
+            yield Problem("unreadable", path, why)
 
 
 def _trades(index: Index) -> Iterator[Problem]:

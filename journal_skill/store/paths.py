@@ -11,7 +11,7 @@ SCHEMA, SETTINGS = "SCHEMA.md", "settings.md"
 INDEX, LOG = "journal/index.md", "journal/log.md"
 TEMPLATES = "page-templates/"
 RAW, TRADES, CONFLICTS = "raw/", "journal/trades/", "journal/conflicts/"
-TICKERS = "journal/tickers/"
+TICKERS, IMPORTS, RATES = "journal/tickers/", "journal/imports/", "journal/rates.md"
 LONGEST_PATH = 200
 GIT_ALIAS = re.compile(r"(?i)(^|/)(git~1($|/)|[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]+\.)")
 UNSPEAKABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
@@ -58,7 +58,8 @@ def raw_immutable(path: str) -> JournalError:
     return JournalError(
         "raw_immutable",
         f"{path} is a source, and sources are never changed, moved or deleted. "
-        "File a new source under another name, or note the correction on a page under journal/.",
+        "File a new source under another name, or note the correction on a page under journal/. "
+        "One that was filed by mistake is for the user to remove, with `journal remove-source`.",
     )
 
 

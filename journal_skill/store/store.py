@@ -15,8 +15,11 @@ from ..model.settings import Settings, read_settings
 from . import paths, templates
 from .git.command import Git
 from .git.repository import exclude_derived, has_repository, make_repository
+from .index import sync_queries
 from .index.index import Index, discard
 from .pages.page import readable, set_properties
+from .synced.copy_names import standing_in
+from .synced.placeholders import EMPTY, is_in_cloud, not_here
 from .writing.atomic_write import INTENT, generation
 from .writing.writer import Saved, Writer, scratch_of, unfinished
 
@@ -45,6 +48,12 @@ class Store:
         self._seen: dict[str, bytes | None] = {}
         self._scratch, self._generation = "", b""
         self.wrote = False
+        self.settings_path = paths.SETTINGS
+        """Or its conflict copy, if only that is left."""
+        self._was_journal = self._is_journal() and not os.path.exists(os.path.join(scratch_of(self.git), INTENT))
+        """One that is half created may yet be taken back."""
+        self._consulted = False
+        self._written: Collection[str] = ()
 
     def close(self) -> None:
         self._close_git()
@@ -66,8 +75,9 @@ class Store:
         elif first and unfinished(self._scratch):
             with contextlib.suppress(JournalError, OSError), self.locked(patience=0):
                 self.writer().recover()
-        marks = [self.is_file(name) for name in (paths.SETTINGS, paths.SCHEMA)]
-        exists = any(marks) and os.path.isdir(self.full("journal"))
+        exists = self._is_journal()
+        if self._was_journal and not exists:
+            raise self._gone()
         before = self._reading()
         self._load_settings(exists)
         if exists != self.exists or (self._index and self._index.replaced()):  # the whole folder may be another
@@ -75,6 +85,7 @@ class Store:
         elif not exists or before != self._reading():
             self.drop_index()
         self.exists, self._fresh, self._seen = exists, False, {}
+        self._was_journal, self._consulted, self._written = exists, False, ()
 
     def disturbed(self) -> bool:
         """Whether another process has started on several pages since `begin`, so that half may have been read."""
@@ -94,6 +105,8 @@ class Store:
     def locked(self, patience: float = LOCK_PATIENCE) -> Iterator[None]:
         from filelock import Timeout
 
+        if self._was_journal and not os.path.isdir(self.full("journal")):  # taking the lock would make the folder
+            raise self._gone()
         try:
             held = self._lock.acquire(patience, poll_interval=0.003)
         except Timeout:
@@ -123,8 +136,21 @@ class Store:
             self._fresh = False
         if not self._fresh:
             self._index.refresh()
-            self._fresh = True
+            self._fresh = self._consulted = True
         return self._index
+
+    def strays(self) -> dict[str, str]:
+        """By path, the conflict copies and placeholders that bear on an operation that has looked pages up."""
+        if not (self._index and self._consulted):
+            return {}
+        found = [stray for stray in sync_queries.strays(self._index) if stray.bears_on_answers]
+        return {stray.path: stray.why for stray in found if stray.path not in self._written}
+
+    def require_downloaded(self, *folders: str) -> None:
+        """For work that would take a missing file for a deleted one. An empty page may be a new note."""
+        for path, why, is_copy, _, _ in sync_queries.strays(self.index):
+            if path.startswith(folders) and not is_copy and not (why == EMPTY and path.endswith(".md")):
+                raise not_here(path, why)
 
     def drop_index(self, *, damaged: bool = False) -> None:
         index, self._index = self._index, None
@@ -202,8 +228,20 @@ class Store:
     def _write(self, message: str, contents: Mapping[str, bytes | None], when: datetime) -> Saved:
         self._fresh = False
         saved = self.writer().write(contents, self._seen, message, when)
-        self.wrote = True
+        self.wrote, self._written = True, contents
         return saved
+
+    def _is_journal(self) -> bool:
+        marked = any(self.is_file(name) or is_in_cloud(self.root, name) for name in (paths.SETTINGS, paths.SCHEMA))
+        return marked and os.path.isdir(self.full("journal"))
+
+    def _gone(self) -> JournalError:
+        self.close()
+        return JournalError(
+            "not_a_journal",
+            f"The journal is no longer at {self.root}: it was moved or deleted, or its disk is away. Nothing was "
+            "saved. Put it back, or start this program again with the new folder (`journal --root FOLDER setup`).",
+        )
 
     def _close_git(self) -> None:
         writer, self._writer = self._writer, None
@@ -235,6 +273,8 @@ class Store:
             paths.check_new_name(path)
         if content is not None:
             for other in self.index.namesakes(path):
+                if other == path and is_in_cloud(self.root, path):
+                    raise not_here(path)
                 if other != path and fold(other) == fold(path):
                     if batch.get(other, b"") is not None:
                         raise _clash(path, other)
@@ -244,6 +284,8 @@ class Store:
     def _bytes(self, path: str) -> bytes | None:
         full = self.full(path)
         if not os.path.isfile(full):
+            if is_in_cloud(self.root, path):
+                raise not_here(path)
             return None
         if paths.linked(self.root, path.split("/")):
             raise JournalError("outside_journal", f"{path} is behind a symbolic link. Put the file itself there.")
@@ -257,9 +299,11 @@ class Store:
 
     def _load_settings(self, exists: bool) -> None:
         known, self._settings_text = self._settings_text, None
+        self.settings_path = standing_in(self.root, paths.SETTINGS) if exists else paths.SETTINGS
         try:
-            content = (self._bytes(paths.SETTINGS) if exists else None) or b""
-            if content != known:
+            if (stored := self._bytes(self.settings_path) if exists else None) == b"":
+                raise JournalError("io", f"{EMPTY}.")
+            if (content := stored or b"") != known:
                 self._settings = settings_of(content)
             self._settings_text = content
         except JournalError as error:

@@ -33,7 +33,7 @@ def files(root):
     return {p: p.read_bytes() for p in found if not p.relative_to(root).parts[0].startswith(".")}
 
 
-def refused(j, name, **arguments):
+def refused(j, name, /, **arguments):
     """The error of a call that must fail and change nothing."""
     before = files(j.root)
     with pytest.raises(JournalError) as caught:

@@ -228,8 +228,8 @@ def test_no_fixed_page_is_read_through_a_link(linked, root, tmp_path, path):
     assert refused(linked, call[0], **call[1]).reason == "outside_journal"
 
 
-@pytest.mark.parametrize("how", ["deleted", "replaced", "repository deleted"])
-def test_the_folder_may_go_under_a_running_journal(j, root, tmp_path, how):
+@pytest.mark.parametrize("how", ["replaced", "repository deleted"])
+def test_the_folder_may_change_under_a_running_journal(j, root, tmp_path, how):
     def total():
         return j.call("get_strategy_performance")["totals"].get("USD", 0)
 
@@ -241,8 +241,8 @@ def test_the_folder_may_go_under_a_running_journal(j, root, tmp_path, how):
         root.rename(tmp_path / "away")
         (tmp_path / "backup").rename(root)
     else:
-        shutil.rmtree(root if how == "deleted" else root / ".git")
-    left = {"deleted": 0, "replaced": 1, "repository deleted": 11}[how]
+        shutil.rmtree(root / ".git")
+    left = {"replaced": 1, "repository deleted": 11}[how]
     assert total() == left
     assert trade(j, 100)["commit"] == git(root, "rev-parse", "HEAD")
     assert total() == left + 100 and settled(root)

@@ -10,6 +10,7 @@ from support import git, refused, trade
 from journal_skill import Journal, JournalError
 from journal_skill.store.git import packing, staging
 from journal_skill.store.git.command import Git
+from journal_skill.store.writing.writer import Writer
 
 PAGE = "journal/theses/nvda.md"
 
@@ -215,3 +216,98 @@ def test_a_trades_history_shows_its_recording_and_each_correction(j, root, clock
     history = j.call("page_history", path=recorded["path"])["commits"]
     assert [entry["message"].split()[0] for entry in history] == ["Add", "Edit", "Correct", "Record"]
     assert "105 to 104" in history[2]["message"] and history[3]["time"] < history[2]["time"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the editor is a shell command")
+@pytest.mark.parametrize("large", [False, True])
+@pytest.mark.parametrize("words", [["-a"], ["SCHEMA.md"]])
+def test_a_write_while_the_users_editor_is_open_outlasts_their_next_commit(j, root, monkeypatch, large, words):
+    monkeypatch.setattr(staging, "QUICK_INDEX", 0 if large else staging.QUICK_INDEX)
+    (root / "SCHEMA.md").write_text("By hand.\n")
+    identity = ["-c", "user.name=Trader", "-c", "user.email=trader@example.com"]
+    editor = {**os.environ, "GIT_EDITOR": "echo open; read closed; echo Mine >"}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(["git", *identity, "commit", *words], cwd=root, env=editor, **pipes) as theirs:
+        assert b"open" in theirs.stdout.readline()
+        recorded = trade(j, 5)
+        j.close()
+        theirs.communicate(b"\n")
+    assert recorded["committed"] and theirs.returncode
+    git(root, "commit", "-a", "-m", "Again")
+    assert git(root, "show", "--format=", "--name-status") == "M\tSCHEMA.md"
+    assert git(root, "ls-tree", "HEAD", recorded["path"]) and git(root, "status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda j: trade(j, 5),
+        lambda j: edit(j, "Agent"),
+        lambda j: j.call("record_transfer", amount=100),
+        lambda j: j.call("import_content", name="a.csv", content="symbol,direction,closed,pnl\nAMD,long,2026-05-04,5"),
+        lambda j: j.call("reflect"),
+    ],
+)
+def test_a_write_that_another_git_commits_first_says_so(j, root, monkeypatch, write):
+    commit = Writer._commit
+
+    def overtaken(self, *arguments):
+        git(root, "add", "--all")
+        git(root, "commit", "-m", "vault backup")
+        return commit(self, *arguments)
+
+    monkeypatch.setattr(Writer, "_commit", overtaken)
+    reply = write(j)
+    assert not reply["committed"] and git(root, "rev-parse", "HEAD")[:12] in reply["warning"]
+
+
+@pytest.mark.parametrize("off", ["false", "no", "0"])
+def test_without_filemode_a_page_keeps_the_mode_that_git_has(j, root, off):
+    git(root, "config", "core.filemode", off)
+    git(root, "update-index", "--chmod=+x", PAGE)
+    git(root, "commit", "-m", "Mode")
+    (root / "journal/log.md").chmod(0o755)
+    edit(j, "Agent")
+    j.call("log", kind="note", message="Now")
+    assert [git(root, "ls-tree", "HEAD", path)[:6] for path in (PAGE, "journal/log.md")] == ["100755", "100644"]
+    assert "by hand" not in git(root, "log") and git(root, "status", "--porcelain") == ""
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs Unix permissions")
+@pytest.mark.parametrize(
+    ("setting", "umask", "file", "folder"),
+    [("group", 0o077, 0o440, 0o2770), ("all", 0o077, 0o444, 0o2775), ("0640", 0o022, 0o440, 0o2750)],
+)
+def test_a_shared_repository_gets_the_permissions_that_git_would_give(root, setting, umask, file, folder):
+    before = os.umask(umask)
+    try:
+        root.mkdir()
+        git(root, "init", f"--shared={setting}")
+        with Journal(root) as shared:
+            trade(shared, 5)
+    finally:
+        os.umask(before)
+    objects = list(root.glob(".git/objects/??/*"))
+    assert {each.stat().st_mode & 0o555 for each in objects} == {file}
+    folders = {each.parent for each in objects} | {root / ".git/journal-skill"}
+    assert {each.stat().st_mode & 0o7777 for each in folders} == {folder}
+    assert (root / ".journal-fts.sqlite").stat().st_mode & 0o777 == folder & 0o666
+
+
+@pytest.mark.parametrize("used", [True, False])
+def test_a_folder_that_is_moved_under_a_server_is_not_started_again(j, root, tmp_path, used):
+    with Journal(root) as server:
+        if used:
+            trade(server, 5)
+        root.rename(tmp_path / "moved")
+        for call in (
+            lambda: trade(server, 7),
+            lambda: server.call("get_agent_state"),
+            lambda: server.call("journal_init"),
+        ):
+            with pytest.raises(JournalError, match="no longer at"):
+                call()
+        assert not root.exists()
+        (tmp_path / "moved").rename(root)
+        assert trade(server, 7)["committed"]
+        assert server.call("get_strategy_performance")["totals"] == {"USD": 12 if used else 7}

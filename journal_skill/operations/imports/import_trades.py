@@ -19,6 +19,7 @@ from ...model.names import STATEMENTS, fold, safe_name
 from ...model.statement import SHEET, Execution, Statement
 from ...model.values import parse_time
 from ...store.pages import import_log, sheet_layouts
+from ...store.private import guard
 from ...store.store import Changes
 from ..arguments import Name
 from ..context import Context
@@ -65,6 +66,7 @@ def import_content(
 ) -> Imported:
     """As import_trades, for a file that is sent and not named."""
     data = from_base64(content) if base64 else content.encode()
+    guard.check_file(name, data)
     return import_bytes(ctx, name, data, **options)
 
 

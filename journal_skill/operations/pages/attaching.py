@@ -7,6 +7,7 @@ from typing import Annotated
 
 from ...model.errors import JournalError, invalid
 from ...store import sources
+from ...store.private import guard
 from ...store.store import LARGEST_FILE
 from ...store.writing.writer import Committed
 from ..arguments import Name
@@ -35,7 +36,8 @@ def attach_content(
     path: Place = None,
 ) -> Filed:
     """As attach_file, for a file that is sent and not named."""
-    return _attach(ctx, PurePath(name), from_base64(content), path)
+    guard.check_file(name, data := from_base64(content))
+    return _attach(ctx, PurePath(name), data, path)
 
 
 def _attach(ctx: Context, file: PurePath, content: bytes, path: str | None) -> Filed:
@@ -46,17 +48,14 @@ def _attach(ctx: Context, file: PurePath, content: bytes, path: str | None) -> F
 
 
 def read_outside(source: str) -> tuple[Path, bytes]:
-    """A file that the user names. What is hidden is refused: that is where keys and passwords live."""
+    """A file that the user names. One that is private is refused, before anything can quote it."""
     given = Path(os.path.abspath(os.path.expanduser(source.replace("\0", ""))))
-    if any(part.startswith(".") for part in (*given.parts, *Path(os.path.realpath(given)).parts)):
-        raise invalid(
-            f"{source} is hidden, or in a hidden folder, and those are never read. First copy it out to a visible "
-            "folder, such as ~/Downloads, then give the path of the copy."
-        )
+    guard.check_place(given)
     if not given.is_file():
         raise JournalError("not_found", f"There is no file {given}. Give its full path.")
     _limit(given.name, given.stat().st_size)
-    return given, given.read_bytes()
+    guard.check_file(Path(os.path.realpath(given)).name, content := given.read_bytes())
+    return given, content
 
 
 def from_base64(content: str) -> bytes:

@@ -49,10 +49,10 @@ def journal_init(
     }
     given = {name: value for name, value in given.items() if value is not None}
     created = not store.exists and store.create(given, ctx.now)
-    text = store.text(SETTINGS) or templates.shipped(f"new-journal/{SETTINGS}")
+    text = store.text(path := store.settings_path) or templates.shipped(f"new-journal/{SETTINGS}")
     stated = {name: getattr(ctx.settings, name) for name in given}
     unset = {name: value for name, value in given.items() if stated[name] is None}
-    saved = ctx.commit(f"Set {', '.join(unset)}", {SETTINGS: set_properties(text, unset, SETTINGS)}) if unset else None
+    saved = ctx.commit(f"Set {', '.join(unset)}", {path: set_properties(text, unset, path)}) if unset else None
     reply: Started = {"root": store.root, "created": created}
     if kept := [name for name in given if stated[name] not in (None, given[name])]:
         now = ", ".join(f"{name} stays {parse(text).get(name)}" for name in kept)

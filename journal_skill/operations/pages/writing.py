@@ -6,6 +6,7 @@ from ...model.errors import invalid
 from ...store import page_rules, paths, templates
 from ...store.pages import editing
 from ...store.pages.page import set_properties
+from ...store.private import guard
 from ...store.store import version_of
 from ...store.writing.writer import Committed, Saved
 from ..arguments import Name
@@ -35,7 +36,7 @@ def write_page(
     if old != content.encode():
         page_rules.check_replaceable(path, old, version)
     verb = "File" if paths.is_raw(path) else "Write" if old is None else "Rewrite"
-    return _save(ctx, path, content, f"{verb} {path}")
+    return _save(ctx, path, (old or b"").decode(errors="replace"), content, f"{verb} {path}")
 
 
 @operation(writes=True, destructive=True)
@@ -54,7 +55,7 @@ def edit_page(
         raise paths.raw_immutable(path)
     if (new is None) != (old is None and section is None) or (new is None and not properties):
         raise invalid("Give old and new, or section and new, or properties.")
-    text = ctx.store.text(path) or ""
+    text = before = ctx.store.text(path) or ""
     if new is not None and old is not None:
         text = editing.replace_once(text, path, old, new, section)
     elif new is not None and section is not None:
@@ -62,11 +63,15 @@ def edit_page(
     if properties:
         text = set_properties(text, properties, path)
     what = ", ".join(filter(None, [section and " ".join(section.split()), *list(properties or ())[:5]]))
-    return _save(ctx, path, text, f"Edit {path}" + f": {what}" * bool(what))
+    return _save(ctx, path, before, text, f"Edit {path}" + f": {what}" * bool(what))
 
 
-def _save(ctx: Context, path: str, text: str, message: str) -> Written:
+def _save(ctx: Context, path: str, old: str, text: str, message: str) -> Written:
     store = ctx.store
+    if paths.is_raw(path):
+        guard.check_file(path, text.encode())
+    else:
+        guard.check_words(path, text, old)
     dead_links, doubt = page_rules.vet(store.index, path, text)
     if doubt:
         ctx.doubtful = {path: doubt}
@@ -86,6 +91,7 @@ def log(
     """Append a dated entry to journal/log.md."""
     if not message.strip():
         raise invalid("The message is empty. Say what happened.")
+    guard.check_words(paths.LOG, message)
     first, *rest = message.strip().splitlines()
     text = ctx.store.text(paths.LOG) or templates.shipped(f"new-journal/{paths.LOG}")
     text = editing.add_log_entry(text, ctx.moment(None), kind, first, "\n".join(rest))

@@ -12,8 +12,10 @@ from datetime import datetime
 from typing import NamedTuple
 
 from ...model.errors import JournalError
+from ..disk import stamp
 from .command import Git, GitError
 from .objects import Objects
+from .permissions import Permissions
 
 AGENT = ("journal-skill", "agent@journal-skill.invalid")
 ANONYMOUS = ("Trader", "trader@journal-skill.invalid")
@@ -24,6 +26,7 @@ BUSY = {
     "CHERRY_PICK_HEAD": "a cherry-pick",
     "REVERT_HEAD": "a revert",
 }
+PLAIN, RUNS = b"100644", b"100755"
 HASH_FILES = ("hash-object", "-w", "--stdin-paths")
 IGNORED = ("check-ignore", "--stdin", "--no-index", "--verbose", "--non-matching")
 MOVE_HEAD = ("update-ref", "-m", "journal-skill", "--stdin")
@@ -50,6 +53,7 @@ class Committer:
         self._head = "", b""
         """The commit that `head` last found, and its tree."""
         self.config: dict[str, str] = {}
+        self.permissions = Permissions()
         self._configured: list[object] | None = None
 
     def prepare(self) -> None:
@@ -66,10 +70,12 @@ class Committer:
         files = [f"{common}/{name}" for name in ("config", "info/exclude", "objects/pack")]
         files += [f"{git.root}/.gitattributes", f"{git.root}/.gitignore"]
         files += [os.path.expanduser(f"~/{name}") for name in (".gitconfig", ".config/git/config")]
-        if (stamps := list(map(_stamp, files))) != self._configured:
+        if (stamps := list(map(stamp, files))) != self._configured:
             git.close()
             entries = git.text("config", "--list", "-z").split("\0")
-            self.config = {name: value for name, _, value in (entry.partition("\n") for entry in entries)}
+            stated = (entry.partition("\n") for entry in entries)
+            self.config = {name: value if has_value else "true" for name, has_value, value in stated}
+            self.permissions = self._objects.permissions = Permissions.of(self.config.get("core.sharedrepository", ""))
             self._configured = stamps
 
     def head(self) -> str | None:
@@ -101,6 +107,9 @@ class Committer:
     def on_disk(self, paths: Iterable[str]) -> TreeEntries:
         modes = {path: self._mode(path) for path in paths}
         files = {path: mode for path, mode in modes.items() if mode}
+        if not self._is_on("core.filemode", usually=True):  # the disk's word does not count, so HEAD's stands
+            committed = self.committed(files).items()
+            files = {path: RUNS if entry and entry.mode == RUNS else PLAIN for path, entry in committed}
         ids = self._git.about(HASH_FILES, list(files))
         blobs = {path: TreeEntry(mode, bytes.fromhex(id)) for (path, mode), id in zip(files.items(), ids, strict=True)}
         return {path: blobs.get(path) for path in modes}
@@ -151,8 +160,10 @@ class Committer:
             mode = os.lstat(os.path.join(self._git.root, path)).st_mode
         except (FileNotFoundError, NotADirectoryError):
             return None
-        runs = mode & stat.S_IXUSR and self.config.get("core.filemode") != "false"
-        return None if not stat.S_ISREG(mode) else b"100755" if runs else b"100644"
+        return None if not stat.S_ISREG(mode) else RUNS if mode & stat.S_IXUSR else PLAIN
+
+    def _is_on(self, name: str, *, usually: bool) -> bool:
+        return self.config[name].lower() not in ("false", "no", "off", "0", "") if name in self.config else usually
 
     def _rewrite(self, base: bytes | None, entries: Mapping[tuple[bytes, ...], TreeEntry | None]) -> bytes | None:
         """The id of tree `base` with these entries set or removed. None for an empty tree."""
@@ -201,7 +212,7 @@ class Committer:
         times = {"author": (by_hand or when).astimezone(when.tzinfo), "committer": when}
         date = {role: f"{int(time.timestamp())} {time:%z}" for role, time in times.items()}
         text = message.replace("\0", "").strip() + "\n"
-        if self.config.get("commit.gpgsign", "false").lower() not in ("false", "no", "off", "0"):
+        if self._is_on("commit.gpgsign", usually=False):
             environment = {
                 f"GIT_{role.upper()}_{part}": value
                 for role, person in people.items()
@@ -221,11 +232,3 @@ class Committer:
 def _entry(tree: Tree, name: bytes) -> TreeEntry | None:
     line = tree.get(name)
     return None if line is None else TreeEntry(line.partition(b" ")[0], line.partition(b"\0")[2])
-
-
-def _stamp(file: str) -> object:
-    try:
-        status = os.stat(file)
-    except OSError:
-        return None
-    return status.st_ino, status.st_mtime_ns, status.st_ctime_ns

@@ -9,14 +9,17 @@ import os
 import uuid
 import zlib
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 
 from ..disk import remove, sync, write_file
+from .permissions import Permissions
 
 
 class Objects:
     def __init__(self, folder: str) -> None:
         self._folder = folder
         self._waiting: dict[str, bytes] = {}
+        self.permissions = Permissions()
         self._pool = ThreadPoolExecutor(6)
 
     def add(self, kind: str, content: bytes, algorithm: str) -> bytes:
@@ -35,6 +38,7 @@ class Objects:
         try:
             for file, place in temporary.items():
                 _create(file, zlib.compress(places[place], 0))  # a tree is mostly hashes, which do not compress
+            self.permissions.apply(chain(temporary, map(os.path.dirname, temporary)))
             list(self._pool.map(sync, temporary))
             for file, place in temporary.items():
                 os.replace(file, place)

@@ -72,6 +72,12 @@ def choose(git: Git, config: Mapping[str, str], address: str | None) -> Remote:
     return Remote(git, name, [*branches, branch], is_new=name not in urls)
 
 
+def holding(git: Git, commit: str) -> list[str]:
+    """The remotes that had this commit when they were last heard from."""
+    branches = git.text("for-each-ref", "--contains", commit, "--format=%(refname:lstrip=2)", "refs/remotes").split()
+    return sorted({branch.partition("/")[0] for branch in branches})
+
+
 def no_remote() -> JournalError:
     return invalid("This journal has no remote yet. Give the address of one: journal share ADDRESS.")
 

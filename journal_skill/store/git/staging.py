@@ -2,22 +2,26 @@
 
 git rewrites its whole index for any change. While that is quick it is part of the write. In a large
 journal it follows a moment later, once for a whole burst of writes, and at the latest on closing.
+
+An index that lacks our page is not only untidy: the user's next `git commit` would delete that page from HEAD.
 """
 
 import contextlib
 import os
 import re
+import shutil
 import threading
 import time
 import uuid
 from collections.abc import Collection, Iterator
 
+from ..disk import remove, stamp
 from .command import MANY, Git, GitError
 from .commits import TreeEntry
 
 QUICK_INDEX = 120_000
 """Bytes, or about 1,000 files."""
-DELAY = 0.25
+DELAY, RETRY = 0.25, 5
 STALE_LOCK = 10
 NOTE = "unstaged-"
 UPDATE = ("update-index", "--add", "--remove", "-z", "--stdin")
@@ -27,14 +31,20 @@ class Staging:
     def __init__(self, git: Git, scratch: str) -> None:
         self._git, self._scratch = git, scratch
         self._note = os.path.join(scratch, f"{NOTE}{uuid.uuid4().hex}")
+        self._index = os.path.join(git.folder, "index")
         self._waiting: set[str] = set()
         self._guard, self._running = threading.RLock(), threading.RLock()
         self._timer: threading.Timer | None = None
+        self._closed = False
+
+    def close(self) -> None:
+        self._closed = True
+        self.flush()
 
     @contextlib.contextmanager
     def alongside(self, paths: Collection[str]) -> Iterator[None]:
         """Stage these paths while the body commits them."""
-        index = os.path.join(self._git.folder, "index")
+        lock_age = self._lock_age()
         if len(paths) > MANY:
             # Done first, it streams all the pages into one pack, where each would be a loose object.
             staged = self._update(paths, "-c", "core.bigFileThreshold=1")
@@ -42,9 +52,11 @@ class Staging:
             if not staged:
                 self._postpone(paths)
             yield
-        elif self._waiting or (os.path.exists(index) and os.path.getsize(index) > QUICK_INDEX):
+        elif self._waiting or (os.path.exists(self._index) and os.path.getsize(self._index) > QUICK_INDEX):
             self._postpone(paths)
             yield
+            if lock_age > DELAY:  # its holder may let go and commit again before the timer fires
+                self.flush()
         else:
             process = self._git.start(*UPDATE)
             with contextlib.suppress(OSError):
@@ -55,6 +67,7 @@ class Staging:
             finally:
                 if process.proc.wait():
                     self._postpone(paths)
+                    self.flush()
 
     def catch_up(self) -> bool:
         """Do now what any process has put off, or was killed before doing. False if git's index is held."""
@@ -77,10 +90,11 @@ class Staging:
 
     def obstacle(self) -> str | None:
         """A lock that no git seems to be using."""
-        lock = os.path.join(self._git.folder, "index.lock")
-        with contextlib.suppress(OSError):
-            if self._waiting and time.time() - os.path.getmtime(lock) > STALE_LOCK:
-                return f"`git status` lags behind while {lock} exists. If no git is running, delete that file."
+        if self._waiting and self._lock_age() > STALE_LOCK:
+            return (
+                f"{self._index}.lock exists. If a `git commit` is waiting for its message, git will refuse it, and "
+                "it can simply be run again. If no git is running, delete that file."
+            )
         return None
 
     def flush(self) -> None:
@@ -96,6 +110,7 @@ class Staging:
             with self._guard:
                 if not staged:
                     self._waiting |= paths
+                    self._flush_later(RETRY, keeps_us_running=False)
                 elif not self._waiting:
                     with contextlib.suppress(FileNotFoundError):
                         os.remove(self._note)
@@ -105,9 +120,20 @@ class Staging:
             with open(self._note, "ab") as note:
                 note.write(_listed(paths))
             self._waiting.update(paths)
-            if self._timer is None:
-                self._timer = threading.Timer(DELAY, self.flush)
-                self._timer.start()
+            self._flush_later(DELAY, keeps_us_running=True)
+
+    def _flush_later(self, seconds: float, *, keeps_us_running: bool) -> None:
+        if self._timer is None and not self._closed:
+            self._timer = threading.Timer(seconds, self.flush)
+            self._timer.daemon = not keeps_us_running
+            self._timer.start()
+
+    def _lock_age(self) -> float:
+        """In seconds, and 0 if the index is not locked."""
+        try:
+            return time.time() - os.path.getmtime(f"{self._index}.lock")
+        except OSError:
+            return 0
 
     def _update(self, paths: Collection[str], *options: str) -> bool:
         """Another git may hold the index for a moment. Its lock is never ours to remove."""
@@ -116,7 +142,22 @@ class Staging:
             with contextlib.suppress(GitError):
                 self._git.run(*options, *UPDATE, stdin=_listed(paths))
                 return True
+        with contextlib.suppress(GitError, OSError):
+            self._update_beside_lock(paths)
         return False
+
+    def _update_beside_lock(self, paths: Collection[str]) -> None:
+        """`git commit -a` holds the lock for as long as its editor is open. HEAD has moved by then, so it fails and
+        falls back on the index as it is left here. A git that does replace the index only undoes this, and the
+        paths are staged again once the lock is free."""
+        copy, before = os.path.join(self._scratch, f"index-{uuid.uuid4().hex}"), stamp(self._index)
+        try:
+            shutil.copy2(self._index, copy)
+            self._git.run(*UPDATE, stdin=_listed(paths), GIT_INDEX_FILE=copy)
+            if self._lock_age() and stamp(self._index) == before:
+                os.replace(copy, self._index)
+        finally:
+            remove(copy)
 
 
 def _listed(paths: Collection[str]) -> bytes:

@@ -7,8 +7,7 @@ from .index import Index
 
 
 def log_files(index: Index, folder: str) -> list[str]:
-    sql = "SELECT path FROM files WHERE path > ?1 AND path < ?1 || '~' AND path GLOB '*.jsonl' ORDER BY path"
-    return [path for (path,) in index.rows(sql, folder)]
+    return [path for path, _, _ in index.under(folder) if path.endswith(".jsonl")]
 
 
 def trade_ids(index: Index) -> set[str]:

@@ -15,6 +15,9 @@ from ...model.values import Value
 from ..git.command import Git
 from ..pages import links
 from ..pages.page import Page, parse
+from ..synced import copies
+from ..synced.copy_names import originals
+from ..synced.placeholders import EMPTY, NOT_DOWNLOADED, is_in_cloud
 from .former_currency import FormerCurrency
 from .page_summary import summarise
 from .watch import Watcher
@@ -31,7 +34,7 @@ TABLES = f"""
 CREATE TABLE files(
     id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, signature INTEGER, unread INTEGER, name TEXT,
     type TEXT, title TEXT, tags TEXT, problem TEXT, trade_id TEXT, open INTEGER, imported_at REAL,
-    underlying TEXT, began REAL, ended REAL, properties TEXT, row BLOB, seal INTEGER
+    underlying TEXT, began REAL, ended REAL, properties TEXT, row BLOB, seal INTEGER, copy_of TEXT, placeholder INTEGER
 );
 CREATE INDEX by_name ON files(name);
 CREATE INDEX by_type ON files(type, path);
@@ -41,6 +44,9 @@ CREATE INDEX imported ON files(imported_at) WHERE imported_at IS NOT NULL;
 CREATE INDEX loose_exits ON files(trade_id) WHERE instr(properties, '{EXIT_CALLS}');
 CREATE INDEX by_time ON files(underlying, ended, began) WHERE underlying IS NOT NULL;
 CREATE INDEX problems ON files(path) WHERE problem IS NOT NULL;
+CREATE INDEX strays ON files(path) WHERE copy_of IS NOT NULL OR placeholder;
+CREATE TABLE lookalikes(original TEXT, path TEXT, PRIMARY KEY(original, path)) WITHOUT ROWID;
+CREATE INDEX by_lookalike ON lookalikes(path);
 CREATE INDEX unread ON files(id) WHERE unread;
 CREATE VIRTUAL TABLE words USING fts5(
     title, tags, body, tokenize='porter unicode61 remove_diacritics 2'
@@ -93,6 +99,7 @@ class Index:
                 raise sqlite3.DatabaseError("the index is damaged")
             self._verified = True
         self._pending |= self._watcher.changed(lambda: dict(self.rows("SELECT path, signature FROM files")))
+        self._pending |= self._lookalikes(self._pending)
         paths = sorted(self._pending)
         for start in range(0, len(paths), BATCH):
             with self.writing():
@@ -122,7 +129,7 @@ class Index:
         return found[0][0] if found else None
 
     def under(self, folder: str) -> list[IndexedPage]:
-        """The files in a folder and below it, by path."""
+        """The files in a folder and below it, by path. Here and in `of_type`, conflict copies are left out."""
         return self._listed("path > ? AND path < ?", folder, f"{folder}\U0010ffff")
 
     def of_type(self, kind: str) -> list[IndexedPage]:
@@ -139,35 +146,60 @@ class Index:
 
     def page(self, path: str, known: dict[str, Value] | None = None) -> Page:
         """Read for the index, where one bad file must not stop the rest."""
-        if not path.endswith(".md"):
-            return Page(
-                "", problem="this folder cannot be opened. Give it read permission" if path[-1] == "/" else None
-            )
+        if path.endswith("/"):
+            return Page("", problem="this folder cannot be opened. Give it read permission")
+        if not path.endswith((".md", ".jsonl")):
+            return Page("", problem=NOT_DOWNLOADED if is_in_cloud(self.root, path) else None)
         try:
             with open(os.path.join(self.root, path), "rb", buffering=0) as file:
-                if os.fstat(file.fileno()).st_size > LARGEST_PAGE:
+                if not (size := os.fstat(file.fileno()).st_size) and path.startswith(copies.COUNTED_PLACES):
+                    return Page("", problem=EMPTY)
+                if not path.endswith(".md"):
+                    return Page("")
+                if size > LARGEST_PAGE:
                     return Page("", problem=f"it is over the limit of {LARGEST_PAGE >> 20} MB for a page")
                 return parse(file.readall().decode(), known)
         except UnicodeDecodeError as error:
             return Page(error.object.decode(errors="replace"), problem="it is not UTF-8. Save it as UTF-8")
         except OSError as error:
-            return Page("", problem=f"it cannot be opened ({error.strerror})")
+            why = NOT_DOWNLOADED if is_in_cloud(self.root, path) else f"it cannot be opened ({error.strerror})"
+            return Page("", problem=why)
 
     def _listed(self, condition: str, *values: object) -> list[IndexedPage]:
-        found = self.rows(f"SELECT path, title, properties FROM files WHERE {condition} ORDER BY path", *values)
+        sql = f"SELECT path, title, properties FROM files WHERE {condition} AND copy_of IS NULL ORDER BY path"
+        found = self.rows(sql, *values)
         return [IndexedPage(path, title, orjson.loads(properties)) for path, title, properties in found]
+
+    def _lookalikes(self, changed: set[str]) -> set[str]:
+        """The pages that these changes may have made copies, or made count."""
+        if not changed:
+            return set()
+        siblings = (of for path in changed for of in originals(path, loose=False) if copies.has_stand_in(*of))
+        named = orjson.dumps([*changed, *(of.path for of in siblings)]).decode()
+        sql = "SELECT path FROM lookalikes WHERE original IN (SELECT value FROM json_each(?))"
+        return {path for (path,) in self.rows(sql, named)}
+
+    def _original_of(self, path: str, page: Page) -> str | None:
+        if not (named := copies.candidates(path, page)):
+            return None
+        self.db.executemany("INSERT OR IGNORE INTO lookalikes VALUES (?, ?)", [(of.path, path) for of in named])
+        return copies.original_of(self.root, path, page, named, self.page)
 
     def _index(self, path: str) -> None:
         signature = self._watcher.signature(path)
         for number, unread in self.rows("DELETE FROM files WHERE path = ? RETURNING id, unread", path):
+            self.db.execute("DELETE FROM lookalikes WHERE path = ?", (path,))
             if not unread:
                 self.db.execute("DELETE FROM words WHERE rowid = ?", (number,))
                 self.db.execute("DELETE FROM links WHERE source = ?", (path,))
         if signature is not None:
-            summary = summarise(self.page(path), path, self.settings, self.former_currency.of)
+            summary = summarise(page := self.page(path), path, self.settings, self.former_currency.of)
+            if original := self._original_of(path, page):
+                summary = summary.of_a_copy()
+            seal, placeholder = _seal(summary.properties.encode(), summary.row), page.problem in (NOT_DOWNLOADED, EMPTY)
             self.db.execute(
-                f"INSERT INTO files VALUES (NULL, ?, ?, 1, ?, {'?, ' * len(summary)}?)",
-                (path, signature, links.link_name(path), *summary, _seal(summary.properties.encode(), summary.row)),
+                f"INSERT INTO files VALUES (NULL, ?, ?, 1, ?, {'?, ' * len(summary)}?, ?, ?)",
+                (path, signature, links.link_name(path), *summary, seal, original, placeholder),
             )
 
     def _identify(self) -> tuple[int, bool] | None:

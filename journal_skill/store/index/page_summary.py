@@ -38,6 +38,10 @@ class PageSummary(NamedTuple):
     properties: str = "{}"
     row: bytes | None = None
 
+    def of_a_copy(self) -> "PageSummary":
+        """It can be found and read, and is no trade."""
+        return PageSummary(self.type, self.title, self.tags, properties=self.properties)
+
 
 def summarise(page: Page, path: str, settings: Settings, former: Former = lambda trade, path: None) -> PageSummary:
     if path.startswith(TEMPLATES):  # its properties describe the pages that are made from it

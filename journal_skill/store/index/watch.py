@@ -13,6 +13,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..paths import UNSPEAKABLE
+from ..synced.placeholders import placeholder_of, stood_for
 
 LOCAL = {"ext2", "ext3", "ext4", "xfs", "btrfs", "zfs", "f2fs", "bcachefs", "tmpfs", "overlay"}
 UNSURE = 0
@@ -38,7 +39,7 @@ class Watcher:
         try:
             if path.endswith("/"):
                 os.listdir(os.path.join(self._root, path))
-            status = os.lstat(os.path.join(self._root, path))
+            status = _status(os.path.join(self._root, path))
         except OSError as error:
             return UNSURE if path.endswith("/") and isinstance(error, PermissionError) else None
         return self._sign(status) if stat.S_ISREG(status.st_mode) else None
@@ -77,14 +78,16 @@ class Watcher:
                 found |= {folder: UNSURE} if folder and isinstance(error, PermissionError) else {}
                 continue
             for entry in entries:
-                if _visible(name := entry.name):
-                    try:
-                        if entry.is_file(follow_symlinks=False):
-                            found[folder + name] = self._sign(entry.stat(follow_symlinks=False))
-                        elif entry.is_dir(follow_symlinks=False):
-                            folders.append(f"{folder}{name}/")
-                    except OSError:  # it went while we looked
-                        continue
+                try:
+                    if not _visible(name := entry.name):
+                        if _visible(name := stood_for(name)) and entry.is_file(follow_symlinks=False):
+                            found.setdefault(folder + name, self._sign(entry.stat(follow_symlinks=False)))
+                    elif entry.is_file(follow_symlinks=False):
+                        found[folder + name] = self._sign(entry.stat(follow_symlinks=False))
+                    elif entry.is_dir(follow_symlinks=False):
+                        folders.append(f"{folder}{name}/")
+                except OSError:  # it went while we looked
+                    continue
         return found
 
     def _watch(self, folder: str) -> None:
@@ -108,15 +111,23 @@ class Watcher:
             folder = self._folders.get(event.wd)
             if folder is None or not event.name:
                 lost |= bool(event.mask & (flags.Q_OVERFLOW | flags.MOVE_SELF | flags.IGNORED))
+            elif not event.mask & flags.ISDIR:
+                named |= {folder + name} if _visible(name := stood_for(event.name)) else set()
             elif not _visible(event.name):
                 continue
-            elif not event.mask & flags.ISDIR:
-                named.add(folder + event.name)
             elif event.mask & flags.CREATE:
                 folders.append(f"{folder}{event.name}/")
             else:
                 lost = True
         return None if lost else named.union(*map(self._scan, folders))
+
+
+def _status(file: str) -> os.stat_result:
+    """A file that is in the cloud is listed under its own name, so that it can be named and linked to."""
+    try:
+        return os.lstat(file)
+    except FileNotFoundError:
+        return os.lstat(placeholder_of(file))
 
 
 def _visible(name: str) -> bool:

@@ -11,6 +11,8 @@ from ...model.statement import ACCOUNT_COST
 from ...model.trading_day import parse_day_start
 from ...model.values import parse_number, parse_time, time_text
 from ..store import Store
+from ..synced.copy_names import unmarked
+from ..synced.placeholders import EMPTY, not_here
 from . import markdown, rates_page
 from .page import Page, compose, parse, readable, set_properties
 
@@ -37,17 +39,19 @@ def load(store: Store, name: str | None) -> StoredAccount:
     name = name or UNNAMED
     path = path_of(name)
     for listed in store.index.under(FOLDER):
-        if fold(listed.path) == fold(path) or fold(str(listed.properties.get("account"))) == fold(name):
+        if fold(unmarked(listed.path)) == fold(path) or fold(str(listed.properties.get("account"))) == fold(name):
             path = listed.path
     if (text := store.text(path)) is None:
         return StoredAccount(path, None, Account(name))
+    if not text:
+        raise not_here(path, EMPTY)
     return StoredAccount(path, text, read(readable(text, path), path, store.settings.zone))
 
 
 def read(page: Page, path: str, zone: tzinfo) -> Account:
     start, currency = page.get("starting_equity"), page.get("currency").upper() or None
     return Account(
-        name=page.get("account") or path.rpartition("/")[2].removesuffix(".md"),
+        name=page.get("account") or unmarked(path).rpartition("/")[2].removesuffix(".md"),
         currency=currency,
         starting_equity=parse_number(start, "starting_equity") if start else None,
         transfers=tuple(_transfer(row, zone) for row in rows_under(page.body, TRANSFERS)),

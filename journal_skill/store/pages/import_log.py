@@ -21,9 +21,10 @@ from ...model.imported import ImportLog, LoggedItem, Origin
 from ...model.statement import Charge, Execution
 from ...model.trade import Trade
 from ..index import import_queries
+from ..paths import IMPORTS, TRADES
 from ..store import Store
 
-FOLDER = "journal/imports/"
+FOLDER = IMPORTS
 KINDS: dict[str, type] = {"fill": Execution, "trade": Trade, "charge": Charge, "transfer": Transfer}
 NAMES = {kind: name for name, kind in KINDS.items()}
 LINES_A_FILE = 100_000
@@ -38,6 +39,7 @@ class _Newer(Exception):
 
 def read(store: Store, wanted: Callable[[str | None, Origin], bool]) -> ImportLog:
     """With the entries whose origin, and whose trade's symbol, are wanted. A transfer is in no trade."""
+    store.require_downloaded(FOLDER, TRADES)
     log = ImportLog()
     for path in import_queries.log_files(store.index, FOLDER):
         try:

@@ -24,7 +24,7 @@ def blanked(text: str) -> str:
 
 def refreshed(store: Store, changes: Changes) -> dict[str, str]:
     """index.md as it must be after these changes, if that is other than they leave it."""
-    content = changes[INDEX] if INDEX in changes else store.read(INDEX)
+    content = changes[INDEX] if INDEX in changes else store.read(INDEX) if store.is_file(INDEX) else None
     try:
         text = content.decode() if isinstance(content, bytes) else content or ""
     except UnicodeDecodeError:

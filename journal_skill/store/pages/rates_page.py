@@ -10,7 +10,6 @@ from ...model.values import parse_number, parse_time
 from . import markdown
 from .page import Page
 
-PATH = "journal/rates.md"
 COLUMNS = ("Date", "Currency", "Rate", "To")
 CODE = re.compile(r"[A-Z0-9]{2,12}")
 

@@ -8,8 +8,9 @@ import contextlib
 import os
 import time
 import uuid
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from datetime import datetime
+from pathlib import Path
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from ...model.errors import JournalError, invalid
@@ -20,6 +21,7 @@ from ..git.commits import Committer, TreeEntries
 from ..git.packing import Packer
 from ..git.repository import exclude_derived
 from ..git.staging import NOTE, Staging
+from ..synced.placeholders import is_placeholder
 from .atomic_write import INTENT, TEMPORARY, Content, Overtaken, Swap, digest, read_record
 
 RECEIPT = "owed-"
@@ -66,11 +68,17 @@ class Writer:
         """The digests of the pages that are saved and not committed."""
 
     def close(self) -> None:
-        self._staging.flush()
+        self._staging.close()
         self._packer.close()
 
     def write(
-        self, changes: Mapping[str, Content], seen: Mapping[str, bytes | None], message: str, when: datetime
+        self,
+        changes: Mapping[str, Content],
+        seen: Mapping[str, bytes | None],
+        message: str,
+        when: datetime,
+        *,
+        keep_edits: bool = True,
     ) -> Saved:
         """`seen` is what the operation has read. Raises `Overtaken`, with nothing changed, if that is stale."""
         failure = self.settle()
@@ -82,7 +90,9 @@ class Writer:
         if lost := [path for path in ignored if changes[path] is None]:
             raise invalid(f"git ignores {lost[0]}, so history has no copy of it. Move or delete it by hand.")
         tracked = [path for path in changes if path not in ignored]
-        self._keep_hand_edits([path for path in tracked if self._owed.get(path, "") != before[path]], when)
+        if keep_edits:
+            self._keep_hand_edits([path for path in tracked if self._owed.get(path, "") != before[path]], when)
+        head = self.committer.head()
         receipt = self._apply(changes, before, {"message": message, "when": when.isoformat()})
         try:
             if failure:  # commits keep their order
@@ -91,8 +101,11 @@ class Writer:
         except (GitError, OSError) as error:
             return Saved(None, f"Saved, not committed. {error}")
         self._done(receipt)
-        unkept = f"git ignores {paths.listed(ignored)}, so history has no copy." if ignored else None
-        return Saved(commit, unkept or self._staging.obstacle())
+        if ignored:
+            return Saved(commit, f"git ignores {paths.listed(ignored)}, so history has no copy.")
+        if commit is None and (theirs := self.committer.head()) != head:
+            return Saved(None, f"Saved. Another git committed it first, in {theirs!s:.12}, under its own message.")
+        return Saved(commit, self._staging.obstacle())
 
     def check_out(self, changes: Mapping[str, Content], parent: str, commit: str, when: datetime) -> None:
         """Go from `parent` to `commit`, which differ by these changes. Nothing uncommitted is overwritten."""
@@ -157,7 +170,9 @@ class Writer:
                     pass
 
     def _keep_hand_edits(self, candidates: Collection[str], when: datetime) -> TreeEntries:
-        if edits := self.committer.edits(candidates):
+        """A placeholder is no deletion and no emptying, which sharing would carry to every machine."""
+        differing = self.committer.edits(candidates).items()
+        if edits := {path: entry for path, entry in differing if not is_placeholder(self._git.root, path)}:
             staged = self._staging.staged(edits) if self._staging.catch_up() else {}
             committed, made = self.committer.committed(staged), history.edited_at(self._git, edits, when)
             if earlier := {path: to for path, to in staged.items() if to not in (committed[path], edits[path])}:
@@ -187,3 +202,10 @@ class Writer:
             os.remove(receipt)
         if self.committer.config.get("gc.auto") != "0":
             self._packer.consider()
+        self.committer.permissions.apply(self._own_files())
+
+    def _own_files(self) -> Iterator[str]:
+        """Those that another user of a shared repository must be able to write."""
+        yield self.scratch
+        yield from map(str, Path(self.scratch).iterdir())
+        yield from map(str, Path(self._git.root).glob(".journal-*"))

@@ -1,0 +1,1 @@
+"""What Dropbox, iCloud, OneDrive and Syncthing leave in a folder."""
