@@ -22,6 +22,7 @@ from .store.store import Store, Unborn
 from .store.writing.atomic_write import Overtaken
 
 ATTEMPTS = 30
+STARTED = "There was no journal in this folder, so one was started. If the user has one, it was moved: tell them."
 
 
 def default_root(name: str | None = None) -> Path:
@@ -47,6 +48,8 @@ class Journal:
         self._bookkeeper = Bookkeeper(self._store)
         self._clock, self._progress = clock, progress
         self._turn, self._process = threading.RLock(), os.getpid()
+        self._started = False
+        """Whether the call in hand has had to create the journal."""
         weakref.finalize(self, self._store.close)
 
     @property
@@ -111,7 +114,7 @@ class Journal:
         """An operation changes nothing before its one commit, so it can simply be run again. A reader
         takes no lock unless a writer has got in its way."""
         store, rebuilt, page = self._store, False, ""
-        alone = writes and store.exists
+        alone, self._started = writes and store.exists, False
         for _ in range(ATTEMPTS):
             store.wrote = False
             try:
@@ -129,7 +132,7 @@ class Journal:
                     raise
                 alone = True
             except Unborn:
-                store.create({}, self._clock())
+                self._started = store.create({}, self._clock())
             except Overtaken as error:
                 page = error.args[0]
             except sqlite3.DatabaseError:
@@ -147,7 +150,8 @@ class Journal:
         ctx = Context(
             self._store, self._bookkeeper, now or self._clock().replace(microsecond=0), self._progress, fetched
         )
-        return {**operation.run(ctx, arguments), **ctx.left_out()}
+        reply = {**operation.run(ctx, arguments), **ctx.left_out()}
+        return reply | {"new_journal": STARTED} if self._started else reply
 
     def _refuse_other_folders(self) -> None:
         if self._store.holds_other_files():

@@ -7,7 +7,7 @@ from typing import Any
 import httpx2
 
 from .feed import DAY, HOUR, Cursor, Feed, Options, Record, windows
-from .http import Api, Unavailable, key, signature
+from .http import Api, Unavailable, key, key_mark, signature
 
 PAGE = 1000
 KEPT = 89 * DAY
@@ -42,10 +42,11 @@ class Binance(Api):
 
 
 def feeds(options: Options) -> Iterator[Feed]:
+    mark = key_mark("BINANCE_API_KEY")
     if options.market != "futures":
-        yield Feed("binance-spot", partial(_spot, options.symbols))
+        yield Feed("binance-spot", partial(_spot, options.symbols), key_mark=mark)
     if options.market != "spot":
-        yield Feed("binance-futures", partial(_futures, options.symbols if options.market else ()))
+        yield Feed("binance-futures", partial(_futures, options.symbols if options.market else ()), key_mark=mark)
 
 
 def _spot(symbols: tuple[str, ...], cursor: Cursor) -> list[Record]:

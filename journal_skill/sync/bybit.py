@@ -8,7 +8,7 @@ from urllib.parse import unquote
 import httpx2
 
 from .feed import DAY, HOUR, Cursor, Feed, Options, Record, windows
-from .http import Api, Unavailable, key, signature
+from .http import Api, Unavailable, key, key_mark, signature
 
 PAGE = 100
 KEPT = 729 * DAY
@@ -45,10 +45,11 @@ class Bybit(Api):
 
 
 def feeds(options: Options) -> Iterator[Feed]:
+    mark = key_mark("BYBIT_API_KEY")
     if options.market != "futures":
-        yield Feed("bybit-spot", partial(_executions, "spot"))
+        yield Feed("bybit-spot", partial(_executions, "spot"), key_mark=mark)
     if options.market != "spot":
-        yield Feed("bybit-futures", partial(_executions, "linear"))
+        yield Feed("bybit-futures", partial(_executions, "linear"), key_mark=mark)
 
 
 def _executions(category: str, cursor: Cursor) -> Iterator[Record]:

@@ -56,6 +56,8 @@ class Feed:
     number: str | None = None
     """The account's, where the records do not carry one."""
     currency: str | None = None
+    key_mark: str | None = None
+    """Where the broker gives no number: it differs for another key, and does not give the key away."""
 
 
 def windows(start: int, end: int, span: int) -> Iterator[tuple[int, int]]:

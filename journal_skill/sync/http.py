@@ -40,6 +40,10 @@ def key(name: str) -> str:
     return value
 
 
+def key_mark(name: str) -> str:
+    return hashlib.sha256(os.environ.get(name, "").strip().encode()).hexdigest()[:8]
+
+
 def signature(secret: str, text: str) -> str:
     return hmac.new(secret.encode(), text.encode(), hashlib.sha256).hexdigest()
 

@@ -26,6 +26,7 @@ class Stream:
     since: int | None = None
     timezone: str | None = None
     marks: dict[str, int] = field(default_factory=dict)
+    key_mark: str | None = None
     _seen: set[int] = field(default_factory=set)
     _read: set[str] = field(default_factory=set)
 
@@ -33,7 +34,9 @@ class Stream:
         """Import the records that no file holds yet, if there are any. A failure keeps the history up to there."""
         self._catch_up()
         since = next(given for given in (options.since, self.since, 0) if given is not None)
-        cursor = Cursor(since, dict.fromkeys(self.marks, 0) if since < (self.since or 0) else dict(self.marks))
+        new_key = self.key_mark not in (None, feed.key_mark)
+        afresh = new_key or since < (self.since or 0)
+        cursor = Cursor(since, dict.fromkeys(self.marks, 0) if afresh else dict(self.marks))
         fetched: dict[int, Record] = {}
         try:
             for record in feed.fetch(cursor):
@@ -44,15 +47,26 @@ class Stream:
             ) from None
         except Unavailable as failure:
             so_far = Cursor(max(since, self.since or 0), cursor.reached)  # an earlier `since` is yet to be done
-            if not self._import(fetched, so_far, feed, options, importer)["new_records"]:
+            if new_key or not self._import(fetched, so_far, feed, options, importer)["new_records"]:
                 raise
             kept = f"The journal has {feed.name} up to {iso(min(cursor.reached.values()))[:10]} only."
             raise Unavailable(f"{failure.message} {kept}", failure.wait) from None
+        if new_key:
+            self._check_same_account(fetched, feed, options)
         reply = self._import(fetched, cursor, feed, options, importer)
         self._seen |= fetched.keys()
         self.since, self.marks = since, cursor.marks
+        if fetched or not new_key:  # else it is not yet known whose the key is
+            self.key_mark = feed.key_mark
         notes = [*cursor.notes, *reply.get("notes", [])]
         return reply | ({"notes": notes} if notes else {})
+
+    def _check_same_account(self, fetched: dict[int, Record], feed: Feed, options: Options) -> None:
+        if fetched and not options.account and self._seen.isdisjoint(fetched):
+            raise invalid(
+                f"This key is not the one that {feed.name} was synced with, and it shows none of those fills. "
+                "Give --account with a new name if it is another account, or with that account's name if not."
+            )
 
     def _import(
         self, fetched: dict[int, Record], cursor: Cursor, feed: Feed, options: Options, importer: Importer
@@ -61,6 +75,7 @@ class Stream:
             return {"new_records": 0}
         timezone = options.timezone or self.timezone
         about = {"currency": feed.currency, "timezone": timezone, "since": cursor.since, "marks": cursor.marks}
+        about |= {"read_with": feed.key_mark} if feed.key_mark else {}
         content = orjson.dumps(self.identity | about | {"records": new}, option=orjson.OPT_INDENT_2)
         name = f"sync-{feed.name}-{datetime.now(UTC):%Y%m%d-%H%M%S}.json"
         given = {k: v for k, v in {"account": options.account, "timezone": timezone}.items() if v}
@@ -83,6 +98,7 @@ class Stream:
         self._seen.update(map(_fingerprint, saved["records"]))
         self.since = int(saved["since"])
         self.timezone = saved["timezone"] or self.timezone
+        self.key_mark = saved.get("read_with") or self.key_mark
         for name, mark in saved["marks"].items():
             self.marks[name] = max(mark, self.marks.get(name, 0))
 

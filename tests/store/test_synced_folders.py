@@ -183,3 +183,14 @@ def test_a_page_in_the_cloud_is_not_replaced_shared_as_deleted_or_called_tampere
     assert j.share()["commits_sent"] == 0
     assert j.call("check_journal", kind="source_changed")["problems"] == []
     assert trade(j, 7)["committed"]
+
+
+def test_a_link_to_a_synced_folder_is_not_followed_and_is_named(j, root, tmp_path, clock):
+    before = figures(j)
+    (tmp_path / "Dropbox").mkdir()
+    (tmp_path / "Dropbox/more.md").write_text(TRADE)
+    (link := root / "journal/trades/phone").symlink_to(tmp_path / "Dropbox")
+    with Journal(root, clock=clock) as fresh:
+        assert named(j) == named(fresh) == {link} and figures(j) == before
+    link.unlink()
+    assert not named(j)

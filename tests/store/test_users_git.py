@@ -311,3 +311,9 @@ def test_a_folder_that_is_moved_under_a_server_is_not_started_again(j, root, tmp
         (tmp_path / "moved").rename(root)
         assert trade(server, 7)["committed"]
         assert server.call("get_strategy_performance")["totals"] == {"USD": 12 if used else 7}
+
+
+def test_a_server_that_starts_after_the_move_says_that_it_began_a_new_journal(j, root, tmp_path):
+    root.rename(tmp_path / "moved")
+    with Journal(root) as restarted:
+        assert "moved" in trade(restarted, 5)["new_journal"] and "new_journal" not in trade(restarted, 7)

@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from types import SimpleNamespace
 
+import broker_mock
 import pytest
 from broker_mock import DAY, HOUR, KEY, MINUTE, QUERY, SECRET, TOKEN, Brokers, flex_error, iso
 from import_support import column, load, pages, totals
@@ -271,6 +272,26 @@ def test_a_split_at_bybit_buys_nothing(j, mock, sync, rows):
     reply = sync("bybit", "--since", iso(mock.now() - 2 * DAY)[:10])["bybit-futures"]
     assert [(page["entry_price"], page["pnl"]) for page in pages(j)] == [("25", "39")]
     assert "was split" in str(reply["notes"])
+
+
+@pytest.mark.parametrize("provider", ["binance", "bybit"])
+def test_a_new_key_is_asked_about_only_if_it_shows_another_history(j, mock, sync, monkeypatch, provider):
+    def use(key):
+        monkeypatch.setattr(broker_mock, "KEY", key)
+        monkeypatch.setenv(f"{provider.upper()}_API_KEY", key)
+
+    words, expected = history(mock, provider)
+    sync(*words)
+    use("renewed")
+    assert [reply["new_records"] for reply in sync(*words).values()] == [0]
+    use("second")
+    for fill in (*mock.futures, *mock.bybit["linear"]):
+        fill |= {"symbol": "ETHUSDT"}
+    for entry in mock.income:
+        entry |= {"symbol": "ETHUSDT"}
+    assert "--account" in sync(*words)["message"] and totals(j) == expected
+    sync(*words, "--account", "Second")
+    assert totals(j) == {"USDT": 2 * expected["USDT"]}
 
 
 def test_an_empty_account_makes_no_journal(root, mock, sync):

@@ -146,6 +146,10 @@ class Index:
 
     def page(self, path: str, known: dict[str, Value] | None = None) -> Page:
         """Read for the index, where one bad file must not stop the rest."""
+        if path.endswith("/") and os.path.islink(os.path.join(self.root, path[:-1])):
+            return Page(
+                "", problem="it is a symbolic link, and those are never followed. Put the pages themselves here"
+            )
         if path.endswith("/"):
             return Page("", problem="this folder cannot be opened. Give it read permission")
         if not path.endswith((".md", ".jsonl")):

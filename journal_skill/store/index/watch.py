@@ -35,7 +35,10 @@ class Watcher:
             self._inotify = None
 
     def signature(self, path: str) -> int | None:
-        """None for what is gone, and for what is neither a plain file nor a folder that cannot be opened."""
+        """None for what is gone. A path that ends in a slash is a folder that cannot be opened, or a link that may
+        lead to pages."""
+        if path.endswith("/") and self._hides_pages(path[:-1]):
+            return UNSURE
         try:
             if path.endswith("/"):
                 os.listdir(os.path.join(self._root, path))
@@ -48,6 +51,7 @@ class Watcher:
         """Paths that may differ since the last call, or from what `indexed` says the index has."""
         named = self._events() if self._inotify and self._scanned else None
         if named is not None:
+            named |= {f"{path}/" for path in named if f"{path}/" in self._known or self._hides_pages(path)}
             for path in named:
                 self._known[path] = self.signature(path) or UNSURE
             return named
@@ -56,6 +60,10 @@ class Watcher:
         self._known, self._scanned = now, True
         differing = {path for old in before if old != now for path, _ in old.items() ^ now.items()}
         return differing | {path for path, signature in now.items() if signature == UNSURE}
+
+    def _hides_pages(self, path: str) -> bool:
+        full = os.path.join(self._root, path)
+        return path.startswith("journal/") and os.path.islink(full) and (path.endswith(".md") or os.path.isdir(full))
 
     def _sign(self, status: os.stat_result) -> int:
         if not self._inotify:
@@ -86,6 +94,8 @@ class Watcher:
                         found[folder + name] = self._sign(entry.stat(follow_symlinks=False))
                     elif entry.is_dir(follow_symlinks=False):
                         folders.append(f"{folder}{name}/")
+                    elif self._hides_pages(folder + name):
+                        found[f"{folder}{name}/"] = UNSURE
                 except OSError:  # it went while we looked
                     continue
         return found
