@@ -4,14 +4,17 @@ from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
 
+from .costs import allowance
 from .errors import JournalError, invalid
-from .fill import ZERO
+from .fill import ZERO, average_price
 from .instruments.instrument import instrument
 from .trade import Trade, with_fills
 
 CENT = Decimal("0.011")
-USUAL_COSTS = Decimal("0.02")
-"""The most that unstated costs are believed to take, as a share of the position's value."""
+ROUGHLY = Decimal("0.05")
+"""How far a result may be from what prices that were told from memory give."""
+AS_RECORDED = "_as_recorded"
+"""The property that holds a told trade's figures as the tools last wrote them. See `trade_edits.by_hand`."""
 
 
 def contradiction(message: str) -> JournalError:
@@ -38,29 +41,65 @@ def completed(trade: Trade, *, multiplier_stated: bool) -> Trade:
 
 
 def worked_out(trade: Trade, home: str) -> Trade:
-    """With the results that a page written by hand leaves to the reader. An R does not outlive its pnl.
-    The symbol gives the multiplier only where its prices are in the page's currency, or else in `home`."""
+    """With the results that a page written by hand leaves to the reader. An R does not outlive its pnl."""
     if trade.status != "closed":
         return trade
     if trade.pnl is None and trade.multiplier is None and trade.quantity:
-        same = (instrument(trade.symbol).currency or trade.currency or "USD") == (trade.currency or home)
-        trade = replace(trade, multiplier=trade.usual_multiplier) if same else trade
+        trade = _with_usual_multiplier(trade, home)
     if trade.pnl is None and (pnl := trade.priced_pnl) is not None:
         trade = replace(trade, pnl=pnl, pnl_r=trade.pnl_r if trade.stop_distance is None else None)
     return replace(trade, pnl_r=trade.priced_r) if trade.pnl_r is None and trade.stop_price is not None else trade
 
 
-def doubt(trade: Trade) -> str | None:
-    """What an edit by hand has left half done. A broker's fills and R are its own, and are not questioned."""
-    if trade.status == "open" and trade.exit_price is not None:
-        return "It has an exit_price, but its status is open. Set status to closed, or remove exit_price."
-    if trade.status == "closed" and (why := disagreement(trade)):
-        return f"{why} The pnl is what counts. Correct it, or remove it to have it worked out."
+def _with_usual_multiplier(trade: Trade, home: str) -> Trade:
+    """The symbol gives it only where its prices are in the page's currency, or else in `home`."""
+    same = (instrument(trade.symbol).currency or trade.currency or "USD") == (trade.currency or home)
+    return replace(trade, multiplier=trade.usual_multiplier) if same else trade
+
+
+def doubt(trade: Trade, home: str) -> str | None:
+    """Why a page's figures cannot all be true, as when an edit by hand is half done. A broker's R is its own."""
+    if trade.status != "closed":
+        if outcome := [name for name in ("exit_price", "pnl", "pnl_r", "closed") if getattr(trade, name) is not None]:
+            named = " and ".join(outcome)
+            return f"It has {named}, but its status is {trade.status}. Set status to closed, or remove {named}."
+    elif why := _doubted_pnl(trade, home):
+        return f"{why} The pnl is what counts. Correct it, give the fees or the multiplier, or remove it."
+    elif AS_RECORDED in trade.extra:
+        return (
+            f"Its figures were changed by hand, and its pnl was not. Correct pnl, or remove {AS_RECORDED} if it stands."
+        )
     if trade.source is None and (why := _wrong_r(trade)):
         return f"{why} Correct it, or remove pnl_r to have it worked out."
-    if trade.source is None and trade.fills and not follows_fills(trade, "entry_price", "exit_price", "quantity"):
+    if trade.fills and _departs_from_fills(trade):
         return "Its prices or quantity are not those of its Fills. Correct them, or the table."
     return None
+
+
+def _doubted_pnl(trade: Trade, home: str) -> str | None:
+    """What a point is worth in an imported trade is the file's to say, and its swap may be in no fees."""
+    if trade.pnl is None or (trade.multiplier and trade.quantity):
+        return disagreement(trade)
+    if trade.source is not None:
+        return _wrong_sign(trade, trade.pnl) and _wrong_sign(replace(trade, fees=None), trade.pnl)
+    if trade.quantity and trade.usual_multiplier:
+        usual = _with_usual_multiplier(trade, home)
+        if (priced := usual.priced_pnl) is not None and abs(priced - trade.pnl) > ROUGHLY * abs(priced):
+            return disagreement(usual)
+    return _wrong_sign(trade, trade.pnl)
+
+
+def _departs_from_fills(trade: Trade) -> bool:
+    """An imported trade's fills may lack its entry, or leave dust. With a multiplier, its pnl shows a changed price."""
+    if trade.source is None:
+        return not follows_fills(trade, "direction", "entry_price", "exit_price", "quantity")
+    if trade.opened is None or (trade.multiplier and trade.status == "closed"):
+        return False
+    entries = [fill for fill in trade.fills if fill.side == trade.fills[0].side]
+    exits = [fill for fill in trade.fills if fill.side != trade.fills[0].side and trade.status == "closed"]
+    sides = (trade.entry_price, entries), (trade.exit_price, exits)
+    other_size = trade.quantity != sum(fill.quantity for fill in entries)
+    return other_size or any(fills and price != average_price(fills) for price, fills in sides)
 
 
 def follows_fills(trade: Trade, *names: str) -> bool:
@@ -99,7 +138,10 @@ def agrees(trade: Trade, shortfall: Decimal) -> bool:
     """Whether a result `shortfall` under the priced one is explained by rounding or by unstated costs."""
     value = abs((trade.entry_price or ZERO) * (trade.quantity or ZERO) * (trade.multiplier or ZERO))
     rounding = CENT + value / 100_000
-    return -rounding <= shortfall <= (rounding if trade.fees is not None else max(value * USUAL_COSTS, Decimal(5)))
+    if abs(shortfall) <= rounding or trade.fees is not None:
+        return abs(shortfall) <= rounding
+    most = allowance(trade)
+    return -most.earned * value <= shortfall <= most.on(trade.quantity or ZERO, value)
 
 
 def _with_priced_pnl(trade: Trade) -> Trade:
@@ -123,16 +165,35 @@ def _checked_pnl(trade: Trade, pnl: Decimal, multiplier_stated: bool) -> Trade:
 
 
 def check_sign(trade: Trade, pnl: Decimal) -> None:
-    if (move := trade.move) is None or trade.entry_price is None:
-        return
-    gross = pnl + (trade.fees or ZERO)
-    eaten = trade.fees is None and move <= abs(trade.entry_price) * USUAL_COSTS
-    if (move < 0 < gross) or (gross < 0 < move and not eaten):
+    if why := _wrong_sign(trade, pnl):
         raise contradiction(
-            f"A {trade.direction} from {trade.entry_price:f} to {trade.exit_price:f} "
-            f"{'loses' if move < 0 else 'gains'}, but pnl is {pnl:+f}. Correct the direction, a price or pnl; "
-            "if costs or swap explain it, give them as fees (income is negative)."
+            f"{why} Correct the direction, a price or pnl; if costs or swap explain it, give them as fees "
+            "(income is negative)."
         )
+
+
+def _wrong_sign(trade: Trade, pnl: Decimal) -> str | None:
+    gross = pnl + (trade.fees or ZERO)
+    if not (move := trade.move) or move * gross >= 0 or (trade.fees is None and _turned_by_costs(trade, move, gross)):
+        return None
+    return (
+        f"A {trade.direction} from {trade.entry_price:f} to {trade.exit_price:f} "
+        f"{'loses' if move < 0 else 'gains'}, but pnl is {pnl:+f}."
+    )
+
+
+def _turned_by_costs(trade: Trade, move: Decimal, pnl: Decimal) -> bool:
+    """Whether costs can have made a loss of this gain, or swap a gain of this loss. A size that is not known may be
+    large, so that only the rates count, or a single lot."""
+    most, price = allowance(trade), abs(trade.entry_price or ZERO)
+    if move < 0:
+        return -move <= most.earned * price
+    if (point := trade.multiplier or trade.usual_multiplier) is None:
+        return move <= most.of_value * price or bool(most.each and -pnl <= most.flat)
+    if trade.quantity is None and move * point <= most.each + most.of_value * price * point:
+        return True
+    size = trade.quantity or Decimal(1)
+    return move * size * point - pnl <= most.on(size, price * size * point)
 
 
 def _wrong_r(trade: Trade) -> str | None:

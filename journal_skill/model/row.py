@@ -163,7 +163,7 @@ def to_row(trade: Trade, path: str, settings: Settings) -> Row:
         entry_day=start.day_of(began.timestamp(), zone),
         dates_only=1 if any(moment and is_bare_date(moment, zone) for moment in (trade.opened, trade.closed)) else None,
         risk=float(risk) if (risk := trade.risk) else None,
-        doubt=doubt(trade),
+        doubt=doubt(trade, settings.base_currency),
     )
     if trade.opened and not is_bare_date(trade.opened, zone):
         row.hour = began.hour + began.minute / 60

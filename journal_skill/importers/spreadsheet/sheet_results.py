@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from ...model.consistency import CENT, USUAL_COSTS
+from ...model.consistency import CENT
 from ...model.errors import invalid
 from ...model.fill import ZERO
 from ...model.instruments.instrument import instrument
@@ -16,6 +16,8 @@ from .questions import listed
 from .sheet_columns import RESULTS, Columns
 
 LOSS = re.compile(r"(?i)\b(loss|lost|lose|loser|l|sl|stop|stopped)\b")
+USUAL_COSTS = Decimal("0.02")
+"""The most that costs are believed to take in a sheet of any market, as a share of the price."""
 NumberedTrades = list[tuple[int, Trade]]
 """Each with the number of its row."""
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
-from ..consistency import disagreement, follows_fills
+from ..consistency import AS_RECORDED, disagreement, follows_fills
 from ..errors import invalid
 from ..fill import ZERO, Fill
 from ..trade import Trade, with_fills
@@ -18,7 +18,12 @@ IN_A_FILL = {"entry_price": "price", "exit_price": "price", "opened": "time", "c
 
 
 def corrected(old: Trade, edit: Correct, pricing: Pricing) -> Trade:
-    """A result that followed from the old values is cleared, to be worked out anew."""
+    new = carried_through(old, edit)
+    return new if new.quantity == old.quantity else priced(new, result_of(new), pricing)
+
+
+def carried_through(old: Trade, edit: Correct) -> Trade:
+    """A result that followed from the old values is worked out anew, or cleared so that it will be."""
     if needed := edit.cleared & NEVER_CLEARED:
         raise invalid(f"{min(needed)} cannot be removed. Give its right value instead.")
     values: dict[str, Any] = edit.values.stated() | dict.fromkeys(edit.cleared)
@@ -29,10 +34,10 @@ def corrected(old: Trade, edit: Correct, pricing: Pricing) -> Trade:
     if old.fills and changed & FROM_FILLS:
         new = replace(new, fills=_corrected_fills(old, new, changed & FROM_FILLS))
     if old.status == "open" and new.fills and changed & PRICING:
-        new = with_fills(new, new.fills)
-    else:
-        new = _with_result(old, new, values.keys(), changed)
-    return priced(new, result_of(new), pricing) if "quantity" in changed else new
+        return with_fills(new, new.fills)
+    if "pnl" in values:  # which settles an earlier change by hand
+        new = replace(new, extra={name: value for name, value in new.extra.items() if name != AS_RECORDED})
+    return _with_result(old, new, values.keys(), changed)
 
 
 def _with_multiplier_of_symbol(old: Trade, new: Trade) -> Trade:

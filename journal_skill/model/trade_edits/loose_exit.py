@@ -6,12 +6,12 @@ from decimal import Decimal
 
 from ..account import is_backtest
 from ..fill import Fill, exit_side
-from ..instruments.instrument import instrument
 from ..names import fold
 from ..trade import Details, Trade
 from ..values import is_bare_date
 from .edits import EXIT_CALLS, Annotate, Edit
-from .told import RETRY, Told, edits_for
+from .retries import RETRY, is_one_contract
+from .told import CALL, Told, edits_for
 
 ROUNDED_AVERAGE = Decimal("0.0001")
 SPOKEN_PRICE = Decimal("0.005")
@@ -20,14 +20,6 @@ SPOKEN_PRICE = Decimal("0.005")
 def is_loose_exit(told: Told) -> bool:
     said = told.details
     return said.symbol is not None and said.has_outcome and not said.fills and not told.correction
-
-
-def is_held_as(symbol: str, spoken: str) -> bool:
-    """MNQ may be said for MNQZ5, and MNQZ5 for MNQ. An option, or another month, is only ever itself."""
-    held, meant = instrument(symbol), instrument(spoken)
-    if held.option or meant.option:
-        return held.name == meant.name
-    return held.answers_to(spoken) or meant.answers_to(symbol)
 
 
 def fitting(open_trades: list[Trade], told: Told, zone: tzinfo) -> list[Trade]:
@@ -62,7 +54,7 @@ def imported_exit(trade: Trade, told: Told) -> Fill | None:
     if trade.source is None or trade.direction is None or said.exit_price is None:
         return None
     for fill in trade.fills:
-        brokers = fill.side == exit_side(trade.direction) and not (fill.id or "").startswith("call-")
+        brokers = fill.side == exit_side(trade.direction) and not (fill.id or "").startswith(CALL)
         near = abs(fill.price - said.exit_price) <= abs(fill.price) * SPOKEN_PRICE
         if brokers and near and fill.quantity == said.quantity and abs(fill.time - at) <= timedelta(days=1):
             return fill
@@ -72,7 +64,7 @@ def imported_exit(trade: Trade, told: Told) -> Fill | None:
 def _fits(trade: Trade, told: Told, zone: tzinfo) -> bool:
     said, held = told.details, trade.held
     return (
-        is_held_as(trade.symbol, said.symbol or "")
+        is_one_contract(trade.symbol, said.symbol or "")
         and _fits_direction(trade, told)
         and _fits_names(trade, said)
         and _fits_entry_price(trade, said.entry_price)

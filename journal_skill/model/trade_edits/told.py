@@ -1,11 +1,11 @@
 """What a trader tells of a trade in one call, and the new trade or the edits that this means."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from ..consistency import contradiction
 from ..errors import invalid
-from ..fill import Side
+from ..fill import Fill, Side
 from ..trade import PROSE, Details, Trade
 from .edits import (
     EXECUTED,
@@ -23,9 +23,10 @@ from .edits import (
 )
 from .fills import filled
 from .pricing import Pricing, priced, result_of
+from .retries import RETRY, new_words
+from .reused_id import is_another
 
-RETRY = timedelta(minutes=10)
-"""How long an identical call that names no time is taken for a retry, across midnight, or for an exit or transfer."""
+CALL = "call-"
 OF_AN_EXIT = ("closed", "exit_price", "quantity", "fees", "pnl")
 WITH_FILLS = (*FROM_FILLS, "multiplier", "pnl", "pnl_r")
 
@@ -34,7 +35,7 @@ WITH_FILLS = (*FROM_FILLS, "multiplier", "pnl", "pnl_r")
 class Told:
     details: Details
     call: str
-    """The same for the same arguments, whenever they are given."""
+    """The same for the same figures, whenever and in whatever words they are given."""
     now: datetime
     side: Side | None = None
     """If the direction was told as buy or sell. That may be said of the exit."""
@@ -44,7 +45,7 @@ class Told:
     @property
     def fill_id(self) -> str:
         """An exit carries the call that made it, so that a retry is known."""
-        return f"call-{self.call}"
+        return CALL + self.call
 
     def saying(self, details: Details) -> "Told":
         return replace(self, details=details)
@@ -64,15 +65,15 @@ def new_trade(trade: Trade, pricing: Pricing) -> Trade:
 
 
 def edits_for(trade: Trade, told: Told) -> list[Edit]:
-    """What `remember_trade` means for a trade that is known. Its retry means nothing."""
+    """What `remember_trade` means for a trade that is known."""
     said = told.details
     moves: list[Edit] = []
     if not told.correction:
         _refuse_unmarked_entry(trade, said)
-        if is_retry(trade, told, timed=said.closed is not None):
-            return []
         if move := stop_move(trade, said):
             said, moves = replace(said, stop_price=None), [move]
+    elif not (trade.fills or said.fills) and is_another(trade, said):
+        return _replaced(trade, told)
     if said.fills:
         kind = ReplaceFills if told.replace_fills else CorrectFills if told.correction else AddFills
         return [*set_values(said.without("fills", *WITH_FILLS)), *moves, kind(said.fills, said.only(*WITH_FILLS))]
@@ -88,6 +89,14 @@ def edits_for(trade: Trade, told: Told) -> list[Edit]:
         )
         return [words, *moves, exit]
     return [*close_or_correct(trade, told.saying(said)), *moves]
+
+
+def _replaced(trade: Trade, told: Told) -> list[Edit]:
+    """All that is told is of the whole trade, and nothing of a part of it."""
+    said = told.details
+    if trade.status != "open":
+        return close_or_correct(trade, told)
+    return [Correct(said.only("quantity")), *close_or_correct(trade, told)]
 
 
 def close_or_correct(trade: Trade, told: Told) -> list[Edit]:
@@ -130,21 +139,24 @@ def set_values(said: Details) -> tuple[Annotate, Correct]:
 
 def beyond_import(imported: Trade, told: Trade, said: Details) -> Details:
     """What a trader adds to a trade that has already come from the broker, whose figures stand."""
-    added = said.without(*EXECUTED, "symbol", "account", "pnl_r")
+    figures = said.without(*EXECUTED, *PROSE, "symbol", "account", "pnl_r")
+    added = replace(figures, **new_words(imported, said).only(*PROSE).stated())
     if (imported.status, told.status) == ("open", "closed"):
         return replace(added, exit_price=told.exit_price, pnl=told.pnl, closed=told.closed)
     return added
 
 
 def is_retry(trade: Trade, told: Told, *, timed: bool) -> bool:
-    """Whether this very call made one of the trade's exits, which may have been corrected since."""
-    made = (fill for fill in trade.fills if fill.id == told.fill_id)
+    """Whether a call with these figures made one of the trade's exits, which may have been corrected since."""
+    made = (fill for fill in trade.fills if fill.id == told.fill_id or is_told_exit(fill, told.details))
     return any(timed or trade.status == "closed" or told.now - fill.time <= RETRY for fill in made)
 
 
-def is_another(trade: Trade, said: Details) -> bool:
-    """Another symbol at another price is no correction."""
-    return _differs(trade.symbol, said.symbol) and _differs(trade.entry_price, said.entry_price)
+def is_told_exit(fill: Fill, said: Details) -> bool:
+    """Whether an earlier call made this exit, of the same part at the same price. An exit with a time of its own is
+    known by that."""
+    same = (fill.quantity, fill.price) == (said.quantity, said.exit_price) and said.fees in (None, fill.fees)
+    return same and said.closed is None and (fill.id or "").startswith(CALL)
 
 
 def stop_move(trade: Trade, said: Details) -> MoveStop | None:

@@ -13,6 +13,7 @@ from ...model.errors import invalid
 from ...model.fill import Fill
 from ...model.names import digest, wikilink
 from ...model.trade import PROPERTIES, PROSE, Details, read_properties
+from ...model.trade_edits.retries import WORDS, is_figure
 from ...model.trade_edits.told import Told
 from ...model.values import exact
 from ...store.pages.page import compose, parse
@@ -50,10 +51,9 @@ class TradeArguments(Market, total=False):
     tags: list[Name]
 
 
-def read_told(ctx: Context, timing: Sequence[object], **arguments: Any) -> Told:
-    """All but the times and the fills, which are in `timing` as they were given.
-
-    The name of the call is in ids that pages already have, so what goes into it must not change."""
+def read_told(ctx: Context, timing: Sequence[object], *, hold: bool = False, **arguments: Any) -> Told:
+    """All but the times and the fills, which are in `timing` as they were given. A hold has only its
+    words to be known by."""
     own = page_names({"properties": arguments.pop("properties", {})})
     if taken := [name for name in own if name in HAVE_OWN_ARGUMENT]:
         raise invalid(f"{taken[0]} cannot be set among properties. Use its own argument, if it has one.")
@@ -62,8 +62,15 @@ def read_told(ctx: Context, timing: Sequence[object], **arguments: Any) -> Told:
     if own:
         read = as_properties(ctx, own)
         values = {name: getattr(read, name) for name in own if name in PROPERTIES} | values | {"extra": read.extra}
-    call = digest(orjson.dumps((values, *timing), default=str, option=orjson.OPT_SORT_KEYS).decode())
+    known_by = values if hold else _figures(values)
+    call = digest(orjson.dumps((known_by, *timing), default=str, option=orjson.OPT_SORT_KEYS).decode())
     return Told(details=Details(**values), call=call, now=ctx.now)
+
+
+def _figures(values: Mapping[str, Any]) -> Mapping[str, Any]:
+    figures = {name: value for name, value in values.items() if name not in (*WORDS, "extra")}
+    own = {name: value for name, value in values.get("extra", {}).items() if is_figure(value)}
+    return figures | {"extra": own} if own else figures
 
 
 def as_properties(ctx: Context, values: Mapping[str, object]) -> Details:

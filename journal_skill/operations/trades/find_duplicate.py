@@ -6,7 +6,8 @@ from ...importers.reconcile import merge_with_page
 from ...model.instruments.instrument import instrument
 from ...model.names import fold
 from ...model.row import Row
-from ...model.trade import PROSE, Trade
+from ...model.trade import Trade
+from ...model.trade_edits.retries import has_other_words
 from ...model.values import DAY
 from ...store.index import trade_queries
 from ..context import Context
@@ -19,20 +20,16 @@ SAME_MOMENT = 600
 
 
 def imported(ctx: Context, told: Trade) -> Stored | None:
-    """The imported trade that this one repeats, as when a sync was quicker than the conversation. One that
-    already has other words about it has been told before, so this is another."""
+    """The imported trade that this one repeats, as when a sync was quicker than the conversation. Of several, one
+    that has no other words about it comes first."""
     if told.status == "hold":
         return None
     at, family = (told.closed or told.began).timestamp(), instrument(told.symbol).family
     rows = trade_queries.imported_between(ctx.store.index, at - DAY, at + DAY)
     alike = [row for row in rows if instrument(row.symbol).family == family and _same_story(row, told)]
     near = [(gap, row.id) for row in alike if (gap := merge_with_page.distance(row, told)) is not None]
-    for _, id in sorted(near):
-        stored = trade_pages.require(ctx, id)
-        words = [(getattr(told, name), getattr(stored.trade, name)) for name in PROSE]
-        if all(new in old for new, old in words if new and old):
-            return stored
-    return None
+    found = [trade_pages.require(ctx, id) for _, id in sorted(near)]
+    return min(found, key=lambda stored: has_other_words(stored.trade, told), default=None)
 
 
 def _same_story(row: Row, told: Trade) -> bool:

@@ -4,6 +4,7 @@ from ...model.errors import JournalError
 from ...model.instruments.instrument import instrument
 from ...model.trade import Trade
 from ...model.trade_edits import loose_exit
+from ...model.trade_edits.retries import is_one_contract
 from ...model.trade_edits.told import Told
 from ...store.index import trade_queries
 from ..context import Context
@@ -17,7 +18,7 @@ def fitting(ctx: Context, told: Told) -> list[Stored]:
     """Those that this can be an exit of."""
     if (symbol := told.details.symbol) is None or not loose_exit.is_loose_exit(told):
         return []
-    held = trade_queries.open_trades(ctx.store.index, lambda other: loose_exit.is_held_as(other, symbol))
+    held = trade_queries.open_trades(ctx.store.index, lambda other: is_one_contract(other, symbol))
     pages = {trade.id: trade_pages.require(ctx, trade.id) for trade in held}
     return [pages[trade.id] for trade in loose_exit.fitting([page.trade for page in pages.values()], told, ctx.zone)]
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Annotated, NotRequired, TypedDict
 
 from ...model.account import is_backtest
-from ...model.consistency import doubt, worked_out
+from ...model.consistency import AS_RECORDED, doubt, worked_out
 from ...model.errors import JournalError
 from ...model.fill import Fill, Side
 from ...model.positions.whole import combined
@@ -22,7 +22,8 @@ from ..context import Context
 from ..registry import operation
 from ..summaries import ShownLeg, shown_legs
 from . import find_legs, thesis_history, trade_pages
-from .thesis_history import MOST_LISTED, Hindsight, Revision, ThesisThen, cut, linked_from
+from .thesis_at_entry import Hindsight
+from .thesis_history import MOST_LISTED, Revision, ThesisThen, cut, linked_from
 
 MOST_FILLS = 40
 
@@ -71,8 +72,8 @@ def get_trade_reflection(
         raise JournalError("not_found", f"{trade_id} had not been opened by {as_of}. Give a later as_of.")
     index, past = ctx.store.index, Hindsight(trade, path, history.commits(ctx.store.git, path), until)
     about = sorted(linked_from(index, parse(text), path))
-    thesis = thesis_history.thesis_of(ctx, past)
-    then = thesis_history.then_and_now(ctx, thesis, past) if thesis else ThesisThen()
+    then = thesis_history.then_and_now(ctx, past)
+    thesis = then.get("thesis")
     known = linked_from(index, parse(then.get("thesis_at_entry") or ""), thesis or path)
     filed = thesis_history.filed_since(ctx, [*about, thesis] if thesis else about, past)
     reply: Reflection = {
@@ -85,7 +86,7 @@ def get_trade_reflection(
     }
     if position := _position(ctx, trade, path, as_of):
         reply["position"] = position
-    if not until and (why := doubt(trade)):
+    if not until and (why := doubt(trade, ctx.settings.base_currency)):
         reply["note"] = why
     return {**reply, **then}
 
@@ -125,7 +126,7 @@ def _position(ctx: Context, trade: Trade, path: str, as_of: str | None) -> Posit
 
 
 def _facts(ctx: Context, past: Hindsight) -> dict[str, object]:
-    trade, hidden = past.trade, {EXIT_CALLS}
+    trade, hidden = past.trade, {EXIT_CALLS, AS_RECORDED}
     if trade.closed and not past.knows(trade.closed):
         trade, hidden = replace(trade, status="open", reflection=""), hidden | OUTCOME
     facts = {

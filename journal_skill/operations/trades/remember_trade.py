@@ -12,23 +12,23 @@ from ...model.names import safe_name
 from ...model.trade import DIRECTIONS, Status, Trade
 from ...model.trade_edits import loose_exit
 from ...model.trade_edits.edits import FIGURES, Edit, MoveStop
+from ...model.trade_edits.retries import RETRY
+from ...model.trade_edits.reused_id import differences, is_another
 from ...model.trade_edits.told import (
-    RETRY,
     Told,
     beyond_import,
     close_or_correct,
     edits_for,
-    is_another,
     is_retry,
     new_trade,
 )
 from ..arguments import Name, Number
 from ..context import Context
 from ..registry import operation
-from . import find_duplicate, find_open, trade_pages
+from . import find_duplicate, find_open, retold, trade_pages
 from .arguments import GivenFill, TradeArguments, past, read_fills, read_told, with_times
 from .pricing import pricing
-from .saving import STOP_MOVED, Recorded, save_edits, save_new, unchanged
+from .saving import STOP_MOVED, Recorded, save_edits, save_new
 from .trade_pages import Stored
 
 
@@ -61,6 +61,7 @@ def store_trade_memory(
     told = read_told(
         ctx,
         [timestamp],
+        hold=status == "hold",
         symbol=symbol,
         direction=DIRECTIONS.get(direction.lower()),
         strategy_name=strategy_name,
@@ -75,10 +76,15 @@ def store_trade_memory(
         trade = told.details.as_trade(id, status, told.details.symbol or symbol)
         if trade.opened is None:
             trade = replace(trade, closed=ctx.now) if status == "closed" else replace(trade, opened=ctx.now)
-        twin = None if trade_id else find_duplicate.imported(ctx, trade)
-        return _add_to_import(ctx, twin, trade, told) if twin else save_new(ctx, new_trade(trade, pricing(ctx)), told)
-    if not trade_id or is_retry(stored.trade, told, timed=False):
-        return unchanged(ctx, stored)  # a retry must not take back a correction
+        if trade_id:
+            return save_new(ctx, new_trade(trade, pricing(ctx)), told)
+        if twin := find_duplicate.imported(ctx, trade):
+            return _add_to_import(ctx, twin, trade, told)
+        return retold.save_unless_recorded(ctx, new_trade(trade, pricing(ctx)), told)
+    if not trade_id:
+        return retold.same_call(ctx, stored, told)
+    if is_retry(stored.trade, told, timed=False):
+        return retold.with_words(ctx, stored, told)
     return save_edits(ctx, stored, _told_again(stored, told), told)
 
 
@@ -99,7 +105,9 @@ def remember_trade(
     exit_timestamp: str | None = None,
     fills: Annotated[list[GivenFill] | None, "Added to the trade's; also to scale in"] = None,
     replace_fills: Annotated[bool, "fills is the whole list"] = False,
-    correction: Annotated[bool, "This mends the first stop, the last exit, or the fill or exit at its time"] = False,
+    correction: Annotated[
+        bool, "This mends the first stop, the last exit, the fill or exit at its time, or all"
+    ] = False,
     **details: Unpack[TradeArguments],
 ) -> Recorded:
     """Record a finished trade, or close the one open trade that symbol and exit_price fit. With a known trade_id,
@@ -128,7 +136,7 @@ def remember_trade(
     )
     id, stored = _identify(ctx, trade_id, told)
     if stored:
-        return _amend(ctx, stored, told) if trade_id else unchanged(ctx, stored)
+        return _amend(ctx, stored, told) if trade_id else retold.same_call(ctx, stored, told)
     if not trade_id:
         return _remember_without_id(ctx, id, told)
     if (trade := _finished(ctx, id, told)) is None:
@@ -167,7 +175,7 @@ def _told_again(stored: Stored, told: Told) -> list[Edit]:
     """A decision with a known id adds to that trade, if it is the same one."""
     old, said = stored.trade, told.details
     entry = old.fills[0].price if old.fills else old.entry_price
-    if (said.symbol, said.direction, said.entry_price) != (old.symbol, old.direction, entry):
+    if (said.symbol, said.direction, said.entry_price) != (old.symbol, old.direction, entry) or is_another(old, said):
         raise invalid(
             f"{old.id} is another trade ({stored.path}). Use a new trade_id, or correct it with remember_trade."
         )
@@ -178,11 +186,20 @@ def _told_again(stored: Stored, told: Told) -> list[Edit]:
 
 def _amend(ctx: Context, stored: Stored, told: Told) -> Recorded:
     if is_another(stored.trade, told.details) and not told.correction:
-        raise invalid(f"{stored.trade.id} is another trade ({stored.path}). Use a new trade_id, or none.")
+        raise invalid(
+            f"{stored.trade.id} is another trade ({stored.path}): it differs in "
+            f"{', '.join(differences(stored.trade, told.details))}. Use a new trade_id, or none. If all of those were "
+            "wrong, give correction."
+        )
+    if not told.correction and is_retry(stored.trade, told, timed=told.details.closed is not None):
+        return retold.with_words(ctx, stored, told)
+    again = retold.repeated_exit(ctx, stored, told)
     edits = edits_for(stored.trade, told)
     reply = save_edits(ctx, stored, edits, told)
     if any(isinstance(edit, MoveStop) for edit in edits):
         reply.setdefault("note", STOP_MOVED)
+    if again:
+        reply.setdefault("note", again)
     return reply
 
 
@@ -190,7 +207,7 @@ def _remember_without_id(ctx: Context, id: str, told: Told) -> Recorded:
     """It is a retry, a trade that the broker has reported, the exit of an open trade, or else a new trade."""
     fitting = find_open.fitting(ctx, told)
     if exited := find_open.already_exited(ctx, told, fitting):
-        reply = unchanged(ctx, exited)
+        reply = retold.with_words(ctx, exited, told)
         if others := [stored.trade.id for stored in fitting if stored.path != exited.path]:
             reply["note"] = f"Already recorded. If this is an exit of {others[0]}, give that trade_id."
         return reply
@@ -204,7 +221,7 @@ def _remember_without_id(ctx: Context, id: str, told: Told) -> Recorded:
         raise _no_such_trade(ctx, "invalid", told)
     if twin:
         return _add_to_import(ctx, twin, trade, told)
-    return save_new(ctx, trade if trade.fills else new_trade(trade, pricing(ctx)), told)
+    return retold.save_unless_recorded(ctx, trade if trade.fills else new_trade(trade, pricing(ctx)), told)
 
 
 def _finished(ctx: Context, id: str, told: Told) -> Trade | None:
@@ -217,11 +234,14 @@ def _finished(ctx: Context, id: str, told: Told) -> Trade | None:
 
 def _close_loosely(ctx: Context, stored: Stored, told: Told) -> Recorded:
     taken = f"This was taken as an exit of {stored.trade.id}, the one open trade that it fits."
+    if is_retry(stored.trade, told, timed=False) and told.details.closed is None:
+        return retold.with_words(ctx, stored, told)
+    again = retold.repeated_exit(ctx, stored, told)
     try:
         reply = save_edits(ctx, stored, loose_exit.exit_edits(stored.trade, told), told)
     except JournalError as error:
         raise JournalError(error.reason, f"{error} {taken} If it is another, give it a new trade_id.") from None
-    reply["note"] = f"{taken} {reply.get('note', '')}".strip()
+    reply["note"] = f"{taken} {reply.get('note', again or '')}".strip()
     return reply
 
 

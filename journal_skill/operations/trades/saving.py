@@ -18,7 +18,7 @@ from .commit_messages import subject
 from .pricing import pricing
 from .trade_pages import Stored
 
-ALREADY = "Already recorded. If this is another trade just like it, give its own trade_id or timestamp."
+ALREADY = "Already recorded. If this is another just like it, give its own trade_id or timestamp."
 STOP_MOVED = "Kept as last_stop: 1R stays. If the first stop was mistyped, give remember_trade correction."
 
 

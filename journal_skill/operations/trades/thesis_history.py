@@ -2,11 +2,12 @@
 
 import difflib
 import re
-from datetime import datetime
-from typing import NamedTuple, TypedDict
+from itertools import pairwise
+from typing import TypedDict
 
 from ...model.names import fold, safe_name
 from ...model.trade import Trade
+from ...model.values import is_bare_date
 from ...store import paths
 from ...store.git import history
 from ...store.git.history import Commit
@@ -15,6 +16,7 @@ from ...store.pages import links
 from ...store.pages.page import Page
 from ..context import Context
 from . import find_thesis
+from .thesis_at_entry import Hindsight, Shelf, Version
 
 LONGEST_TEXT = 4000
 MOST_LISTED = 10
@@ -31,52 +33,100 @@ class ThesisThen(TypedDict, total=False):
     thesis_note: str
     thesis_at_entry: str | None
     thesis_commit: str
+    thesis_path_at_entry: str
+    thesis_when_recorded: str
+    """Only where the thesis at entry is not known."""
     thesis_revisions: list[Revision]
     thesis_changes: str
 
 
-class Hindsight(NamedTuple):
-    """A trade, and the time from which it is looked back on."""
-
-    trade: Trade
-    path: str
-    commits: list[Commit]
-    """Of its page, newest first."""
-    until: datetime | None
-
-    def knows(self, time: datetime) -> bool:
-        return self.until is None or time <= self.until
-
-
-def thesis_of(ctx: Context, past: Hindsight) -> str | None:
-    """Its path today, even if it was renamed and the trade's link was left as it was."""
-    if past.trade.thesis is None:
-        return find_thesis.live_for(ctx.store.index, past.trade.symbol)
-    target = past.trade.thesis.strip("[]").partition("|")[0].partition("#")[0]
-    if found := ctx.store.index.resolve(target, past.path):
-        return found
-    old = f"{target.removesuffix('.md')}.md"
-    return history.present_name(ctx.store.git, old) if past.commits and ".." not in old else None
-
-
-def then_and_now(ctx: Context, thesis: str, past: Hindsight) -> ThesisThen:
-    git = ctx.store.git
-    revisions = [commit for commit in history.commits(git, thesis) if past.knows(commit.time)]
-    if (then := _at_entry(ctx, thesis, revisions, past)) is None:
+def then_and_now(ctx: Context, past: Hindsight) -> ThesisThen:
+    """No text from after the entry is ever given as the thesis at entry."""
+    shelf, trade = Shelf(ctx.store, past), past.trade
+    found = shelf.at(trade.opened) if trade.opened else []
+    if len(found) > 1:
+        listed = ", ".join(version.path for version in found[:MOST_LISTED])
+        return {"thesis_note": f"Several theses were about {trade.symbol}: {listed}. Link one as the trade's thesis."}
+    if found:
+        return _since(ctx, shelf, found[0], past)
+    recorded = past.commits[-1].time if past.commits else ctx.now
+    found = shelf.at(min(recorded, past.until or recorded))
+    if len(found) == 1:
+        return {
+            "thesis": shelf.present_name(found[0]) or found[0].path,
+            "thesis_note": f"{_why_unknown(ctx, trade)} Its text when the trade was recorded may hold hindsight.",
+            "thesis_when_recorded": cut(found[0].text),
+        }
+    if thesis := shelf.linked or find_thesis.live_for(ctx.store.index, trade.symbol):
         return {"thesis": thesis, "thesis_note": "The thesis was written after this trade was recorded."}
-    before = history.content_at(git, then.id, then.path) or b""
-    now = history.content_at(git, revisions[0].id, revisions[0].path) if past.until else ctx.store.read(thesis)
-    old, new = (content.decode(errors="replace").splitlines() for content in (before, now or b""))
+    return {}
+
+
+def _why_unknown(ctx: Context, trade: Trade) -> str:
+    if trade.opened is None:
+        return "The entry time is not known, so neither is the thesis at entry. Give entry_timestamp to see it."
+    if is_bare_date(trade.opened, ctx.zone):
+        return "The entry time is not known, and the journal has no version of the thesis from before that day."
+    return "The journal has no version of the thesis from before the entry."
+
+
+def _since(ctx: Context, shelf: Shelf, then: Version, past: Hindsight) -> ThesisThen:
+    git, present = ctx.store.git, shelf.present_name(then)
+    revisions = [commit for commit in _revisions(ctx, shelf, then, present) if past.knows(commit.time)]
+    texts = (history.content_at(git, commit.id, commit.path) for commit in revisions[:MOST_LISTED])
+    newest_first = [text.decode(errors="replace") for text in texts if text is not None]
+    if present and not past.until:
+        newest_first.insert(0, (ctx.store.read(present) or b"").decode(errors="replace"))
     reply: ThesisThen = {
-        "thesis": thesis,
-        "thesis_at_entry": cut("\n".join(old) + "\n"),
-        "thesis_commit": then.id,
-        "thesis_revisions": [revision(ctx, commit) for commit in revisions[: revisions.index(then)][:MOST_LISTED]],
-        "thesis_changes": cut("\n".join(list(difflib.unified_diff(old, new, n=0, lineterm=""))[2:])),
+        "thesis": present or then.path,
+        "thesis_at_entry": cut(then.text.removesuffix("\n") + "\n"),
+        "thesis_revisions": [revision(ctx, commit) for commit in revisions[:MOST_LISTED]],
+        "thesis_changes": _changes([*newest_first, then.text]),
     }
-    if then.time > past.trade.began:
-        reply["thesis_note"] = "The journal has no version from before the entry. This is as the trade was recorded."
+    if then.commit:
+        reply |= {"thesis_commit": then.commit, "thesis_path_at_entry": then.path}
+    if present is None and not past.until:
+        reply["thesis_note"] = "The thesis has since been deleted. This is from the journal's history."
+    elif is_bare_date(past.trade.began, ctx.zone) and reply["thesis_changes"]:
+        reply["thesis_note"] = "The entry time is not known, so this is the thesis as that day began."
     return reply
+
+
+def _revisions(ctx: Context, shelf: Shelf, then: Version, present: str | None) -> list[Commit]:
+    """The commits since that version, newest first. A rename in an editor leaves a history under each name."""
+    if then.commit is None:
+        return []
+    found: dict[str, Commit] = {}
+    for path in filter(None, (present, then.path)):
+        for commit in shelf.revisions if path == shelf.linked else history.commits(ctx.store.git, path):
+            if commit.id == then.commit:
+                return list(found.values())
+            found.setdefault(commit.id, commit)
+    return list(found.values())
+
+
+def _changes(newest_first: list[str]) -> str:
+    """From the last of these texts to the first. If that is long, each revision's changes, the newest on top."""
+    whole = _diff(newest_first[-1], newest_first[0])
+    if len(whole) <= LONGEST_TEXT:
+        return whole
+    shown = ""
+    for new, old in pairwise(newest_first):
+        changed, room = _diff(old, new), LONGEST_TEXT - len(shown)
+        if len(changed) > room:
+            ends = changed[: room // 3], _last_lines(changed, room * 2 // 3)
+            return shown + "\n@@ cut; page_history has it all @@\n".join(ends)
+        shown += f"{changed}\n" if changed else ""
+    return shown.rstrip("\n")
+
+
+def _last_lines(text: str, most: int) -> str:
+    end = text[len(text) - most :]
+    return end.partition("\n")[2] or end
+
+
+def _diff(old: str, new: str) -> str:
+    return "\n".join(list(difflib.unified_diff(old.splitlines(), new.splitlines(), n=0, lineterm=""))[2:])
 
 
 def filed_since(ctx: Context, about: list[str], past: Hindsight) -> list[str]:
@@ -86,7 +136,7 @@ def filed_since(ctx: Context, about: list[str], past: Hindsight) -> list[str]:
     for page in (page for page in about if not paths.is_raw(page)):
         sources |= linked_from(index, index.page(page), page)
     cited = sorted(filter(paths.is_raw, sources))
-    later = _after_recording(ctx, cited, past)
+    later = past.after_recording(ctx.store.git, cited)
     return [
         path
         for commit, time, touched in history.log(ctx.store.git, cited)
@@ -106,18 +156,6 @@ def revision(ctx: Context, commit: Commit) -> Revision:
 
 def cut(text: str) -> str:
     return text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}… (cut; read_page has it all)"
-
-
-def _at_entry(ctx: Context, thesis: str, revisions: list[Commit], past: Hindsight) -> Commit | None:
-    """The last one before the entry, or else the one that stood when the trade was recorded."""
-    later = _after_recording(ctx, [commit.path or thesis for commit in revisions], past)
-    known = [commit for commit in revisions if commit.id not in later]
-    return next((commit for commit in known if commit.time <= past.trade.began), known[0] if known else None)
-
-
-def _after_recording(ctx: Context, pages: list[str], past: Hindsight) -> set[str]:
-    """The commits to these pages since the trade's first."""
-    return history.after(ctx.store.git, past.commits[-1].id, pages) if past.commits else set()
 
 
 def _naming(index: Index, symbol: str) -> set[str]:

@@ -7,7 +7,7 @@ from typing import Annotated, NotRequired
 from ...model.account import Transfer, TransferKind
 from ...model.errors import invalid
 from ...model.names import fold
-from ...model.trade_edits.told import RETRY
+from ...model.trade_edits.retries import RETRY
 from ...model.values import exact, money
 from ...store.pages import account_page
 from ...store.writing.writer import Committed

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from datetime import tzinfo
 from decimal import Decimal
 
+from ...model.consistency import AS_RECORDED
 from ...model.errors import invalid
 from ...model.fill import SIDES, Fill
 from ...model.row import NUMERIC
 from ...model.trade import PROSE, Trade, from_properties, to_properties
+from ...model.trade_edits import by_hand
+from ...model.trade_edits.apply import same_figures
 from ...model.values import parse_number, parse_time, time_text
 from . import markdown
 from .page import Page, compose, parse, set_properties
@@ -20,6 +23,11 @@ def is_trade(page: Page, path: str) -> bool:
 
 
 def read(page: Page, path: str, zone: tzinfo) -> Trade:
+    """With the result that follows from a price that was changed by hand."""
+    return by_hand.followed(_as_written(page, path, zone))
+
+
+def _as_written(page: Page, path: str, zone: tzinfo) -> Trade:
     body = page.body
     found = {s.title.lower(): body[s.start : s.end] for s in markdown.sections(body)[::-1] if s.level > 1}
     prose = {name: markdown.from_text(found[name]) for name in PROSE if name in found}
@@ -35,13 +43,17 @@ def render(trade: Trade, zone: tzinfo) -> str:
         "Reflection": markdown.as_text(trade.reflection),
     }
     body = "".join(f"\n## {name}\n\n{text}\n" for name, text in parts.items() if text)
-    return compose(_properties(trade, zone), f"# {title(trade, zone)}\n{body}")
+    return compose(
+        _properties(trade, zone) | {AS_RECORDED: by_hand.as_recorded(trade)}, f"# {title(trade, zone)}\n{body}"
+    )
 
 
 def update(text: str, path: str, new: Trade, zone: tzinfo) -> str:
     """The page with only those lines changed in which `new` differs from it."""
-    old = read(parse(text), path, zone)
+    old = _as_written(parse(text), path, zone)
     before, after = _properties(old, zone), _properties(new, zone)
+    if AS_RECORDED in before or not same_figures(old, new):
+        after[AS_RECORDED] = by_hand.as_recorded(new)
     changed = {name: after.get(name) for name in after | before if before.get(name) != after.get(name)}
     page = parse(set_properties(text, changed, path))
     body, newline = page.body, page.newline

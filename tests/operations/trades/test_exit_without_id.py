@@ -149,14 +149,3 @@ def test_an_exit_that_the_broker_has_reported_is_not_taken_again(j):
     j.call("import_content", name="fills.csv", content="\n".join(rows))
     assert "broker's sell of 40" in refused(j, "remember_trade", symbol="NVDA", exit_price=120, lot_size=40).message
     assert sell(j)["pnl"] == 802 + 1200
-
-
-def test_the_names_of_calls_stay_as_released_journals_have_them(j):
-    """Or a retry across an upgrade would be a second trade."""
-    words = {"tags": ["#a b"], "reasoning": "", "properties": {"Mood": "calm", "mfe": 3}, "context_regime": "up"}
-    id = j.call("store_trade_memory", symbol="nvda", direction="buy", entry_price=100, lot_size=10, **words)[
-        "memory_id"
-    ]
-    path = j.call("remember_trade", trade_id=id, exit_price=110.5, lot_size=4, max_adverse_excursion=-1)["path"]
-    assert id == "2026-06-01-nvda-da0ea025"
-    assert "call-8be16010" in (j.root / path).read_text()

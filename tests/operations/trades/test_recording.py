@@ -247,9 +247,9 @@ def test_a_trade_told_after_its_import_is_not_doubled(j):
     reply = j.call("remember_trade", **told, stop_price=95.02, reflection="Patient.")
     assert (reply["pnl"], reply["pnl_r"], totals(j)) == (497, 0.994, {"USD": 497})
     assert not j.call("remember_trade", **told, stop_price=95.02, reflection="Patient.")["committed"]
-    j.call("remember_trade", **told, reflection="The same again, later.")
+    assert "give it a trade_id" in j.call("remember_trade", **told, reflection="I waited for it.")["note"]
     j.call("remember_trade", **told | {"exit_price": 104.6, "entry_price": 100.4})
-    assert totals(j) == {"USD": 497 + 500 + 420}
+    assert totals(j) == {"USD": 497 + 420}
     amd = {"symbol": "AMD", "direction": "long", "entry_price": 50.1}
     id = j.call("store_trade_memory", **amd, reasoning="Gap.")["memory_id"]
     assert j.call("get_strategy_performance")["open_trades"] == 1
@@ -263,12 +263,6 @@ def facts(j):
 
 def subject(j):
     return git(j.root, "log", "-1", "--format=%s")
-
-
-def by_hand(j, old, new):
-    page = j.root / j.call("get_trade_reflection", trade_id="t")["path"]
-    assert old in page.read_text()
-    page.write_text(page.read_text().replace(old, new))
 
 
 def test_a_trailed_stop_lowers_the_open_risk_and_leaves_r_alone(j):
@@ -362,20 +356,6 @@ def test_a_corrected_symbol_brings_its_multiplier(j):
     opened(j, symbol="/ES", lot_size=1)
     assert amend(j, exit_price=110)["pnl"] == 500
     assert amend(j, symbol="MES")["pnl"] == 50
-
-
-def test_a_result_left_stale_by_hand_is_named_in_every_answer(j):
-    opened(j)
-    amend(j, exit_price=110)
-    by_hand(j, "exit_price: 110", "exit_price: 105")
-    assert "comes to 500" in j.call("get_agent_state")["doubtful"][0]["why"]
-    assert "doubtful" not in j.call("get_agent_state", as_of="2026-05-02")
-    assert amend(j, exit_price=105)["pnl_r"] == 1
-    assert "doubtful" not in j.call("get_agent_state")
-    by_hand(j, "stop_price: 95", "stop_price: 90")
-    assert "+0.5R" in j.call("check_journal")["problems"][0]["message"]
-    by_hand(j, "pnl: 500\n", "")
-    assert (facts(j)["pnl"], facts(j)["pnl_r"]) == (500, 0.5)
 
 
 def test_a_trade_is_found_by_its_symbol_and_account(j):

@@ -11,13 +11,13 @@ export async function trade({ id }, choices) {
   const found = await call("get_trade_reflection", { trade_id: id });
   const [page, thesis] = await Promise.all([
     render(found.path),
-    found.thesis_commit && render(found.thesis, found.thesis_commit),
+    found.thesis_at_entry && render(found.thesis_path_at_entry ?? found.thesis, found.thesis_commit),
   ]);
   const { trade } = found;
   const currency = trade.currency ?? choices.currency;
   const text = prose(page);
   text.querySelector(":scope > h1:first-child")?.remove();
-  const others = Object.entries(page.properties).filter(([name]) => !IN_TILES.includes(name));
+  const others = Object.entries(page.properties).filter(([name]) => !IN_TILES.includes(name) && !name.startsWith("_"));
   return [
     heading([trade.symbol, " ", trade.direction && badge(trade.direction), " ", badge(trade.status)], h("a.button", { href: to("page", { path: found.path }) }, "Page and history")),
     tiles(

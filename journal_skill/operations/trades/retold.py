@@ -1,0 +1,107 @@
+"""A trade that is told a second time with no trade_id, perhaps in other words."""
+
+from dataclasses import replace
+
+from ...model.errors import JournalError
+from ...model.trade import PROSE, Details, Trade
+from ...model.trade_edits import retries
+from ...model.trade_edits.retries import RETRY
+from ...model.trade_edits.told import Told, is_told_exit, set_values
+from ...model.values import DAY
+from ...store.index import trade_queries
+from ..context import Context
+from . import trade_pages
+from .saving import ALREADY, Recorded, save_edits, save_new, unchanged
+from .trade_pages import Stored
+
+MOST_COMPARED = 5
+
+
+def same_call(ctx: Context, stored: Stored, told: Told) -> Recorded:
+    """Its figures are those that made the page, which may have been corrected since. It adds only words."""
+    ended_since = stored.trade.status == "closed" and not (told.details.has_outcome or told.details.fills)
+    if retries.has_other_words(stored.trade, told.details):
+        if ended_since and told.details.opened is None:
+            raise _cannot_tell(stored)
+        _refuse_if_late(stored, told)
+    return with_words(ctx, stored, told)
+
+
+def with_words(ctx: Context, stored: Stored, told: Told) -> Recorded:
+    return _adding(ctx, stored, retries.new_words(stored.trade, told.details), told)
+
+
+def repeated_exit(ctx: Context, stored: Stored, told: Told) -> str | None:
+    """A note for a part that is just like one taken earlier today. With words it may only be a remark on that one."""
+    said, today = told.details, told.now.astimezone(ctx.zone).date()
+    alike = [fill.time.astimezone(ctx.zone) for fill in stored.trade.fills if is_told_exit(fill, said)]
+    if told.correction or not alike or alike[-1].date() != today:
+        return None
+    earlier = f"{stored.trade.id} already had an exit of that size and price at {alike[-1]:%H:%M}."
+    if said.only(*PROSE).stated():
+        how = "If this is that one, give only the trade_id and the words. If it is another, give its timestamp."
+        raise JournalError("ambiguous", f"{earlier} {how}")
+    return f"{earlier} If this is that one, undo."
+
+
+def save_unless_recorded(ctx: Context, new: Trade, told: Told) -> Recorded:
+    """A retry may also leave a figure out, or add one that the page lacks."""
+    said = told.details
+    either_way = told.side and said.entry_price is None and not said.fills  # sell may be said of a long's exit
+    alike = _looking_alike(ctx, replace(new, direction=None) if either_way else new, told)
+    if same := next((stored for stored in alike if retries.is_same(stored.trade, new, said)), None):
+        _refuse_if_late(same, told)
+        lacking = [name for name in (*retries.CORE, *retries.TELLING_APART) if getattr(same.trade, name) is None]
+        more = said.only(*lacking).stated() | retries.new_words(same.trade, said).stated()
+        return _adding(ctx, same, Details(**more), told)
+    reply = save_new(ctx, new, told)
+    if alike:
+        note = f"{alike[0].trade.id} has the same prices and size. If this is that trade, undo, and use its trade_id."
+        reply["note"] = f"{note} {reply.get('note', '')}".strip()
+    return reply
+
+
+def _looking_alike(ctx: Context, new: Trade, told: Told) -> list[Stored]:
+    """At the time that was told, or else today. The latest first."""
+    said = told.details
+    figure = next((name for name in ("exit_price", "pnl", "entry_price") if getattr(new, name) is not None), None)
+    if figure is None or new.status == "hold":
+        return []
+    at = max(moment.timestamp() for moment in (new.opened, new.closed) if moment)
+    start = at
+    if not (said.closed or said.fills) and at == told.now.timestamp():
+        today = told.now.astimezone(ctx.zone).replace(hour=0, minute=0, second=0)
+        start = min(today, told.now - RETRY).timestamp()
+        at += 0 if said.opened else DAY
+    rows = trade_queries.with_figure(ctx.store.index, new, figure, start, at)
+    rows = [row for row in rows if not row.imported and new.direction in (None, row.direction)]
+    latest = sorted(rows, key=lambda row: -row.time)[:MOST_COMPARED]
+    found = (trade_pages.require(ctx, row.id) for row in latest)
+    return [stored for stored in found if retries.looks_alike(stored.trade, new, said)]
+
+
+def _refuse_if_late(stored: Stored, told: Told) -> None:
+    """Long after, and with no time of its own, it may as well be a second trade."""
+    trade, said = stored.trade, told.details
+    if said.opened or said.closed or said.fills:
+        return
+    recorded = trade.closed if said.has_outcome and trade.closed else trade.began
+    if abs(told.now - recorded) > RETRY:
+        raise _cannot_tell(stored)
+
+
+def _cannot_tell(stored: Stored) -> JournalError:
+    return JournalError(
+        "ambiguous",
+        f"{stored.trade.id} was recorded with these figures today. If this is that trade, give its trade_id with what "
+        "is to be added. If it is another just like it, give a new trade_id or its timestamp.",
+    )
+
+
+def _adding(ctx: Context, stored: Stored, more: Details, told: Told) -> Recorded:
+    if not more.stated():
+        return unchanged(ctx, stored)
+    reply = save_edits(ctx, stored, set_values(more), told)
+    if reply["committed"]:
+        reply["note"] = f"{ALREADY} What this call said beyond that was added to its page."
+    return reply

@@ -1,0 +1,151 @@
+import pytest
+from support import refused
+
+SCALP = {"symbol": "NQ", "direction": "long", "entry_price": 20000, "exit_price": 20010, "lot_size": 1}
+ENTRY = {"symbol": "NVDA", "direction": "long", "entry_price": 100, "lot_size": 100}
+FILLS = [
+    {"time": "2026-05-04T10:00", "side": "buy", "quantity": 1, "price": 20000},
+    {"time": "2026-05-04T10:05", "side": "sell", "quantity": 1, "price": 20010},
+]
+
+
+def books(j):
+    reply = j.call("get_strategy_performance")
+    return reply["totals"].get("USD", 0), reply["open_trades"]
+
+
+def page(j, reply):
+    return (j.root / reply["path"]).read_text()
+
+
+@pytest.mark.parametrize(
+    "retry",
+    [
+        {"reflection": "Patient."},
+        {"reflection": "I waited for the level", "tags": ["calm"], "confidence": 0.7, "properties": {"mood": "calm"}},
+        {"reflection": None, "market_context": "Quiet"},
+        {"symbol": "/nq", "direction": "buy"},
+        {"symbol": "NQM6"},
+        {"pnl": 200},
+        {"stop_price": 19990, "strategy_name": "Scalp"},
+        {"entry_price": None, "direction": "sell", "pnl": 200},
+    ],
+)
+@pytest.mark.parametrize("times", [{}, {"timestamp": "2026-05-04T10:05"}])
+def test_a_retry_is_known_by_its_figures(j, clock, times, retry):
+    first = j.call("remember_trade", **SCALP, **times, reflection="Patient")
+    clock.advance(minutes=2)
+    again = j.call("remember_trade", **SCALP | times | {"reflection": "Patient"} | retry)
+    assert (again["memory_id"], books(j)) == (first["memory_id"], (200, 0))
+    assert "Already recorded" in again["note"]
+
+
+def test_new_words_are_kept_and_a_full_stop_is_not(j):
+    j.call("remember_trade", **SCALP, reflection="Patient")
+    assert not j.call("remember_trade", **SCALP, reflection="patient.")["committed"]
+    assert "Patient\n\nSold too soon." in page(j, j.call("remember_trade", **SCALP, reflection="Sold too soon."))
+
+
+def test_a_time_may_be_spelled_another_way(j):
+    j.call("remember_trade", **SCALP, timestamp="2026-05-04T10:05")
+    j.call("remember_trade", **SCALP, exit_timestamp="2026-05-04T12:05:00+02:00")
+    assert books(j) == (200, 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "call", "mended", "after"),
+    [
+        ("remember_trade", SCALP, {"exit_price": 20011}, (220, 0)),
+        ("remember_trade", {"symbol": "NQ", "fills": FILLS}, {"exit_price": 20011}, (220, 0)),
+        ("store_trade_memory", ENTRY, {"entry_price": 101}, (0, 1)),
+    ],
+)
+def test_a_reworded_retry_does_not_take_back_a_correction(j, name, call, mended, after):
+    id = j.call(name, **call, reasoning="Gap")["memory_id"]
+    j.call("remember_trade", trade_id=id, **mended)
+    assert (j.call(name, **call, reasoning="It held")["memory_id"], books(j)) == (id, after)
+
+
+def test_a_trade_that_was_closed_by_its_id_and_then_told_whole(j):
+    j.call("store_trade_memory", **ENTRY, trade_id="t")
+    j.call("remember_trade", trade_id="t", exit_price=110)
+    assert j.call("remember_trade", **ENTRY, exit_price=110, reflection="Good.")["memory_id"] == "t"
+
+
+@pytest.mark.parametrize(
+    "second", [{"trade_id": "two"}, {"timestamp": "2026-06-01T14:58"}, {"account": "ira"}, {"exit_price": 20010.25}]
+)
+def test_two_real_scalps_are_both_recorded(j, second):
+    j.call("remember_trade", **SCALP)
+    assert "note" not in j.call("remember_trade", **SCALP | second)
+    assert books(j)[0] >= 400
+
+
+def test_a_lookalike_with_another_figure_is_recorded_and_named(j):
+    first = j.call("remember_trade", **SCALP, stop_price=19990)["memory_id"]
+    assert first in j.call("remember_trade", **SCALP, stop_price=19980)["note"]
+
+
+def test_where_it_may_be_a_second_trade_it_asks(j, clock):
+    j.call("remember_trade", **SCALP, reflection="Bought the first pullback")
+    id = j.call("store_trade_memory", **ENTRY, reasoning="Gap")["memory_id"]
+    j.call("remember_trade", trade_id=id, exit_price=100)
+    assert refused(j, "store_trade_memory", **ENTRY, reasoning="Second try").reason == "ambiguous"
+    clock.advance(hours=2)
+    assert refused(j, "remember_trade", **SCALP, reflection="Same level, after lunch").reason == "ambiguous"
+    assert not j.call("remember_trade", **SCALP, reflection="Bought the first pullback.")["committed"]
+
+
+def test_holds_are_told_apart_by_their_words(j):
+    ids = {j.call("store_trade_memory", symbol="NQ", direction="hold", reasoning=why)["memory_id"] for why in "ab"}
+    assert len(ids) == 2
+
+
+@pytest.mark.parametrize("first", [{"trade_id": "t"}, {"symbol": "NVDA"}])
+@pytest.mark.parametrize("second", [{"trade_id": "t"}, {"symbol": "NVDA"}, {"trade_id": "t", "pnl": 500}])
+def test_a_half_exit_repeated_with_a_reflection(j, clock, first, second):
+    j.call("store_trade_memory", **ENTRY, trade_id="t", timestamp="2026-05-04T10:00")
+    half = {"exit_price": 110, "lot_size": 50}
+    j.call("remember_trade", **half, **first)
+    again = j.call("remember_trade", **half, **second, reflection="Trimmed.")
+    assert "Already recorded" in again["note"] and "Trimmed." in page(j, again)
+    clock.advance(minutes=30)
+    assert refused(j, "remember_trade", **half, **second, reflection="Too soon?").reason == "ambiguous"
+    assert books(j) == (500, 1)
+    assert "already had an exit" in j.call("remember_trade", **half, **second)["note"]
+    assert books(j) == (1000, 0)
+
+
+OTHER = {"direction": "short", "entry_price": 21000, "exit_price": 21050, "lot_size": 2, "timestamp": "2026-05-20"}
+
+
+@pytest.mark.parametrize("opened", [False, True])
+@pytest.mark.parametrize(
+    ("other", "pnl"),
+    [
+        (OTHER, -2000),
+        (OTHER | {"symbol": None}, -2000),
+        (OTHER | {"lot_size": 0.5}, -500),
+        ({"entry_price": 21000, "exit_price": 21050, "entry_timestamp": "2026-05-20T09:00"}, 1000),
+        ({"symbol": "/ES", "entry_price": 6000, "exit_price": 6001}, 50),
+    ],
+)
+def test_an_id_is_not_reused_for_another_trade_unless_it_is_a_correction(j, opened, other, pnl):
+    first = SCALP | {"exit_price": None} if opened else SCALP
+    j.call("store_trade_memory", **first, trade_id="t", timestamp="2026-04-01T10:00")
+    assert "another trade" in refused(j, "remember_trade", **SCALP | other, trade_id="t").message
+    assert j.call("remember_trade", **SCALP | other, trade_id="t", correction=True)["pnl"] == pnl
+
+
+@pytest.mark.parametrize(
+    ("slip", "pnl"),
+    [
+        ({"entry_price": 20005, "exit_price": 20020}, 300),
+        (SCALP | {"direction": "short"}, -200),
+        (SCALP | {"lot_size": 2, "fees": 4}, 396),
+        (SCALP | {"timestamp": "2026-04-02"}, 200),
+    ],
+)
+def test_a_slip_is_corrected_without_ado(j, slip, pnl):
+    j.call("remember_trade", **SCALP, trade_id="t")
+    assert j.call("remember_trade", trade_id="t", **slip)["pnl"] == pnl
