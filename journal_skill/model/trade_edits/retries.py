@@ -42,8 +42,10 @@ def looks_alike(recorded: Trade, told: Trade, said: Details) -> bool:
     )
 
 
-def is_same(recorded: Trade, told: Trade, said: Details) -> bool:
-    """Of two that look alike."""
+def is_same(recorded: Trade, told: Trade, said: Details, home: str) -> bool:
+    """Of two that look alike. `home` is the currency of a result that names none."""
+    if recorded.status == "closed":
+        recorded, told = (replace(trade, currency=trade.currency or home) for trade in (recorded, told))
     figures = {name: value for name, value in said.extra.items() if is_figure(value)}
     return (
         not differing(recorded, replace(said, currency=told.currency), *TELLING_APART)

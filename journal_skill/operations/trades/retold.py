@@ -46,10 +46,10 @@ def repeated_exit(ctx: Context, stored: Stored, told: Told) -> str | None:
 
 def save_unless_recorded(ctx: Context, new: Trade, told: Told) -> Recorded:
     """A retry may also leave a figure out, or add one that the page lacks."""
-    said = told.details
+    said, home = told.details, ctx.settings.base_currency
     either_way = told.side and said.entry_price is None and not said.fills  # sell may be said of a long's exit
     alike = _looking_alike(ctx, replace(new, direction=None) if either_way else new, told)
-    if same := next((stored for stored in alike if retries.is_same(stored.trade, new, said)), None):
+    if same := next((stored for stored in alike if retries.is_same(stored.trade, new, said, home)), None):
         _refuse_if_late(same, told)
         lacking = [name for name in (*retries.CORE, *retries.TELLING_APART) if getattr(same.trade, name) is None]
         more = said.only(*lacking).stated() | retries.new_words(same.trade, said).stated()

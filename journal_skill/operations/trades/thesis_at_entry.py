@@ -12,7 +12,7 @@ from ...store.git import history
 from ...store.git.command import Git
 from ...store.git.history import Change, Commit
 from ...store.pages import links
-from ...store.pages.page import parse
+from ...store.pages.page import Page, parse
 from ...store.store import Store
 from . import find_thesis
 
@@ -85,6 +85,9 @@ class Shelf:
         fitting = [path for path in newer if likeness[path] >= RENAMED or path == self.linked]
         return max(fitting, key=lambda path: (path == self.linked, likeness[path]), default=None)
 
+    def was_told_while_open(self) -> bool:
+        return self._as_recorded.get("status") == "open" and not self._as_recorded.get("source")
+
     def _linked_at(self, moment: datetime) -> Version | None:
         assert self.linked
         if on_disk := self._on_disk_by(self.linked, moment):
@@ -120,9 +123,13 @@ class Shelf:
         """As the link is, and as it was first written: a rename may have changed either the page or both."""
         if link := self._past.trade.thesis:
             yield find_thesis.target_of(link)
-            for first in self._past.commits[-1:]:
-                if recorded := parse(self._text(first.id, first.path or "")).get("thesis"):
-                    yield find_thesis.target_of(recorded)
+            if recorded := self._as_recorded.get("thesis"):
+                yield find_thesis.target_of(recorded)
+
+    @cached_property
+    def _as_recorded(self) -> Page:
+        """The trade's page in its first commit."""
+        return parse("".join(self._text(first.id, first.path or "") for first in self._past.commits[-1:]))
 
     def _paths(self) -> list[str]:
         ever = {path for change in self._log for path in change.files}

@@ -41,7 +41,7 @@ class ThesisThen(TypedDict, total=False):
 
 
 def then_and_now(ctx: Context, past: Hindsight) -> ThesisThen:
-    """No text from after the entry is ever given as the thesis at entry."""
+    """A later text stands in only if the trader gave it with the entry, before there was an outcome."""
     shelf, trade = Shelf(ctx.store, past), past.trade
     found = shelf.at(trade.opened) if trade.opened else []
     if len(found) > 1:
@@ -51,6 +51,9 @@ def then_and_now(ctx: Context, past: Hindsight) -> ThesisThen:
         return _since(ctx, shelf, found[0], past)
     recorded = past.commits[-1].time if past.commits else ctx.now
     found = shelf.at(min(recorded, past.until or recorded))
+    if len(found) == 1 and shelf.was_told_while_open():
+        note = "The journal has no version from before the entry. This is as the trade was recorded, still open."
+        return {**_since(ctx, shelf, found[0], past), "thesis_note": note}
     if len(found) == 1:
         return {
             "thesis": shelf.present_name(found[0]) or found[0].path,

@@ -129,8 +129,14 @@ def test_with_no_entry_time_it_says_so(j):
 
 
 def test_a_thesis_from_after_the_entry_is_not_passed_off(j):
-    j.call("store_trade_memory", **ENTRY, timestamp="2026-05-20T10:00")
+    j.call("remember_trade", **ENTRY, exit_price=90, entry_timestamp="2026-05-20T10:00")
     assert seen(j)["thesis_at_entry"] is None and "before the entry" in seen(j)["thesis_note"]
+
+
+def test_one_that_is_told_with_an_open_trade_stands_in_and_says_so(j):
+    j.call("store_trade_memory", **ENTRY, timestamp="2026-05-20T10:00")
+    j.call("edit_page", path=PATH, old="holds.", new="fades.")
+    assert seen(j)["thesis_at_entry"] == TEXT and "before the entry" in seen(j)["thesis_note"]
 
 
 def test_of_several_it_does_not_choose(j, clock):
