@@ -182,7 +182,8 @@ def test_a_page_in_the_cloud_is_not_replaced_shared_as_deleted_or_called_tampere
     assert "iCloud" in refused(j, "import_content", name="again.csv", content=SHEET + "\n", account="Main").message
     assert j.share()["commits_sent"] == 0
     assert j.call("check_journal", kind="source_changed")["problems"] == []
-    assert trade(j, 7)["committed"]
+    evict(root / "journal/tickers/NVDA.md")
+    assert trade(j, 7)["committed"] and not (root / "journal/tickers/NVDA.md").exists()
 
 
 def test_a_link_to_a_synced_folder_is_not_followed_and_is_named(j, root, tmp_path, clock):
