@@ -11,6 +11,8 @@ from .trading_day import DayStart
 TransferKind = Literal["transfer", "dividend", "withholding", "interest", "fee"]
 """A deposit or a withdrawal is a `transfer`, and is no result. A `fee` is a cost of the account as a whole."""
 INCOME: tuple[TransferKind, ...] = ("dividend", "withholding", "interest")
+ACCOUNT_COST = "account fees or interest"
+"""The note, on an account's page, of a charge that a file gives to no symbol."""
 
 
 def is_backtest(account: str) -> bool:

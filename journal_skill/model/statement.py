@@ -15,8 +15,6 @@ from .values import Value
 
 SHEET = "spreadsheet"
 """The format of somebody's own table."""
-ACCOUNT_COST = "account fees or interest"
-"""The note, on an account's page, of a charge that a file gives to no symbol."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

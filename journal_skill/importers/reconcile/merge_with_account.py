@@ -6,10 +6,10 @@ from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
 
-from ...model.account import Account, Transfer
+from ...model.account import ACCOUNT_COST, Account, Transfer
 from ...model.imported import ImportLog, LoggedItem, Origin
 from ...model.rates import Rate
-from ...model.statement import ACCOUNT_COST, Charge, Item, Statement
+from ...model.statement import Charge, Item, Statement
 
 SETTLING = timedelta(days=3)
 """Between the day that someone told of a transfer and the day that the broker booked it."""

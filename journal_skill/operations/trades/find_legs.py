@@ -29,7 +29,8 @@ def _linked(index: Index, first: Row) -> list[Row]:
     """Two spellings of one coin or pair are never legs."""
     legs, found = [Leg(first)], {first.path}
     for leg in legs:
-        for row in trade_queries.other_contracts(index, leg.row, ONE_TELLING, DELIVERY):
+        may_deliver = leg.option is None or any(exit.price == 0 for exit in leg.exits)
+        for row in trade_queries.other_contracts(index, leg.row, ONE_TELLING, DELIVERY if may_deliver else ONE_TELLING):
             if row.path in found or _has_label(row) or not (row.derivative or leg.row.derivative):
                 continue
             if belong_together(leg, other := Leg(row)) and _can_join(index, first, row):

@@ -92,17 +92,20 @@ class Shelf:
         assert self.linked
         if on_disk := self._on_disk_by(self.linked, moment):
             return on_disk
-        later = self._past.after_recording(self._git, [commit.path or self.linked for commit in self.revisions])
-        last = next((commit for commit in self.revisions if _made_by(moment, commit.time, commit.id in later)), None)
+        last = next((commit for commit in self.revisions if self._made_by(moment, commit.id, commit.time)), None)
         text = last and self._text(last.id, last.path or self.linked)
         return Version(last.path or self.linked, text, last.id) if last and text else None
 
     def _version_at(self, path: str, moment: datetime) -> Version | None:
         if on_disk := self._on_disk_by(path, moment):
             return on_disk
-        made = (change for change in self._changes(path) if _made_by(moment, change.time, change.commit in self._later))
+        made = (change for change in self._changes(path) if self._made_by(moment, change.commit, change.time))
         last = next(made, None)
         return Version(path, text, last.commit) if last and (text := self._text(last.commit, path)) else None
+
+    def _made_by(self, moment: datetime, commit: str, time: datetime) -> bool:
+        """Within one second, only the order of the commits can tell."""
+        return time < moment or (time == moment and commit not in self._later)
 
     def _on_disk_by(self, path: str, moment: datetime) -> Version | None:
         if history.modified(self._git, path) >= moment:
@@ -152,15 +155,10 @@ class Shelf:
 
     @cached_property
     def _later(self) -> set[str]:
-        return self._past.after_recording(self._git, self._places)
+        return self._past.after_recording(self._git, [*self._places, *filter(None, (c.path for c in self.revisions))])
 
     def _text(self, commit: str, path: str) -> str:
         return _plain(history.content_at(self._git, commit, path)) if history.has_commits(self._git) else ""
-
-
-def _made_by(moment: datetime, time: datetime, after_recording: bool) -> bool:
-    """Within one second, only the order of the commits can tell."""
-    return time < moment or (time == moment and not after_recording)
 
 
 def _plain(content: bytes | None) -> str:

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Mapping
 from datetime import tzinfo
 from typing import NamedTuple, get_args
 
-from ...model.account import Account, Transfer, TransferKind
+from ...model.account import ACCOUNT_COST, Account, Transfer, TransferKind
 from ...model.errors import invalid
 from ...model.names import fold, safe_name
-from ...model.statement import ACCOUNT_COST
 from ...model.trading_day import parse_day_start
 from ...model.values import parse_number, parse_time, time_text
 from ..store import Store

@@ -162,7 +162,7 @@ class Writer:
         """Commit what was edited by hand in these pages, each as of its own time. If git fails, the write that
         follows says so."""
         with contextlib.suppress(GitError):
-            if self.settle():
+            if not self.committer.edits(pages) or self.settle():  # an earlier write may still be owed its commit
                 return
             edited = self.committer.edits(pages).keys()
             for path in sorted(edited - self.committer.ignored(edited)):

@@ -149,3 +149,10 @@ def test_an_id_is_not_reused_for_another_trade_unless_it_is_a_correction(j, open
 def test_a_slip_is_corrected_without_ado(j, slip, pnl):
     j.call("remember_trade", **SCALP, trade_id="t")
     assert j.call("remember_trade", trade_id="t", **slip)["pnl"] == pnl
+
+
+def test_a_loss_told_after_the_import_of_another_days_gain_is_a_trade_of_its_own(j):
+    rows = "time,symbol,side,quantity,price\n2026-05-05 10:00,NQM6,buy,1,20000\n2026-05-05 11:00,NQM6,sell,1,20050\n"
+    j.call("import_content", name="a.csv", content=rows)
+    j.call("remember_trade", **SCALP | {"entry_price": 20060, "exit_price": 20020}, timestamp="2026-05-04T15:00")
+    assert books(j) == (200, 0)
