@@ -38,6 +38,8 @@ CATALOGUE = {
     "get_trade_reflection": "trades.reflection",
     "import_trades": "imports.import_trades",
     "import_content": "imports.import_trades",
+    "import_prices": "prices.import_prices",
+    "import_price_content": "prices.import_prices",
     "record_transfer": "trades.transfers",
     "create_trading_plan": "advice.plans",
     "check_active_plans": "advice.plans",

@@ -1,5 +1,6 @@
 """Keeping the books in memory in step with the pages. Nothing is loaded, numpy included, until it is wanted."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..model.account import Account
@@ -18,6 +19,7 @@ from ..store.synced.copy_names import standing_in
 if TYPE_CHECKING:
     from ..analytics.table.books import Books
     from ..analytics.table.finances import Finances
+    from .prices.shelf import Shelf
 
 SPARE_SLOTS = 1000
 FINANCES = (account_page.FOLDER, RATES.removesuffix(".md"))
@@ -34,6 +36,12 @@ class Bookkeeper:
         """Paths that the books have yet to take in."""
         self.unreadable: dict[str, str] = {}
         """By path, why an account's page or the table of rates is left out."""
+
+    @cached_property
+    def shelf(self) -> "Shelf":
+        from .prices.shelf import Shelf
+
+        return Shelf(self._store)
 
     def finances(self) -> "Finances":
         index = self._store.index

@@ -10,12 +10,13 @@ from ..model.errors import JournalError
 from ..model.settings import Settings
 from ..model.trading_day import NEVER, Cutoff
 from ..model.values import parse_end, parse_time
-from ..store.pages import open_positions
+from ..store.pages import open_positions, price_page
 from ..store.store import Changes, Store
 from ..store.writing.writer import Saved
 from .bookkeeper import Bookkeeper
 
 if TYPE_CHECKING:
+    from ..analytics.prices.prices import Prices
     from ..analytics.table.finances import Finances
     from ..analytics.table.record import Record
     from ..analytics.table.trades import Trades
@@ -93,6 +94,15 @@ class Context:
         elif not account and books.backtests:
             self.backtests = f"Backtests are left out. To see one, give account: {', '.join(books.backtests[-5:])}."
         return record
+
+    @property
+    def has_prices(self) -> bool:
+        """Quick to ask, and it loads nothing."""
+        return self.store.index.has_type(price_page.TYPE)
+
+    def prices(self, as_of: str | None = None) -> "Prices":
+        """The bars that had closed by then. The reply then names files that could not be read."""
+        return self.bookkeeper.shelf.prices(self.cutoff(as_of), self.unreadable)
 
     def everything(self) -> "Trades":
         """Every page, backtests too: for the names in use, and never for figures."""

@@ -20,6 +20,7 @@ NEED_NO_LINK = (
     "journal/plans/",
     "journal/adjustments/",
     "journal/accounts/",
+    "journal/prices/",
     paths.CONFLICTS,
 )
 SAME_TRADE = (

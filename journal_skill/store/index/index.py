@@ -136,6 +136,9 @@ class Index:
         """The agent's pages of one type, wherever they have been moved to."""
         return self._listed("type = ? AND path GLOB 'journal/*'", kind)
 
+    def has_type(self, kind: str) -> bool:
+        return bool(self.rows("SELECT 1 FROM files WHERE type = ? LIMIT 1", kind))
+
     def problems(self, *, of_type: str | None = None, under: str = "") -> dict[str, str]:
         """Why each unreadable page cannot be read, by path. `under` is a folder, or any start of a path."""
         sql = (

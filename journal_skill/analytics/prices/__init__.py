@@ -1,0 +1,1 @@
+"""What the market did: around each trade, since, and beside the account."""

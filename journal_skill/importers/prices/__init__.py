@@ -1,0 +1,1 @@
+"""Files of bars, as charting programs and exchanges save them."""

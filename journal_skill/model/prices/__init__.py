@@ -1,0 +1,1 @@
+"""Bars, and the hours in which their markets trade."""

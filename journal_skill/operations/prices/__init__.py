@@ -1,0 +1,1 @@
+"""Filing bars, and the parts of other replies that follow from them."""
