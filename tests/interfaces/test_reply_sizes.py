@@ -54,6 +54,7 @@ def replies(j, count):
     yield "import_trades", crowd(j, count)
     hub, ticket, trade = "journal/notes/hub.md", "ticket-000000000001", {"direction": "long", "entry_price": 100}
     (j.root.parent / "chart.txt").write_text(PROSE)
+    (j.root.parent / "bars.csv").write_text("date,open,high,low,close\n2026-01-05,100,101,99,100\n")
     plan = {"trigger_type": "rule", "trigger_condition": {}, "planned_action": {"type": "alert"}, "reasoning": PROSE}
     calls = {
         "write_page": {"path": hub, "content": "# Hub\n\n" + f"{PROSE}\n\n" * 20},
@@ -61,6 +62,7 @@ def replies(j, count):
         "read_page": {"path": hub},
         "search": {"query": "retest volume"},
         "attach_file": {"source": str(j.root.parent / "chart.txt"), "path": "raw/data/chart.txt"},
+        "import_prices": {"path": str(j.root.parent / "bars.csv"), "symbol": "SYM1"},
         "store_trade_memory": SETUP | trade | {"reasoning": PROSE},
         "remember_trade": SETUP | trade | {"exit_price": 101, "reflection": PROSE},
         "get_trade_reflection": {"trade_id": ticket},

@@ -12,7 +12,7 @@ from ...model.errors import invalid
 from ...model.names import safe_name
 from ...operations.registry import Reply
 
-FILE_ARGUMENTS = {"attach_file": "source", "import_trades": "path"}
+FILE_ARGUMENTS = {"attach_file": "source", "import_trades": "path", "import_prices": "path"}
 """By operation, the argument that names a file on this machine."""
 AS_TEXT = "a data URL such as data:;name=trades.csv;base64,U3ltYm9s"
 DESCRIPTION = f"The file, as {AS_TEXT}"

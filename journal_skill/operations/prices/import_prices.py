@@ -15,6 +15,7 @@ from ...model.names import fold, safe_name
 from ...store import price_files
 from ...store.pages import price_page
 from ...store.pages.price_page import PriceFile
+from ...store.private import guard
 from ...store.writing.writer import Committed, Saved
 from ..arguments import Name
 from ..context import Context
@@ -65,7 +66,8 @@ def import_price_content(
     **options: Unpack[Options],
 ) -> PricesFiled:
     """As import_prices, for a file that is sent and not named."""
-    return _import(ctx, name, from_base64(content) if base64 else content.encode(), symbol, options)
+    guard.check_file(name, data := from_base64(content) if base64 else content.encode())
+    return _import(ctx, name, data, symbol, options)
 
 
 def _import(ctx: Context, name: str, data: bytes, symbol: str, options: Options) -> PricesFiled:
