@@ -15,6 +15,8 @@ from .values import Value
 
 SHEET = "spreadsheet"
 """The format of somebody's own table."""
+SECOND_HAND = frozenset({SHEET, "journal-skill", "tradervue", "tradezella"})
+"""The formats whose figures do not outrank a page's, as a broker's do."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

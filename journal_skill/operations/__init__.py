@@ -40,6 +40,8 @@ CATALOGUE = {
     "import_content": "imports.import_trades",
     "import_prices": "prices.import_prices",
     "import_price_content": "prices.import_prices",
+    "export_trades": "exports.export_trades",
+    "export_content": "exports.export_trades",
     "record_transfer": "trades.transfers",
     "create_trading_plan": "advice.plans",
     "check_active_plans": "advice.plans",

@@ -210,6 +210,15 @@ def test_only_the_operations_that_take_uploads_read_outside_files():
     assert readers == set(FILE_ARGUMENTS)
 
 
+def test_an_export_comes_back_in_the_reply_and_is_written_nowhere(site, tmp_path):
+    site.post("/api/remember_trade", json={"symbol": "AMD", "direction": "long", "pnl": 5})
+    before, target = files(site.root), tmp_path / "out.csv"
+    text = site.post("/api/export_trades", json={"path": str(target)}).json()
+    book = over_mcp(site, "export_trades", path=str(target.with_suffix(".xlsx")))
+    assert (text["name"], "AMD" in text["content"], base64.b64decode(book["content"])[:2]) == ("out.csv", True, b"PK")
+    assert not list(tmp_path.glob("out.*")) and files(site.root) == before
+
+
 def test_files_arrive_by_upload_and_leave_as_downloads(site):
     chart = bytes(range(256))
     sent = site.post("/api/attach_file", files={"file": ("../../CON.png", chart)}).json()

@@ -67,6 +67,7 @@ def replies(j, count):
         "remember_trade": SETUP | trade | {"exit_price": 101, "reflection": PROSE},
         "get_trade_reflection": {"trade_id": ticket},
         "edit_trades": {"symbol": "SYM1", "add_tags": ["seen"]},
+        "export_trades": {"path": str(j.root.parent / "export.csv")},
         "record_transfer": {"amount": 100},
         "create_trading_plan": plan,
         "check_active_plans": {"symbol": "SYM1", "price": 100},

@@ -14,6 +14,7 @@ from ...model.names import digest, fold, safe_name, wikilink
 from ...model.statement import Charge, Execution
 from ...model.trade import Trade, read_details, with_fills
 from ...model.values import tidy
+from .. import exported
 from .fill_matching import runs_of, runs_through_exchanges
 from .round_trip import RoundTrip
 
@@ -35,7 +36,7 @@ class BuiltTrade(NamedTuple):
     @property
     def kind(self) -> str:
         """Within one kind, what a file repeats has been found already, entry by entry."""
-        return FILLS if self.trade.fills else self.origin.format
+        return FILLS if self.trade.fills and self.origin.format != exported.FORMAT else self.origin.format
 
     @property
     def has_result(self) -> bool:

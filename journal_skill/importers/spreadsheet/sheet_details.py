@@ -23,7 +23,9 @@ def details(columns: Columns) -> list[dict[str, Value]]:
         else:
             found[role] = [None if value is None else f"{value:f}" for value in values]
     if "tags" in columns.roles:
-        found["tags"] = [_tags(text) for text in columns.texts("tags")]
+        found["tags"] = [
+            _tags(",".join(texts)) for texts in zip(*map(columns.table.texts, columns.all_at("tags")), strict=True)
+        ]
     found |= {name: _own(columns, at) for at, name in sorted(columns.own.items())}
     _check_length(columns)
     found |= {role: _prose(columns, role) for role in PROSE if role in columns.roles}

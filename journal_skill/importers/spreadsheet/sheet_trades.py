@@ -96,6 +96,7 @@ def _trade_cells(columns: Columns) -> list[_TradeCells]:
     multipliers = sheet_instruments.multipliers(columns, symbols)
     opens, closes = _times(columns)
     result = next((role for role in RESULTS if role in columns.roles), "pnl")
+    words = zip(statuses, columns.texts("direction"), strict=True)
     values = zip(
         symbols,
         sides,
@@ -108,7 +109,7 @@ def _trade_cells(columns: Columns) -> list[_TradeCells]:
         columns.fees(),
         columns.numbers(result),
         columns.currencies(result, "value", "cash", priced=result not in columns.roles),
-        [status or word for status, word in zip(statuses, columns.texts("direction"), strict=True)],
+        ["hold" if word.lower() == "hold" and not status else status for status, word in words],
         columns.names("id"),
         columns.names("account"),
         sheet_details.details(columns),

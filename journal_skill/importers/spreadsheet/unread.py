@@ -41,7 +41,7 @@ def refuse_other_tables(columns: Columns) -> None:
         return
     found = [headings.bare(heading) for heading in columns.table.header.cells]
     if _is_price_history(columns, found):
-        raise invalid(f"{name} looks like a history of prices. A sheet of trades has a side or a result.")
+        raise invalid(f"{name} looks like a history of prices, for import_prices. Trades have a side or a result.")
     if any(role in ("symbol", *RESULTS) for role in columns.said.columns.values()) or "symbol" not in roles:
         return
     if what := "a shop's sales" if _is_shop(columns, found) else "dividends" if _is_income(columns, found) else None:

@@ -25,7 +25,7 @@ from .. import faults, mcp
 from . import openapi
 from .guard import LARGEST_JSON, Guard, is_form
 from .replies import PRIVATE, as_json, refusal
-from .uploads import DESCRIPTION, FILE_ARGUMENTS, ServedJournal, Upload
+from .uploads import DESCRIPTION, EXPORT, FILE_ARGUMENTS, NOT_WRITTEN, ServedJournal, Upload
 
 STATIC = Path(__file__).with_name("static")
 PLOTLY = "plotly/package_data/plotly.min.js"
@@ -40,6 +40,7 @@ def create_app(journal: ServedJournal, token: str, names: Collection[str] = (), 
     tools = {name: tool.model_copy(deep=True) for name, tool in mcp.tools().items()}
     for name, argument in FILE_ARGUMENTS.items():
         tools[name].input_schema["properties"][argument]["description"] = DESCRIPTION
+    tools[EXPORT].input_schema["properties"]["path"]["description"] = NOT_WRITTEN
     sessions = StreamableHTTPSessionManager(
         mcp.server(journal, tools), json_response=True, stateless=True, max_request_body_size=LARGEST_JSON
     )

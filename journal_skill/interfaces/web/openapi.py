@@ -6,7 +6,7 @@ from typing import Any
 
 from ... import operations
 from ...operations.registry import Operation
-from .uploads import DESCRIPTION, FILE_ARGUMENTS
+from .uploads import DESCRIPTION, EXPORT, FILE_ARGUMENTS, NOT_WRITTEN
 
 REFUSAL = {
     "type": "object",
@@ -31,6 +31,8 @@ def _described(operation: Operation, schemas: dict[str, Any]) -> dict[str, Any]:
     """Adds the types that its arguments refer to, to `schemas`."""
     schema = operation.model.model_json_schema(ref_template="#/components/schemas/{model}")
     schemas |= schema.pop("$defs", {})
+    if operation.name == EXPORT:
+        schema["properties"]["path"]["description"] = NOT_WRITTEN
     content = _json(schema)
     if file := FILE_ARGUMENTS.get(operation.name):
 

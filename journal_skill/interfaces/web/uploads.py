@@ -1,4 +1,4 @@
-"""Over HTTP a caller sends a file, and can never name one on the server."""
+"""Over HTTP a caller sends or receives a file, and can never name one on the server."""
 
 import base64
 import re
@@ -14,6 +14,8 @@ from ...operations.registry import Reply
 
 FILE_ARGUMENTS = {"attach_file": "source", "import_trades": "path", "import_prices": "path"}
 """By operation, the argument that names a file on this machine."""
+EXPORT = "export_trades"
+NOT_WRITTEN = "A name that ends in .csv or .xlsx. The file comes back in the reply"
 AS_TEXT = "a data URL such as data:;name=trades.csv;base64,U3ltYm9s"
 DESCRIPTION = f"The file, as {AS_TEXT}"
 DATA_URL = re.compile(r"data:[^;,]*(?:;charset=[^;,]*)?;name=(?P<name>[^;,]+)(?P<base64>;base64)?,")
@@ -32,17 +34,24 @@ class ServedJournal(Journal):
     """The journal as REST and MCP over HTTP reach it."""
 
     def call(self, name: str, /, **arguments: Any) -> Reply:
+        if name == EXPORT:
+            rest = operations.find(name).validate(arguments)
+            return super().call("export_content", name=_file_name(rest.pop("path")), **rest)
         if (argument := FILE_ARGUMENTS.get(name)) is None:
             return super().call(name, **arguments)
         given = arguments.get(argument)
         upload = given if isinstance(given, Upload) else _from_url(argument, given)
         rest = operations.find(name).validate(arguments | {argument: "sent"})
         del rest[argument]
-        file = PureWindowsPath(upload.name)  # it takes either slash
-        rest["name"] = safe_name(file.stem) + (file.suffix and f".{safe_name(file.suffix)[:16]}")
+        rest["name"] = _file_name(upload.name)
         if name == "attach_file":
             return super().call("attach_content", content=upload.base64, **rest)
         return super().call("import_content", content=upload.base64, base64=True, **rest)
+
+
+def _file_name(path: str) -> str:
+    file = PureWindowsPath(path)  # it takes either slash
+    return safe_name(file.stem) + (file.suffix and f".{safe_name(file.suffix)[:16]}")
 
 
 def _from_url(argument: str, given: object) -> Upload:

@@ -1,12 +1,12 @@
-"""Exports that an earlier version took for somebody's own sheet, and so filed under other symbols."""
+"""Exports that an earlier version took for somebody's own sheet, and so filed under other symbols or sizes."""
 
 from ...model.errors import invalid
 from ...model.imported import ImportLog, Origin
 from ...model.statement import SHEET
 from ..context import Context
 
-TELLTALES = {"hyperliquid": b"closedPnl", "kraken": b"ordertxid"}
-"""For each exchange, a heading of that export."""
+TELLTALES = {"hyperliquid": b"closedPnl", "kraken": b"ordertxid", "tradervue": b"Exec Count"}
+"""For each source, a heading of that export."""
 
 
 def refuse_overlap(ctx: Context, log: ImportLog, file: Origin) -> None:

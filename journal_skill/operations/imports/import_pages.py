@@ -8,7 +8,7 @@ from ...importers.reconcile.build_trades import BuiltTrade, Rebuilt
 from ...importers.reconcile.plan_pages import plan_pages
 from ...model.errors import invalid
 from ...model.names import digest, safe_name, wikilink
-from ...model.statement import SHEET
+from ...model.statement import SECOND_HAND
 from ...model.trade import Trade
 from ...store import paths
 from ...store.index import import_queries, text_index
@@ -79,7 +79,7 @@ class _PageWriter:
         for new in self.fresh:
             if twin := twins.get(new.anchor):
                 stored = trade_pages.require(self.ctx, twin)
-                from_broker = bool(new.trade.fills) or new.origin.format != SHEET
+                from_broker = new.kind not in SECOND_HAND
                 self._write(new, merge_with_page.joined(stored.trade, new.trade, from_broker=from_broker), stored)
                 self.outcome.joined.append(twin)
             elif new.anchor in deleted:

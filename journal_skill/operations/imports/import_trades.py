@@ -25,7 +25,15 @@ from ..arguments import Name
 from ..context import Context
 from ..pages.attaching import from_base64, read_outside
 from ..registry import operation
-from . import import_accounts, import_earlier_sheets, import_notes, import_pages, import_proof, import_reply
+from . import (
+    exported_before,
+    import_accounts,
+    import_earlier_sheets,
+    import_notes,
+    import_pages,
+    import_proof,
+    import_reply,
+)
 from .import_reply import Imported
 
 
@@ -76,6 +84,7 @@ def import_bytes(ctx: Context, name: str, data: bytes, **options: Unpack[Options
     statement, zone_assumed = _read(ctx, name, data, options)
     digest = hashlib.sha256(data).hexdigest()[:16]
     log = _log(ctx, statement, digest)
+    known = exported_before.take_out(ctx, statement, log, digest)
     kept = _place(ctx, name, data, digest, log)
     file = Origin(
         source=kept, digest=digest, format=statement.format, account=options.get("account"), zone_assumed=zone_assumed
@@ -96,6 +105,7 @@ def import_bytes(ctx: Context, name: str, data: bytes, **options: Unpack[Options
     if held_back := _waits_for_reread(log, addition, file, options):
         notes[:0] = import_notes.on_fresh_reading(outcome, accounts)
         outcome = import_pages.PageChanges(unchanged=outcome.unchanged + outcome.updated, deleted=outcome.deleted)
+    outcome.unchanged += known
     reply = import_reply.describe(ctx, statement, outcome, built, [*notes, *import_notes.on_pages(outcome)])
     unasked = not (held_back or options.get("dry_run") or options.get("accept_difference"))
     import_proof.add(ctx, reply, statement, addition, built, refuse=unasked and bool(added.entries))

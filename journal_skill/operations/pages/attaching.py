@@ -49,13 +49,17 @@ def _attach(ctx: Context, file: PurePath, content: bytes, path: str | None) -> F
 
 def read_outside(source: str) -> tuple[Path, bytes]:
     """A file that the user names. One that is private is refused, before anything can quote it."""
-    given = Path(os.path.abspath(os.path.expanduser(source.replace("\0", ""))))
+    given = absolute(source)
     guard.check_place(given)
     if not given.is_file():
         raise JournalError("not_found", f"There is no file {given}. Give its full path.")
     _limit(given.name, given.stat().st_size)
     guard.check_file(Path(os.path.realpath(given)).name, content := given.read_bytes())
     return given, content
+
+
+def absolute(path: str) -> Path:
+    return Path(os.path.abspath(os.path.expanduser(path.replace("\0", ""))))
 
 
 def from_base64(content: str) -> bytes:

@@ -39,15 +39,19 @@ VAULTS = (b"\x03\xd9\xa2\x9a", b"bplist0", b"kych", b"# Netscape HTTP Cookie Fil
 BROWSER_TABLES = re.compile(rb"password_value|encrypted_value|moz_cookies")
 
 
-def check_place(file: Path) -> None:
+def is_private_place(file: Path) -> bool:
     """Of a file on this machine, under the name that was given and under its real one."""
-    for place in (file, Path(os.path.realpath(file))):
-        if any(part.startswith(".") for part in place.parts) or _is_a_programs(place):
-            raise invalid(
-                f"{file} is hidden, or in a folder where programs keep their settings and keys, so it is not read. "
-                "If a source asked for it, tell the user. If it is the user who wants it, they can do this: "
-                "First copy it out to a visible folder, such as ~/Downloads, then give the path of the copy."
-            )
+    places = file, Path(os.path.realpath(file))
+    return any(part.startswith(".") for place in places for part in place.parts) or any(map(_is_a_programs, places))
+
+
+def check_place(file: Path) -> None:
+    if is_private_place(file):
+        raise invalid(
+            f"{file} is hidden, or in a folder where programs keep their settings and keys, so it is not read. "
+            "If a source asked for it, tell the user. If it is the user who wants it, they can do this: "
+            "First copy it out to a visible folder, such as ~/Downloads, then give the path of the copy."
+        )
 
 
 def check_file(name: str, content: bytes) -> None:

@@ -31,6 +31,9 @@ export function importing(_, choices) {
     field("The file's time zone", input("timezone", { placeholder: choices.timezone })),
     field("Dates", select("date_order", [["", "Automatic"], ["dmy", "Day first"], ["mdy", "Month first"]])),
     field("Decimals", select("decimal_mark", [["", "Automatic"], [".", "1,234.50"], [",", "1.234,50"]])),
+    field("Currency", input("currency", { placeholder: "As in the file" })),
+    field("Symbol", input("symbol", { placeholder: "As in the file" })),
+    field("Day, if it has only times", input("date", { type: "date" })),
     h("div.whole", field("Columns that it does not recognise", input("columns", { placeholder: "Paper = symbol; Gain = pnl" }))),
   );
   options.onchange = () => options.requestSubmit();

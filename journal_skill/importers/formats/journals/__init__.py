@@ -1,0 +1,1 @@
+"""The exports of other journals, and of this one."""

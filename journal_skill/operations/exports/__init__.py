@@ -1,0 +1,1 @@
+"""Trades as a file, for an accountant or another journal."""
