@@ -70,7 +70,8 @@ def get_trade_reflection(
     until = ctx.moment(as_of) if as_of else None
     if until and trade.began > until:
         raise JournalError("not_found", f"{trade_id} had not been opened by {as_of}. Give a later as_of.")
-    index, past = ctx.store.index, Hindsight(trade, path, history.commits(ctx.store.git, path), until)
+    commits = history.commits(ctx.store.git, path, renames=trade_pages.may_have_moved(ctx, trade, path))
+    index, past = ctx.store.index, Hindsight(trade, path, commits, until)
     about = sorted(linked_from(index, parse(text), path))
     then = thesis_history.then_and_now(ctx, past)
     thesis = then.get("thesis")

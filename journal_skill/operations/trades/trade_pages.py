@@ -86,9 +86,18 @@ def _ticker(ctx: Context, symbol: str, changes: dict[str, str]) -> str:
     return wikilink(ticker_path(name))
 
 
+def may_have_moved(ctx: Context, trade: Trade, path: str) -> bool:
+    """Not a page that is where its import put it. Looking for a rename among an import's many pages is slow."""
+    return trade.source is None or path != f"{_usual_stem(ctx, trade)}.md"
+
+
+def _usual_stem(ctx: Context, trade: Trade) -> str:
+    return f"{TRADES}{trade.began.astimezone(ctx.zone):%Y/%m}/{safe_name(trade.id)}"
+
+
 def _free_path(ctx: Context, trade: Trade, taken: set[str]) -> str:
     """Ids that differ only in case, or in characters that a name cannot have, get different pages."""
-    stem = f"{TRADES}{trade.began.astimezone(ctx.zone):%Y/%m}/{safe_name(trade.id)}"
+    stem = _usual_stem(ctx, trade)
     path, salt = f"{stem}.md", trade.id
     while fold(path) in taken or any(fold(other) == fold(path) for other in ctx.store.index.namesakes(path)):
         salt = digest(salt)

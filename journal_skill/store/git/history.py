@@ -35,7 +35,7 @@ def has_commits(git: Git) -> bool:
     return os.path.isdir(git.folder) and git.read("HEAD") is not None
 
 
-def commits(git: Git, path: str | None, limit: int = -1, start: str = "HEAD") -> list[Commit]:
+def commits(git: Git, path: str | None, limit: int = -1, start: str = "HEAD", *, renames: bool = True) -> list[Commit]:
     """Newest first, through renames. `git log --follow` would also follow a trade page into any other
     that resembles it."""
     found: list[Commit] = []
@@ -44,7 +44,7 @@ def commits(git: Git, path: str | None, limit: int = -1, start: str = "HEAD") ->
         listed = git.text("log", f"-n{most}", "--format=%H%x00%aI%x00%an%x00%s", start, "--", *filter(None, [path]))
         entries = [line.split("\0") for line in listed.split("\n") if line]
         found += [Commit(id, datetime.fromisoformat(at), who, what, path) for id, at, who, what in entries]
-        if not entries or not path or not (path := _former_name(git, found[-1].id, path)):
+        if not (renames and entries and path) or not (path := _former_name(git, found[-1].id, path)):
             break
         start = f"{found[-1].id}^"
     return found
