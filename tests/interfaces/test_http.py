@@ -219,6 +219,12 @@ def test_an_export_comes_back_in_the_reply_and_is_written_nowhere(site, tmp_path
     assert not list(tmp_path.glob("out.*")) and files(site.root) == before
 
 
+def test_bars_arrive_by_upload(site):
+    bars = b"date,open,high,low,close\n2026-01-05,10,11,9,10\n"
+    sent = site.post("/api/import_prices", files={"file": ("spy.csv", bars)}, data={"symbol": "SPY"}).json()
+    assert (sent["bars"], sent["source"]) == (1, "raw/data/prices/spy.csv")
+
+
 def test_files_arrive_by_upload_and_leave_as_downloads(site):
     chart = bytes(range(256))
     sent = site.post("/api/attach_file", files={"file": ("../../CON.png", chart)}).json()

@@ -46,7 +46,8 @@ class ServedJournal(Journal):
         rest["name"] = _file_name(upload.name)
         if name == "attach_file":
             return super().call("attach_content", content=upload.base64, **rest)
-        return super().call("import_content", content=upload.base64, base64=True, **rest)
+        by_content = "import_price_content" if name == "import_prices" else "import_content"
+        return super().call(by_content, content=upload.base64, base64=True, **rest)
 
 
 def _file_name(path: str) -> str:
