@@ -21,6 +21,7 @@ from journal_skill.operations.registry import REGISTERED
 PACKAGE = Path(journal_skill.__file__).parent
 HEIGHT = {
     "model": 0,
+    "child_process": 0,
     "analytics": 1,
     "store": 1,
     "importers": 1,

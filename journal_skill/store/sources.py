@@ -6,12 +6,13 @@ from pathlib import PurePath
 from ..model.errors import invalid
 from ..model.names import safe_name
 from . import paths, templates
+from .documents.document import KINDS
 from .store import Store
 
 IMAGES = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".heic", ".bmp", ".tiff"}
 DATA = {".csv", ".tsv", ".json", ".jsonl", ".xml", ".xls", ".xlsx", ".ods", ".parquet"}
-DOCUMENTS = {".pdf", ".md", ".txt", ".htm", ".html", ".rtf", ".doc", ".docx", ".odt", ".ppt", ".pptx", ".epub", ".eml"}
 RECORDINGS = {".mp3", ".m4a", ".wav", ".mp4", ".mov", ".vtt", ".srt"}
+DOCUMENTS = {".md", ".rtf", ".doc", ".docx", ".odt", ".ppt", ".pptx", ".epub", *KINDS} - RECORDINGS
 ATTACHABLE = IMAGES | DATA | DOCUMENTS | RECORDINGS
 
 

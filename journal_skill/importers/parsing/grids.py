@@ -5,13 +5,12 @@ import csv
 import io
 import pickle
 import re
-import subprocess
-import sys
 import zipfile
 import zlib
 from collections.abc import Iterable
 from datetime import date, time
 
+from ... import child_process
 from ...model.errors import JournalError, invalid
 from . import workbook_process
 from .cells import Row, Typed
@@ -53,17 +52,16 @@ def web_page(name: str, text: str) -> list[Row]:
 def workbook(name: str, data: bytes) -> list[list[Row]]:
     try:
         plain = _repacked(name, data).getvalue() if data.startswith(b"PK") else data
-        command = [sys.executable, "-P", workbook_process.__file__]
-        done = subprocess.run(command, input=plain, capture_output=True, timeout=PATIENCE)
-    except subprocess.TimeoutExpired:
-        raise _too_large(name, f"takes over {PATIENCE} seconds to read") from None
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise _unopened(name, str(error)) from None
-    if re.search(rb"(?i)memory ?(allocation|error)", done.stderr):
-        raise _too_large(name, f"needs over {workbook_process.MEMORY >> 20} MB of memory")
-    if done.returncode:
-        raise _unopened(name, done.stderr.decode(errors="replace").strip().rpartition("\n")[2][:200])
-    return [_rows(name, ([_text(value) for value in values] for values in grid)) for grid in pickle.loads(done.stdout)]
+    done = child_process.run(workbook_process.__file__, plain, PATIENCE)
+    if done.failure == "time":
+        raise _too_large(name, f"takes over {PATIENCE} seconds to read")
+    if done.failure == "memory":
+        raise _too_large(name, f"needs over {child_process.MEMORY >> 20} MB of memory")
+    if done.failure:
+        raise _unopened(name, done.last_words)
+    return [_rows(name, ([_text(value) for value in values] for values in grid)) for grid in pickle.loads(done.output)]
 
 
 def _unopened(name: str, why: str) -> JournalError:

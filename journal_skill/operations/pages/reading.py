@@ -1,12 +1,16 @@
 """Reading a page, a source or an image."""
 
 import base64
+import codecs
 import mimetypes
 import re
 from typing import Annotated, NotRequired, TypedDict
 
-from ...model.errors import JournalError
+from pydantic import Field
+
+from ...model.errors import JournalError, invalid
 from ...model.values import parse_end
+from ...store.documents.document import Document, Source, is_searched, kind_of
 from ...store.git import history
 from ...store.index import text_index
 from ...store.pages.page import parse
@@ -15,6 +19,7 @@ from ..arguments import Offset
 from ..context import Context
 from ..registry import operation
 from .history import past_or_present
+from .source_text import document_of
 
 PAGE_LENGTH = 14_000
 MOST_BACKLINKS = 30
@@ -25,6 +30,7 @@ IMAGES = {
     "gif": "image/gif",
     "webp": "image/webp",
 }
+UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 LARGEST_IMAGE = 3_700_000
 """As base64 it stays under the 5 MB that Claude takes."""
 
@@ -38,6 +44,8 @@ class Shown(TypedDict):
     next_offset: NotRequired[int]
     length: NotRequired[int]
     problem: NotRequired[str]
+    page: NotRequired[int]
+    pages: NotRequired[int]
 
 
 class Backlinks(TypedDict):
@@ -56,10 +64,18 @@ def read_page(
     path: Annotated[str, "A path, or a link's name"],
     at: Annotated[str | None, "A commit or a date: the page as it was then"] = None,
     offset: Annotated[Offset, "In characters, from next_offset"] = 0,
+    page: Annotated[int | None, Field(ge=1), "Of a PDF"] = None,
 ) -> PageRead:
-    """Read a page, a source or an image, with its version and the pages that link to it."""
+    """Read a page, an image or the text of a source, with its version and the pages that link to it."""
     path, content = located(ctx, path, at)
-    return {"path": path, **_shown(path, content, offset), "version": version_of(content), **_backlinks(ctx, path)}
+    kind = kind_of(path)
+    if page is not None and kind != "pdf":
+        raise invalid(f"Only a PDF has pages. Read {path} without page, and go on from next_offset.")
+    if kind and kind != "text" and (kind == "pdf" or is_searched(path)):
+        shown = _document(path, content, document_of(ctx, Source(kind, content)), page, offset)
+    else:
+        shown = _shown(path, content, offset)
+    return {"path": path, **shown, "version": version_of(content), **_backlinks(ctx, path)}
 
 
 def located(ctx: Context, name: str, at: str | None) -> tuple[str, bytes]:
@@ -88,21 +104,55 @@ def _shown(path: str, content: bytes, offset: int) -> Shown:
     kind = IMAGES.get(path.rpartition(".")[2].lower())
     if kind and len(content) <= LARGEST_IMAGE:
         return {"content": base64.b64encode(content).decode(), "encoding": "base64", "mime_type": kind}
+    if kind_of(path) == "text" and (content.startswith(UTF16) or not is_binary(path, content)):
+        from ...store.documents.text_process import plain_text
+
+        return _part(plain_text(content), offset)
     if kind or is_binary(path, content):
         note = "This is not text, or is too large an image. Open the file with a tool that reads its kind."
-        return {
-            "content": None,
-            "mime_type": mimetypes.guess_type(path)[0],
-            "bytes": len(content),
-            "note": note,
-        }
-    text = content.decode(errors="replace")
-    reply: Shown = {"content": text[offset : offset + PAGE_LENGTH]}
-    if offset + PAGE_LENGTH < len(text):
-        reply["next_offset"], reply["length"] = offset + PAGE_LENGTH, len(text)
+        return _of_file({"content": None, "note": note}, path, content)
+    reply = _part(text := content.decode(errors="replace"), offset)
     if path.endswith(".md") and (problem := parse(text).problem):
         reply["problem"] = problem
     return reply
+
+
+def _document(path: str, content: bytes, document: Document, page: int | None, offset: int) -> Shown:
+    if not document.pages:
+        return _of_file({"content": None, "note": document.problem or ""}, path, content)
+    is_pdf = kind_of(path) == "pdf"
+    reply = _pdf_pages(document, page, offset) if is_pdf else _part(document.pages[0], offset)
+    if document.problem:
+        reply["problem"] = document.problem
+    return _of_file(reply, path, content)
+
+
+def _pdf_pages(document: Document, page: int | None, offset: int) -> Shown:
+    """One page, or all of them with their numbers."""
+    count, blank = len(document.pages), document.without_text
+    if page is None:
+        reply = _part("\n\n".join(f"[Page {n}]\n{text}" for n, text in enumerate(document.pages, 1)), offset)
+    elif page <= count:
+        reply, blank = _part(document.pages[page - 1], offset), [page] if page in blank else []
+        reply["page"] = page
+    else:
+        raise invalid(f"There is no page {page}. The last is page {count}.")
+    if blank:
+        numbers = ", ".join(map(str, blank[:10])) + f" and {len(blank) - 10} more" * (len(blank) > 10)
+        reply["note"] = f"No text was found on page {numbers}: blank, or a scan or a picture."
+    reply["pages"] = count
+    return reply
+
+
+def _part(text: str, offset: int) -> Shown:
+    reply: Shown = {"content": text[offset : offset + PAGE_LENGTH]}
+    if offset + PAGE_LENGTH < len(text):
+        reply["next_offset"], reply["length"] = offset + PAGE_LENGTH, len(text)
+    return reply
+
+
+def _of_file(shown: Shown, path: str, content: bytes) -> Shown:
+    return {**shown, "mime_type": mimetypes.guess_type(path)[0], "bytes": len(content)}
 
 
 def _backlinks(ctx: Context, path: str) -> Backlinks:

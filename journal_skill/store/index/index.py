@@ -23,7 +23,7 @@ from .page_summary import summarise
 from .watch import Watcher
 
 FILE = ".journal-fts.sqlite"
-VERSION = 10
+VERSION = 11
 """Raise it whenever the tables, or what is derived from a page, change."""
 LARGEST_PAGE = 16 * 2**20
 BATCH = 2000
@@ -50,6 +50,11 @@ CREATE INDEX by_lookalike ON lookalikes(path);
 CREATE INDEX unread ON files(id) WHERE unread;
 CREATE VIRTUAL TABLE words USING fts5(
     title, tags, body, tokenize='porter unicode61 remove_diacritics 2'
+);
+CREATE TABLE document_files(path TEXT PRIMARY KEY, digest TEXT, searchable INTEGER DEFAULT 0, unsearched TEXT);
+CREATE TABLE documents(id INTEGER PRIMARY KEY, digest TEXT UNIQUE, problem TEXT, timed_out_after REAL, pages BLOB);
+CREATE VIRTUAL TABLE pieces USING fts5(
+    body, page UNINDEXED, start UNINDEXED, tokenize='porter unicode61 remove_diacritics 2'
 );
 CREATE TABLE links(
     name TEXT, target TEXT, source TEXT, PRIMARY KEY(name, target, source)

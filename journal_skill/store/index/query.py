@@ -19,6 +19,8 @@ class Query(NamedTuple):
     """What a page must hold to the letter, because stemming cannot tell: ONS is not "on"."""
     sought: re.Pattern[str]
     """Finds the place for a snippet."""
+    any_term: str
+    """Finds the place in a document whose words are on different pages."""
     loose: bool = False
 
 
@@ -29,14 +31,14 @@ def readings(text: str) -> Iterator[Query]:
     terms = [t for t in tokens if t not in "()" and not (boolean and t in OPERATORS)]
     if not terms:
         return
-    sought = _sought(terms)
+    sought, any_term = _sought(terms), " OR ".join(map(_phrase, terms))
     if boolean:
-        yield Query(_joined(tokens), [], sought)
+        yield Query(_joined(tokens), [], sought, any_term)
         return
-    yield Query(" AND ".join(map(_phrase, terms)), list(filter(None, map(_spelling, terms))), sought)
+    yield Query(" AND ".join(map(_phrase, terms)), list(filter(None, map(_spelling, terms))), sought, any_term)
     plain_words = len(terms) > 1 and not re.search(r'"|\w\*', text)
     if plain_words and (meant := list(filter(_carries_meaning, terms))):
-        yield Query(" OR ".join(map(_phrase, meant)), [], sought, loose=True)
+        yield Query(" OR ".join(map(_phrase, meant)), [], sought, any_term, loose=True)
 
 
 def _tokens(text: str) -> list[str]:

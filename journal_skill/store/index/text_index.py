@@ -1,11 +1,14 @@
 """The words and the links of the pages, brought up to date when a question needs them."""
 
 import re
+from itertools import islice
 from typing import NamedTuple
 
 import orjson
 
 from ...model.words import CJK, spaced
+from ..documents import document_index
+from ..documents.document import is_searched
 from ..pages import links
 from .index import BATCH, Index
 from .page_queries import Scope
@@ -20,6 +23,10 @@ class Hit(NamedTuple):
     title: str
     snippet: str
     score: float
+    page: int | None = None
+    """Of a PDF."""
+    offset: int | None = None
+    """In the text of another document."""
 
 
 class Found(NamedTuple):
@@ -47,6 +54,8 @@ def catch_up(index: Index) -> None:
                 name = path.rpartition("/")[2].removesuffix(".md")
                 heading = title if page.get("type") == "trade" or name == title else f"{title} {name}"
                 words.append((number, spaced(heading), spaced(tags), spaced(body)))
+                if is_searched(path):
+                    document_index.note_changed(index, path)
                 targets = {links.link_key(link.target) for link in links.links(page)}
                 linked += [(links.link_name(target), target, path) for target in targets]
             index.db.executemany("INSERT INTO words(rowid, title, tags, body) VALUES (?, ?, ?, ?)", words)
@@ -78,14 +87,27 @@ def _hits(index: Index, query: Query, scope: Scope, limit: int, offset: int) -> 
     )
     hits = []
     for number, path, title, score in found:
+        score = float(f"{score:.4g}")
+        if is_searched(path) and (piece := document_index.best_piece(index, path, query.match, query.any_term)):
+            snippet = _snippet(piece.text, _thickest(piece.text, query))
+            hits.append(Hit(path, title, snippet, score, piece.page, piece.offset))
+            continue
         for (body,) in index.rows("SELECT body FROM words WHERE rowid = ?", number):
-            hits.append(Hit(path, title, _snippet(body, query), float(f"{score:.4g}")))
+            hits.append(Hit(path, title, _snippet(body, query.sought.search(body)), score))
     return hits
 
 
-def _snippet(body: str, query: Query) -> str:
+def _thickest(text: str, query: Query) -> re.Match[str] | None:
+    """The first place where the most of the words stand together."""
+
+    def words_from(found: re.Match[str]) -> int:
+        return len({word.lower() for word in query.sought.findall(text, found.start(), found.start() + SNIPPET // 2)})
+
+    return max(islice(query.sought.finditer(text), 200), key=words_from, default=None)
+
+
+def _snippet(body: str, found: re.Match[str] | None) -> str:
     """FTS5's own snippet() takes time that grows with the square of the hits in a long source."""
-    found = query.sought.search(body)
     start = max(0, found.start() - SNIPPET // 3) if found else 0
     piece = body[start : start + SNIPPET]
     if not piece.isascii():

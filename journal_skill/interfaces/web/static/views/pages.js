@@ -31,7 +31,7 @@ export async function pages({ query, prefix, offset }) {
 async function hits(query, prefix, offset) {
   const found = await call("search", { query, prefix, offset, limit: 20 });
   if (!found.results.length) return empty("Nothing found", "Try fewer words, or the start of one followed by *.");
-  const hit = ({ path, title, snippet }) => [h("b", pageLink(path, title)), note(path), h("p", format.plain(snippet))];
+  const hit = ({ path, title, snippet, page }) => [h("b", pageLink(path, title)), note(path, page && `, page ${page}`), h("p", format.plain(snippet))];
   return card("Best matches", found.note && note(found.note), list(found.results.map(hit)), pager(null, found.next_offset));
 }
 
