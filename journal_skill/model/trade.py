@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from .errors import invalid
 from .fill import ZERO, Direction, Fill, settle
+from .instruments.currencies import currency_code
 from .instruments.instrument import Instrument, instrument
 from .values import Value, parse_number, parse_time, tidy, time_text
 
@@ -282,7 +283,7 @@ def _word(name: str, text: str) -> str:
         if (status := text.lower()) not in ("open", "closed", "hold"):
             raise invalid(f"status is {status!r}. Write open, closed or hold.")
         return status
-    return text.upper() if name == "currency" else text
+    return currency_code(text) if name == "currency" else text
 
 
 def to_properties(trade: Trade, zone: tzinfo) -> dict[str, object]:

@@ -8,6 +8,7 @@ from decimal import Decimal
 from itertools import islice
 
 from ...model.fill import ZERO
+from ...model.instruments.currencies import currency_code
 from ...model.statement import Statement
 from ..parsing import cells
 from ..parsing.table import LONGEST_NAME, Table
@@ -144,7 +145,7 @@ class Columns:
 
     def currencies(self, *amounts: str, priced: bool = False) -> list[str | None]:
         """What the amounts or their heading name, else the column of currencies, else perhaps the prices."""
-        stated = [name and (cells.SIGNS.get(name) or name.upper()) for name in self.names("currency")]
+        stated = [name and (cells.SIGNS.get(name) or currency_code(name)) for name in self.names("currency")]
         sources = [self.currencies_at(at) for at in self.all_at(*amounts)[:1]]
         sources.append([None if name == "$" else name for name in stated])
         sources += map(self.currencies_at, self.all_at(*headings.PRICES)[:1] if priced else ())

@@ -12,3 +12,8 @@ EXCHANGE_QUOTES = ("FDUSD", "RLUSD", "BUSD", "TUSD", "USDP", "USDE", "USD1", "EU
                    "BNB", "MNT", "SOL", "XRP", "TRX", "DOGE", *QUOTES)  # fmt: skip
 """On a coin exchange. Elsewhere DOTUSD is not DO in TUSD."""
 MAJOR_COINS = ("BTC", "ETH", "SOL", "XRP", "ADA", "DOGE", "LTC", "BNB", "BCH", "DOT", "LINK", "AVAX")
+
+
+def currency_code(text: str) -> str:
+    """In capitals. London's prices are marked GBp, which is pence and not pounds."""
+    return "GBX" if text == "GBp" else text.upper()

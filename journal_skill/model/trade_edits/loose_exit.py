@@ -28,6 +28,28 @@ def fitting(open_trades: list[Trade], told: Told, zone: tzinfo) -> list[Trade]:
     return [trade for trade in found if told.details.account and trade.account] or found
 
 
+def misfit(trade: Trade, told: Told, zone: tzinfo, *, could_be_new: bool) -> str | None:
+    """Why this does not fit an open trade that it seems to be about. A whole trade seems so only if it has that
+    trade's entry price, perhaps rounded, or sells what is held."""
+    said, entry = told.details, trade.entry_price
+    rounded = said.entry_price is not None and _is_rounded(said.entry_price, entry)
+    loosened = replace(said.without("quantity", "currency"), entry_price=None if rounded else said.entry_price)
+    if not _fits(trade, told.saying(loosened), zone):
+        return None
+    if could_be_new and said.entry_price is None and said.direction == trade.direction:
+        return None
+    if said.quantity is not None and trade.held is not None and said.quantity > trade.held:
+        return None if could_be_new and rounded else f"holds only {trade.held:f}"
+    if rounded:
+        return f"was entered at {entry:f}"
+    return f"is in {trade.currency}, so give its result in {trade.currency}, or only exit_price"
+
+
+def _is_rounded(said: Decimal, entry: Decimal | None) -> bool:
+    half_a_digit = Decimal(5).scaleb(min(int(said.normalize().as_tuple().exponent), 0) - 1)
+    return entry is not None and 0 < abs(said - entry) <= min(half_a_digit, abs(entry) * SPOKEN_PRICE)
+
+
 def exit_edits(trade: Trade, told: Told) -> list[Edit]:
     """What was told only to point the trade out does not correct it."""
     said = told.details

@@ -11,6 +11,7 @@ from ...analytics.risk.order import Order, Ticket, cautions, order
 from ...analytics.risk.proposal import Proposal
 from ...analytics.risk.situation import Situation
 from ...model.consistency import contradiction
+from ...model.instruments.currencies import currency_code
 from ...model.rules.rule import Rule
 from ...model.trade import DIRECTIONS
 from ...model.values import figure, money
@@ -81,7 +82,7 @@ def check_trade(
     symbol, evidence = asked.symbol or symbol, situation.record.evidence
     rules: list[Rule] = [*in_force(ctx, as_of), *active_plans(ctx, as_of)]
     advice = advise(situation, Proposal(_asked_by(asked, agent, confidence), entry_price, lot_size), rules, evidence)
-    ticket = Ticket(symbol, entry_price, distance, lot_size, multiplier, currency and currency.upper())
+    ticket = Ticket(symbol, entry_price, distance, lot_size, multiplier, currency and currency_code(currency))
     sized = order(situation, situation.equity, ticket, advice.size) if situation.equity else None
     thesis = thesis_of_trade(ctx, None, symbol, as_of)
     nearest, worst = precedents(situation.record.closed, asked, advice.sized.about, SIMILAR, FEWEST)

@@ -14,6 +14,7 @@ from ...importers.reconcile.add_statement import Addition, intake
 from ...importers.reconcile.build_trades import rematch
 from ...model.errors import invalid
 from ...model.imported import ImportLog, Origin, symbol_of
+from ...model.instruments.currencies import currency_code
 from ...model.instruments.instrument import instrument
 from ...model.names import STATEMENTS, fold, safe_name
 from ...model.statement import SHEET, Execution, Statement
@@ -144,7 +145,7 @@ def _read(ctx: Context, name: str, data: bytes, options: Options) -> tuple[State
     given = options.get("timezone")
     if (zone := cells.zone(given) if given else None) is None and given:
         raise invalid(f"{given!r} is not a time zone. Use a name such as Europe/Athens, or an offset such as UTC+2.")
-    currency = options.get("currency", "").upper()
+    currency = currency_code(options.get("currency", ""))
     if currency and not re.fullmatch(r"[A-Z][A-Z0-9]{2,5}", currency):
         raise invalid(f"{currency!r} is not a currency. Use its code, such as USD or INR.")
     source = Source(

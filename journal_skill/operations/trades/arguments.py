@@ -11,6 +11,7 @@ from typing_extensions import TypedDict
 
 from ...model.errors import invalid
 from ...model.fill import Fill
+from ...model.instruments.currencies import currency_code
 from ...model.names import digest, wikilink
 from ...model.trade import PROPERTIES, PROSE, Details, read_properties
 from ...model.trade_edits.retries import WORDS, is_figure
@@ -131,7 +132,7 @@ def as_link(ctx: Context, page: str) -> str:
 
 def _typed(ctx: Context, name: str, value: Any) -> Any:
     if name in ("symbol", "currency"):
-        return as_code(value)
+        return as_code(currency_code(value) if name == "currency" else value)
     if name == "tags":
         return as_tags(value)
     if name == "thesis":

@@ -14,13 +14,29 @@ from .trade_pages import Stored
 MOST_LISTED = 10
 
 
-def fitting(ctx: Context, told: Told) -> list[Stored]:
-    """Those that this can be an exit of."""
+def in_contract(ctx: Context, told: Told) -> list[Stored]:
+    """The open trades in the contract that an exit names."""
     if (symbol := told.details.symbol) is None or not loose_exit.is_loose_exit(told):
         return []
     held = trade_queries.open_trades(ctx.store.index, lambda other: is_one_contract(other, symbol))
-    pages = {trade.id: trade_pages.require(ctx, trade.id) for trade in held}
-    return [pages[trade.id] for trade in loose_exit.fitting([page.trade for page in pages.values()], told, ctx.zone)]
+    return [trade_pages.require(ctx, trade.id) for trade in held]
+
+
+def fitting(ctx: Context, held: list[Stored], told: Told) -> list[Stored]:
+    """Those that this can be an exit of."""
+    pages = {stored.trade.id: stored for stored in held}
+    return [pages[trade.id] for trade in loose_exit.fitting([stored.trade for stored in held], told, ctx.zone)]
+
+
+def refuse_near_miss(ctx: Context, held: list[Stored], told: Told, *, could_be_new: bool) -> None:
+    """A slip in one figure of an exit must not make a second trade of it."""
+    for stored in held:
+        if why := loose_exit.misfit(stored.trade, told, ctx.zone, could_be_new=could_be_new):
+            raise JournalError(
+                "ambiguous",
+                f"This looks like an exit of {stored.trade.id}, but that {why}. Correct the call, or give that "
+                "trade_id. If it is another trade, give it a new one.",
+            )
 
 
 def already_exited(ctx: Context, told: Told, fitting: list[Stored]) -> Stored | None:

@@ -205,7 +205,8 @@ def _amend(ctx: Context, stored: Stored, told: Told) -> Recorded:
 
 def _remember_without_id(ctx: Context, id: str, told: Told) -> Recorded:
     """It is a retry, a trade that the broker has reported, the exit of an open trade, or else a new trade."""
-    fitting = find_open.fitting(ctx, told)
+    held = find_open.in_contract(ctx, told)
+    fitting = find_open.fitting(ctx, held, told)
     if exited := find_open.already_exited(ctx, told, fitting):
         reply = retold.with_words(ctx, exited, told)
         if others := [stored.trade.id for stored in fitting if stored.path != exited.path]:
@@ -217,6 +218,8 @@ def _remember_without_id(ctx: Context, id: str, told: Told) -> Recorded:
     twin = trade and find_duplicate.imported(ctx, trade)
     if fitting and not (twin and twin.trade.status == "closed"):
         return _close_loosely(ctx, find_open.the_one(ctx, fitting, told), told)
+    if not twin:
+        find_open.refuse_near_miss(ctx, held, told, could_be_new=trade is not None)
     if trade is None:
         raise _no_such_trade(ctx, "invalid", told)
     if twin:
@@ -257,6 +260,6 @@ def _add_to_import(ctx: Context, imported: Stored, trade: Trade, told: Told) -> 
 def _no_such_trade(ctx: Context, reason: str, told: Told) -> JournalError:
     return JournalError(
         reason,
-        "This names no known trade_id and fits no open trade, and a new trade needs symbol and direction, and no "
-        f"correction. {find_open.hint(ctx, told.details.symbol)}",
+        "This names no known trade_id and fits no open trade. Each leg of a spread is closed by its own symbol or id. "
+        f"A new trade needs symbol and direction, and no correction. {find_open.hint(ctx, told.details.symbol)}",
     )

@@ -13,7 +13,7 @@ from ...model.trade_edits.told import Told
 from ...model.values import figure, money
 from ...store.writing.writer import Committed
 from ..context import Context
-from . import find_open, find_thesis, trade_pages
+from . import find_legs, find_open, find_thesis, trade_pages
 from .commit_messages import subject
 from .pricing import pricing
 from .trade_pages import Stored
@@ -52,7 +52,20 @@ def save_new(ctx: Context, trade: Trade, told: Told) -> Recorded:
 
 
 def save_edits(ctx: Context, stored: Stored, edits: Iterable[Edit], told: Told) -> Recorded:
-    return _save(ctx, edited(stored.trade, edits, pricing(ctx)), stored, told)
+    trade = edited(stored.trade, edits, pricing(ctx))
+    others = _other_open_legs(ctx, stored) if (stored.trade.status, trade.status) == ("open", "closed") else ""
+    reply = _save(ctx, trade, stored, told)
+    if others:
+        one_leg = f"This closed one leg, {trade.symbol}, so the price and the result must be that leg's own."
+        reply["note"] = f"{one_leg} Still open in the position: {others}. {reply.get('note', '')}".strip()
+    return reply
+
+
+def _other_open_legs(ctx: Context, stored: Stored) -> str:
+    if not (stored.trade.instrument.option or stored.trade.instrument.future or "position" in stored.trade.extra):
+        return ""
+    legs = find_legs.legs_with(ctx.store.index, stored.path)
+    return ", ".join([leg.id for leg in legs if leg.status == "open" and leg.path != stored.path][:8])
 
 
 def unchanged(ctx: Context, stored: Stored) -> Recorded:

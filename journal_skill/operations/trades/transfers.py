@@ -6,6 +6,7 @@ from typing import Annotated, NotRequired
 
 from ...model.account import Transfer, TransferKind
 from ...model.errors import invalid
+from ...model.instruments.currencies import currency_code
 from ...model.names import fold
 from ...model.trade_edits.retries import RETRY
 from ...model.values import exact, money
@@ -44,7 +45,7 @@ def record_transfer(
         raise invalid(f"A {kind} is money out: give {-amount:g}. If this is a refund, say so in note.")
     path, text, known = account_page.load(ctx.store, account or _only_account(ctx))
     time = ctx.time(timestamp, "timestamp") if timestamp else ctx.now
-    currency = (currency or known.currency or ctx.settings.base_currency).upper()
+    currency = currency_code(currency or known.currency or ctx.settings.base_currency)
     new = Transfer(time, exact(amount), currency, note or "", kind=kind, symbol=symbol and symbol.upper())
     reply = TransferRecorded(
         path=path, account=known.name, amount=money(amount), currency=currency, kind=kind, committed=False, commit=None

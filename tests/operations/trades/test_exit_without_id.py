@@ -115,7 +115,7 @@ def test_shares_are_closed_beside_their_options_and_backtests(j):
         {"direction": "sell", "pnl": -2000},
         {"account": "cash"},
         {"strategy_name": "Scalp"},
-        {"lot_size": 101},
+        {"lot_size": 101, "entry_price": 101},
         {"entry_timestamp": "2026-05-20T10:00"},
         {"timestamp": "2026-04-30T10:00"},
     ],
@@ -149,3 +149,29 @@ def test_an_exit_that_the_broker_has_reported_is_not_taken_again(j):
     j.call("import_content", name="fills.csv", content="\n".join(rows))
     assert "broker's sell of 40" in refused(j, "remember_trade", symbol="NVDA", exit_price=120, lot_size=40).message
     assert sell(j)["pnl"] == 802 + 1200
+
+
+@pytest.mark.parametrize(
+    ("told", "why"),
+    [
+        ({"lot_size": 150}, "holds only 100"),
+        ({"direction": "sell", "entry_price": 100.37, "lot_size": 150}, "holds only 100"),
+        ({"direction": "long", "entry_price": 100.4, "lot_size": 100}, "entered at 100.37"),
+        ({"pnl": 1700, "currency": "EUR"}, "is in USD"),
+    ],
+)
+def test_a_slip_in_one_figure_makes_no_second_trade(j, told, why):
+    hold(j, entry_price=100.37, currency="USD")
+    assert why in refused(j, "remember_trade", symbol="NVDA", exit_price=120, **told).message
+
+
+def test_closing_one_leg_names_the_other(j):
+    hold(j, "sold", symbol=CALL, direction="short", entry_price=3, lot_size=1)
+    hold(j, "bought", symbol="NVDA260619C00125000", entry_price=2, lot_size=1)
+    assert "Still open in the position: bought" in j.call("remember_trade", trade_id="sold", exit_price=1)["note"]
+
+
+def test_pence_are_not_pounds(j):
+    j.call("journal_init", currency="GBP")
+    sell(j, symbol="VOD", direction="long", entry_price=70, exit_price=80, lot_size=100, currency="GBp")
+    assert j.call("get_strategy_performance")["net"] == 10
