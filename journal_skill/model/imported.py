@@ -1,9 +1,14 @@
 """What files and brokers have said so far. Trades are matched from this, whatever order it came in."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
+from functools import cache
+from pathlib import PurePosixPath
+from typing import Literal, NamedTuple
 
+from .instruments.instrument import instrument
 from .names import fold
 from .statement import Execution, Item
 from .trade import Trade
@@ -12,6 +17,13 @@ READING = 2
 """Goes up when the same bytes come to mean more. Files that were read before then are not read afresh unasked."""
 ANY_ACCOUNT = ("Tradovate", "TopstepX", "cTrader")
 """Some of these brokers' reports name the account, as `Tradovate A1`, and some do not."""
+
+TreatAs = Literal["correction", "new"]
+"""The trader's answer where the journal cannot tell."""
+Void = Literal["removed", "cancelled", "cancelled unseen"]
+"""Why a row counts no longer. Of the last kind, only the cancellation has been seen, and not the fill."""
+Part = tuple[str, str | None, str]
+"""One account's rows of one file: the file's digest, its name for the account, and the journal's, folded."""
 
 
 def narrows(account: str | None, broker: str | None) -> bool:
@@ -30,10 +42,17 @@ class Origin:
     account: str | None = None
     stated_account: str | None = None
     """What the file calls the account, where `account` may be the user's name for it."""
+    copy_of: tuple[str, ...] = ()
+    """Accounts that have the same fills and, the trader has said, are others. Folded."""
     grain: float = 1
     """The seconds to which it rounds times."""
     zone_assumed: bool = False
+    zone: str | None = None
+    """Of its clock, if the user gave it."""
     start: datetime | None = None
+    end: datetime | None = None
+    written: datetime | None = None
+    """When the broker made the file."""
     opening_balance: Decimal | None = None
     reading: int = 1
     """The `READING` of the program that read it."""
@@ -42,9 +61,17 @@ class Origin:
     def is_outdated(self) -> bool:
         return self.reading < READING
 
+    @property
+    def folded_account(self) -> str:
+        return fold(self.account or "")
+
+    @property
+    def part(self) -> Part:
+        return self.digest, self.stated_account, self.folded_account
+
     def may_share_account(self, other: "Origin") -> bool:
-        """Equal fills in two accounts are two fills, as when one account copies another."""
-        if self.account is None or other.account is None or fold(self.account) == fold(other.account):
+        """Whether the names leave open that the two are of one account: the user has not named both."""
+        if self.account is None or other.account is None or self.folded_account == other.folded_account:
             return True
         if self._may_be(other) or other._may_be(self):
             return True
@@ -58,22 +85,98 @@ class Origin:
 @dataclass(frozen=True, slots=True)
 class LoggedItem:
     key: str
-    """It stays when a better account of the same thing replaces `item`."""
+    """It stays when a better or a newer account of the same thing replaces `item`."""
     origin: Origin
     item: Item
     rank: int = 0
     """Its place among the file's fills of this symbol at this time."""
+    void: Void | None = None
+    """It is in no trade. It is kept so that an older file does not bring it back."""
+    overruled: tuple[Item, ...] = ()
+    """What files said of it before it was corrected."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Import:
+    """A file's rows and the trader's answers: all that it takes to make the import again."""
+
+    parts: list[list[LoggedItem]]
+    """For each account. An origin's `account` is the name that the user gave, if any."""
+    treat_as: TreatAs | None = None
+    afresh: bool = False
+    """It takes the place of an outdated reading."""
+    synced: bool = False
+    """Fetched from the broker just then, with nobody there to ask."""
+    relabelled: tuple[tuple[Part, str], ...] = ()
+    """Earlier files whose pages had been put into another account by hand, with its name."""
+
+
+class Unread(NamedTuple):
+    """An entry that has not been needed yet."""
+
+    symbol: str | None
+    day: str
+    origin: Origin
+    line: bytes
 
 
 @dataclass
 class ImportLog:
-    """All imports, or what one of them adds."""
+    """Where all imports have led, or what one of them changes."""
 
-    origins: list[Origin] = field(default_factory=list)
+    origins: dict[Part, Origin] = field(default_factory=dict)
+    """The files that are in the journal, in the order in which they came."""
+    said: dict[Part, list[str]] = field(default_factory=dict)
+    """The keys of each one's rows, in its own order, whether it added or repeated them."""
     entries: dict[str, LoggedItem] = field(default_factory=dict)
-    dropped: set[str] = field(default_factory=set)
     pages: dict[str, str] = field(default_factory=dict)
     """By a matched trade's anchor, the id on its page."""
+    kept: dict[str, Trade] = field(default_factory=dict)
+    """By the id on a page that is kept as a note, the trade that it was."""
+    told: dict[str, Trade] = field(default_factory=dict)
+    """By id, the figures of a trade that was told before it was imported."""
+    told_exits: dict[str, Trade] = field(default_factory=dict)
+    """The same, of an imported trade whose exit was told before a file had it."""
+    dropped: set[str] = field(default_factory=set)
+    retired: set[Part] = field(default_factory=set)
+    """These two: the entries and the origins that a change takes out."""
+    length: int = 0
+    """How many files the log has."""
+    unread: dict[str, Unread] = field(default_factory=dict)
+    decode: Callable[[Unread], LoggedItem] | None = None
+
+    def load(self, keys: Iterable[str]) -> None:
+        """Bring these among `entries`."""
+        if self.decode:
+            self.entries |= {key: self.decode(self.unread.pop(key)) for key in self.unread.keys() & keys}
+
+    def load_days(self, first: date, last: date) -> None:
+        since, until = first.isoformat(), last.isoformat()
+        self.load([key for key, entry in self.unread.items() if since <= entry.day <= until])
+
+    def load_symbols(self, wanted: Callable[[str | None], bool]) -> None:
+        self.load([key for key, entry in self.unread.items() if wanted(entry.symbol)])
+
+    def origins_after(self, change: "ImportLog") -> dict[Part, Origin]:
+        return {part: o for part, o in (self.origins | change.origins).items() if part not in change.retired}
+
+    def apply(self, change: "ImportLog") -> None:
+        self.origins = self.origins_after(change)
+        self.said |= change.said
+        self.entries |= change.entries
+        for key in change.dropped:
+            self.entries.pop(key, None)
+        self.length += 1
+
+
+def related_to(symbols: Iterable[str | None]) -> Callable[[str | None], bool]:
+    """A test for the symbols whose trades these may bear on. None is the account as a whole."""
+    families = {instrument(symbol).family for symbol in set(symbols) if symbol}
+    return cache(lambda symbol: symbol is None or instrument(symbol).family in families)
+
+
+def counted(entries: Iterable[LoggedItem]) -> Iterator[LoggedItem]:
+    return (entry for entry in entries if not entry.void)
 
 
 def currencies_differ(one: Item, other: Item) -> bool:
@@ -86,3 +189,16 @@ def time_of(item: Item) -> datetime:
 
 def symbol_of(item: Item) -> str | None:
     return getattr(item, "symbol", None)
+
+
+def id_of(item: Item) -> str | None:
+    return (item.fill.id if isinstance(item, Execution) else item.id) or None
+
+
+def file_name(file: Origin) -> str:
+    return PurePosixPath(file.source).name
+
+
+def name_of(file: Origin) -> str:
+    """As the user had it. A second file of one name is kept with a mark."""
+    return PurePosixPath(file.source).stem.removesuffix(f"-{file.digest[:8]}")

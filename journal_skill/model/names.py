@@ -31,3 +31,7 @@ def ticker_path(symbol: str) -> str:
 
 def wikilink(path: str) -> str:
     return f"[[{path.removesuffix('.md')}]]"
+
+
+def is_statement_link(link: str | None) -> bool:
+    return (link or "").startswith(f"[[{STATEMENTS}")

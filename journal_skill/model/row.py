@@ -13,7 +13,7 @@ from .consistency import doubt, worked_out
 from .errors import invalid
 from .fill import Direction
 from .instruments.instrument import Instrument, instrument
-from .names import STATEMENTS
+from .names import is_statement_link
 from .settings import Settings
 from .steps import Step, steps_of
 from .trade import PROPERTIES, Status, Trade
@@ -103,7 +103,7 @@ class Row:
 
     @property
     def imported(self) -> bool:
-        return (self.source or "").startswith(f"[[{STATEMENTS}")
+        return is_statement_link(self.source)
 
     def encoded(self) -> bytes:
         return orjson.dumps({name: value for name, value in vars(self).items() if value is not None}, default=list)

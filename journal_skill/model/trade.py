@@ -10,6 +10,7 @@ from .errors import invalid
 from .fill import ZERO, Direction, Fill, settle
 from .instruments.currencies import currency_code
 from .instruments.instrument import Instrument, instrument
+from .names import is_statement_link
 from .values import Value, parse_number, parse_time, tidy, time_text
 
 Status = Literal["open", "closed", "hold"]
@@ -139,6 +140,10 @@ class Trade(Details):
         moment = self.opened or self.closed
         assert moment is not None
         return moment
+
+    @property
+    def imported(self) -> bool:
+        return is_statement_link(self.source)
 
     @property
     def held(self) -> Decimal | None:

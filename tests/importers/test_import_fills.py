@@ -191,7 +191,7 @@ def test_a_fill_from_sync_is_known_again_in_a_file_without_ids(j, times, sync_fi
 def test_equal_fills_with_other_ids_or_in_other_accounts_are_other_fills(j):
     load(j, f"{FILLS},id", f"{BUY},1", account="One")
     load(j, f"{FILLS},id", f"{BUY},2", account="One")
-    load(j, f"{FILLS},id", f"{BUY},2", account="Two")
+    load(j, f"{FILLS},id", f"{BUY},2", account="Two", treat_as="new")
     assert sorted((page["account"], page["quantity"]) for page in pages(j)) == [("One", "200"), ("Two", "100")]
 
 
@@ -247,5 +247,5 @@ def test_a_withdrawal_is_no_drawdown(j):
     assert reply["path"] == "journal/accounts/Cash.md"
     assert not j.call("record_transfer", amount=-5000, timestamp="2026-03-10")["committed"]
     assert equity(j) == (5100, 0)
-    load(j, FILLS, BUY, account="Margin")
+    load(j, FILLS, "2026-03-09,MSFT,buy,1,400", account="Margin")
     assert "Cash, Margin" in refused(j, "record_transfer", amount=1).message

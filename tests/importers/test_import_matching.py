@@ -10,10 +10,10 @@ import pytest
 from import_support import load, texts
 
 from journal_skill import Journal
-from journal_skill.importers.reconcile.add_statement import intake
+from journal_skill.importers.reconcile.add_statement import intake, parts_of
 from journal_skill.importers.reconcile.build_trades import match
 from journal_skill.model.fill import Fill
-from journal_skill.model.imported import ImportLog, Origin
+from journal_skill.model.imported import Import, ImportLog, Origin
 from journal_skill.model.statement import Charge, Execution, Statement
 
 START = datetime(2026, 3, 2, 9, 0, 1, tzinfo=UTC)
@@ -29,9 +29,8 @@ def matched(*files):
     log = ImportLog()
     for number, file in enumerate(files):
         statement = file if isinstance(file, Statement) else Statement(format="test", executions=file)
-        added = intake(log, statement, Origin(source="raw/x", digest=str(number), format=statement.format)).added
-        log.origins += added.origins
-        log.entries = {key: e for key, e in (log.entries | added.entries).items() if key not in added.dropped}
+        parts = parts_of(log, statement, Origin(source="raw/x", digest=str(number), format=statement.format))
+        log.apply(intake(log, Import(parts=parts)).added)
     return sorted((found.trade for found in match(log.entries.values(), UTC).trades), key=lambda t: (t.began, t.id))
 
 

@@ -33,9 +33,10 @@ def json(source: Source) -> Any:
         raise invalid(f"{source.name}, line {error.lineno}: it is not valid JSON ({error.msg}). Correct it.") from None
 
 
-def is_synced(source: Source, feed: str) -> bool:
-    """Whether `journal sync` saved this file from that feed."""
-    return source.kind == "json" and f'"sync":"{feed}"' in "".join(source.head[:100].split())
+def is_synced(source: Source, feed: str | None = None) -> bool:
+    """Whether `journal sync` saved this file, from that feed or from any."""
+    mark = f'"sync":"{feed}"' if feed else '{"sync":"'
+    return source.kind == "json" and mark in "".join(source.head[:100].split())
 
 
 def synced(source: Source) -> tuple[dict[str, Any], list[dict[str, Any]]]:

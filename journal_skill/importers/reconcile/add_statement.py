@@ -1,4 +1,4 @@
-"""Adding a statement to the log of what has been imported."""
+"""Adding a statement to the log of what has been imported: first its accounts, then its clock, then its rows."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -6,11 +6,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...model.account import Transfer
-from ...model.imported import READING, ImportLog, LoggedItem, Origin, narrows, symbol_of, time_of
-from ...model.names import digest, fold
+from ...model.imported import READING, Import, ImportLog, LoggedItem, Origin, Void, counted, symbol_of, time_of
+from ...model.names import digest
 from ...model.statement import SHEET, Item, Statement
 from . import earlier_reading, earlier_rows
-from .dedupe import Overlap, combined, grain, overlap
+from .corrections import absent_rows, accounts, cancellations, clocks, edited_rows, newest_word
+from .corrections.draft import Draft, Findings
+from .dedupe import Overlap, grain, overlap
+
+Row = tuple[Item, Void | None]
 
 
 class Addition(NamedTuple):
@@ -20,114 +24,170 @@ class Addition(NamedTuple):
     """Of every entry that the statement speaks of, known before or not."""
     alone: list[LoggedItem]
     """The statement by itself."""
+    made: Import
+    """With each row under the key that it turned out to have."""
+    origins: list[Origin]
+    """The file's, with the accounts and the clock that it turned out to have."""
+    findings: Findings
 
 
-def intake(log: ImportLog, statement: Statement, file: Origin, *, afresh: bool = False) -> Addition:
-    """`file.account` is the user's name for the account, if they gave one. `afresh` puts this reading in the place
-    of an outdated one."""
-    found = Addition(ImportLog(), set(), [])
-    for stated, items in _by_account(statement).items():
-        times = [time_of(item) for item in items]
+def parts_of(log: ImportLog, statement: Statement, file: Origin) -> list[list[LoggedItem]]:
+    """Its rows, account by account. `file.account` is the user's name for the account, if they gave one."""
+    parts = []
+    for stated, rows in _by_account(statement).items():
+        times = [time_of(item) for item, _ in rows]
         origin = replace(
             file,
-            account=file.account or _usual_name(log, stated),
             stated_account=stated,
-            grain=grain([time_of(item) for item in items if not isinstance(item, Transfer)] or times),
+            grain=grain([time_of(item) for item, _ in rows if not isinstance(item, Transfer)] or times),
             start=min(times),
+            end=max(times),
+            written=statement.written,
             opening_balance=statement.opening_balance,
             reading=READING,
         )
-        new = list(_entries(items, origin, f"{len(log.origins)} {file.digest} {stated}"))
-        found.alone.extend(new)
-        known = [entry for entry in log.entries.values() if entry.origin.may_share_account(origin)]
-        new = new if afresh else earlier_reading.spelled_as_logged(known, new)
-        if restated := earlier_reading.restated(known, new, afresh=afresh):
-            found.added.entries |= restated
-            known = [restated.get(entry.key, entry) for entry in known]
-        rows, new = earlier_rows.repeated_rows([entry for entry in known if not _alike(entry.origin, origin)], new)
-        found.keys.update(entry.key for entry in rows)
-        _add(found, known, new, origin, named=file.account is not None)
-    found.added.dropped |= _read_as_a_sheet(log, file) - found.keys
-    return found
+        parts.append(list(_entries(rows, origin, f"{log.length} {file.digest} {stated}")))
+    return parts
 
 
-def _read_as_a_sheet(log: ImportLog, file: Origin) -> set[str]:
-    """The keys of what an earlier version made of this very file, before its format was known."""
-    earlier = (
-        entry for entry in log.entries.values() if entry.origin.digest == file.digest and entry.origin.is_outdated
-    )
-    return {entry.key for entry in earlier if entry.origin.format == SHEET != file.format}
+def intake(log: ImportLog, importing: Import, *, asks: bool = True) -> Addition:
+    """Refuses where it cannot tell a correction from a new trade. Unless it `asks`, it takes that for new."""
+    draft = Draft(log, importing, asks=asks)
+    accounts.relabel(draft, importing.relabelled)
+    parts = [_named(draft, rows) for rows in importing.parts]
+    for at, given in enumerate(importing.parts):
+        origin = accounts.settled(draft, parts[at], parts[:at] + parts[at + 1 :], named=bool(given[0].origin.account))
+        parts[at] = _from(origin, parts[at])
+    keys: dict[str, str] = {}
+    for rows in parts:
+        keys |= _add(draft, _beside_outdated(draft, rows, afresh=importing.afresh))
+    if parts:
+        _drop_reading_as_a_sheet(draft, parts[0][0].origin)
+    made = [[r if keys[r.key] == r.key else replace(r, key=keys[r.key]) for r in rows] for rows in importing.parts]
+    alone = [row for rows in parts for row in counted(rows)]
+    origins = [draft.origins[rows[0].origin.part] for rows in parts]
+    return Addition(draft.change(), draft.spoken_of, alone, replace(importing, parts=made), origins, draft.findings)
 
 
-def _add(found: Addition, known: list[LoggedItem], new: list[LoggedItem], origin: Origin, *, named: bool) -> None:
-    """One account's share of the file."""
-    repeats = overlap(known, new)
-    replaced = [*repeats.split, *(entry for entry in known if _alike(entry.origin, origin))]
-    met = {entry.origin for entry in (*repeats.repeated, *replaced)}
-    origin = origin if named else _in_account_of(met, origin)
-    moved = {other: replace(other, account=origin.account) for other in met if _moves(other, origin)}
-    added = found.added
-    added.entries |= {e.key: replace(e, origin=moved[e.origin]) for e in known if moved and e.origin in moved}
-    _add_entries(found, new, origin, repeats)
-    added.dropped |= {entry.key for entry in replaced} - found.keys
-    added.origins += [origin, *moved.values()]
+def _named(draft: Draft, rows: list[LoggedItem]) -> list[LoggedItem]:
+    origin = rows[0].origin
+    if origin.start and origin.end and any(file.format == origin.format for file in draft.origins.values()):
+        draft.log.load_days(origin.start.date(), origin.end.date())  # a symbol may have been corrected
+    return rows if origin.account else _from(replace(origin, account=accounts.usual_name(draft, origin)), rows)
 
 
-def _in_account_of(met: set[Origin], origin: Origin) -> Origin:
-    """A file that repeats an account's fills is of that account, unless only this file says which it is."""
-    accounts = sorted({other.account for other in met if other.account and not narrows(origin.account, other.account)})
-    return replace(origin, account=accounts[0]) if accounts and origin.account not in accounts else origin
+def _from(origin: Origin, rows: list[LoggedItem]) -> list[LoggedItem]:
+    return rows if origin == rows[0].origin else [LoggedItem(r.key, origin, r.item, r.rank, r.void) for r in rows]
 
 
-def _add_entries(found: Addition, new: list[LoggedItem], origin: Origin, repeats: Overlap) -> None:
-    added = found.added.entries
-    for entry in new:
-        entry = entry if entry.origin is origin else replace(entry, origin=origin)
-        if twin := repeats.same.get(entry.key):
-            entry = combined(added.get(twin.key, twin), entry)
-        if entry is not twin and entry.key not in repeats.summed:
-            added[entry.key] = entry
-        found.keys.add(entry.key)
-    found.keys.update(entry.key for entry in repeats.repeated)
+def _beside_outdated(draft: Draft, rows: list[LoggedItem], *, afresh: bool) -> list[LoggedItem]:
+    if rows[0].origin.is_outdated or not any(file.is_outdated for file in draft.origins.values()):
+        return rows
+    known = draft.in_account(rows[0].origin)
+    rows = rows if afresh else earlier_reading.spelled_as_logged(known, rows)
+    for entry in earlier_reading.restated(known, rows, afresh=afresh).values():
+        draft.put(entry)
+    return rows
 
 
-def _alike(one: Origin, other: Origin) -> bool:
-    """Whether both are the same account's share of one file."""
-    return one.digest == other.digest and one.stated_account == other.stated_account
+def _drop_reading_as_a_sheet(draft: Draft, file: Origin) -> None:
+    """What an earlier version made of this very file, before its format was known."""
+    for earlier in list(draft.origins.values()):
+        if earlier.digest == file.digest and earlier.is_outdated and earlier.format == SHEET != file.format:
+            for entry in draft.rows_of([earlier]):
+                if entry.key not in draft.spoken_of:
+                    draft.drop(entry.key)
+            del draft.origins[earlier.part]
 
 
-def _moves(known: Origin, new: Origin) -> bool:
-    """What came without the user's name for its account joins the account that repeats it."""
-    return known.account == known.stated_account and fold(known.account or "") != fold(new.account or "")
+def _add(draft: Draft, rows: list[LoggedItem]) -> dict[str, str]:
+    """One account's rows. Returns the key of the entry that each is, by its own."""
+    earlier = {entry.key for entry in draft.rows_of([rows[0].origin])} - draft.spoken_of
+    repeats = _repeats(draft, rows)
+    if realigned := clocks.aligned(draft, rows, repeats):
+        rows, repeats = realigned, _repeats(draft, realigned)
+    origin, edited = rows[0].origin, edited_rows.EditedRows(draft, rows, repeats.keys)
+    known = [entry for entry in draft.in_account(origin) if entry.key not in edited.repeated]
+    new = list(counted(repeats.left(rows)))
+    if earlier:
+        repeats.same.update(edited_rows.read_again([e for e in counted(known) if e.key in earlier], new))
+    else:
+        repeats.same.update(edited.paired(known, new))
+    ages = newest_word.Ages(draft, rows, repeats.same)
+    said = [key for row in rows for key in _take(draft, row, repeats, ages)]
+    draft.spoken_of.update(said)
+    for total in repeats.split:
+        draft.drop(total.key)
+    if not earlier:
+        absent_rows.settle(draft, rows, edited.versions, ages)
+    draft.origins[origin.part], draft.said[origin.part] = origin, said
+    for entry in counted(draft.get(earlier - draft.spoken_of)):
+        if not draft.files_with({entry.key}):  # it was read wrongly
+            draft.drop(entry.key)
+    return {row.key: repeats.same.get(row.key, row).key for row in rows}
 
 
-def _usual_name(log: ImportLog, stated: str | None) -> str | None:
-    """The name that the user has given this account before, if there is just one."""
-    names = {o.account for o in log.origins if stated and o.stated_account == stated and o.account != stated}
-    names = {name for name in names if not narrows(name, stated)}
-    return names.pop() if len(names) == 1 else earlier_reading.account_as_logged(log, stated)
+def _repeats(draft: Draft, rows: list[LoggedItem]) -> Overlap:
+    origin, whole = rows[0].origin, {}
+    if origin.format in earlier_rows.PAIRED:
+        known = [e for e in draft.known() if e.origin.digest != origin.digest and e.origin.may_share_account(origin)]
+        whole = earlier_rows.repeated_rows(known, rows)
+    repeats = _repeated_rows(draft.in_account(origin), [row for row in rows if row.key not in whole])
+    repeats.summed.update({key: [trade] for key, trade in whole.items()})
+    return repeats
 
 
-def _by_account(statement: Statement) -> dict[str | None, list[Item]]:
-    parts: dict[str | None, list[Item]] = defaultdict(list)
+def _repeated_rows(known: list[LoggedItem], rows: list[LoggedItem]) -> Overlap:
+    """A cancellation finds its fill before one that was booked again can pass for it."""
+    if not known:
+        return Overlap({}, {}, [])
+    first = cancellations.paired(known, [row for row in rows if cancellations.is_unseen(row)])
+    taken = {entry.key for entry in first.values()}
+    unseen = [entry for entry in known if entry.void and cancellations.is_unseen(entry) and entry.key not in taken]
+    taken |= {entry.key for entry in unseen}
+    rows = [row for row in rows if not cancellations.is_unseen(row)]
+    repeats = overlap([entry for entry in known if entry.key not in taken] if taken else known, rows)
+    repeats.same.update(first | cancellations.paired(unseen, repeats.left(rows)))
+    return repeats
+
+
+def _take(draft: Draft, row: LoggedItem, repeats: Overlap, ages: newest_word.Ages) -> list[str]:
+    """The keys of what the row speaks of."""
+    if row.key in repeats.summed:
+        parts = repeats.summed[row.key]
+    elif twin := repeats.same.get(row.key):
+        parts = draft.get([twin.key])
+    else:
+        draft.put(row)
+        return [row.key]
+    for known in parts if row.void or row.key in repeats.same else ():
+        if (entry := newest_word.standing(draft, known, row, ages)) is not known:
+            draft.put(entry)
+    return [part.key for part in parts]
+
+
+def _by_account(statement: Statement) -> dict[str | None, list[Row]]:
+    parts: dict[str | None, list[Row]] = defaultdict(list)
     unnamed: list[Item] = [*statement.trades, *statement.executions, *statement.charges, *statement.transfers]
-    shares: list[tuple[str | None, Sequence[Item]]] = [(statement.account, unnamed)]
-    shares += statement.transfers_by_account.items()
-    for account, items in shares:
+    shares: list[tuple[str | None, Sequence[Item], Void | None]] = [(statement.account, unnamed, None)]
+    shares += [(account, items, None) for account, items in statement.transfers_by_account.items()]
+    for execution, fill_in_file in statement.cancellations:
+        shares.append((statement.account, [execution], "cancelled" if fill_in_file else "cancelled unseen"))
+    for account, items, void in shares:
         for item in items:
             if item.currency is None and statement.currency:
                 item = replace(item, currency=statement.currency)
             if isinstance(item, Transfer) or not item.account:
-                parts[account].append(item)
+                parts[account].append((item, void))
             else:
-                parts[item.account].append(replace(item, account=None))
+                parts[item.account].append((replace(item, account=None), void))
     return parts
 
 
-def _entries(items: list[Item], origin: Origin, salt: str) -> Iterator[LoggedItem]:
+def _entries(rows: list[Row], origin: Origin, salt: str) -> Iterator[LoggedItem]:
     prefix = digest(salt)
     seen: Counter[object] = Counter()
-    for number, item in enumerate(items):
+    for number, (item, void) in enumerate(rows):
         place = type(item), symbol_of(item), time_of(item)
-        yield LoggedItem(f"{prefix}.{number}", origin, item, seen[place])
+        yield LoggedItem(f"{prefix}.{number}", origin, item, seen[place], void)
         seen[place] += 1

@@ -7,16 +7,15 @@ rounds, surest first.
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from datetime import datetime, time
 from operator import itemgetter
-from pathlib import PurePosixPath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...model.account import Transfer
 from ...model.fill import ZERO
-from ...model.imported import LoggedItem, currencies_differ, symbol_of, time_of
-from ...model.statement import Charge, Execution
+from ...model.imported import LoggedItem, currencies_differ, id_of, name_of, symbol_of, time_of
+from ...model.statement import SHEET, Charge, Execution
 from ...model.trade import Trade
 from ...model.values import DAY
 
@@ -39,6 +38,14 @@ class Overlap(NamedTuple):
     def repeated(self) -> list[LoggedItem]:
         return [*self.same.values(), *(part for parts in self.summed.values() for part in parts)]
 
+    @property
+    def keys(self) -> set[str]:
+        """Of the known entries that are accounted for."""
+        return {entry.key for entry in (*self.repeated, *self.split)}
+
+    def left(self, new: Sequence[LoggedItem]) -> list[LoggedItem]:
+        return [entry for entry in new if entry.key not in self.same and entry.key not in self.summed]
+
 
 class _PairingRound(NamedTuple):
     key: Callable[[LoggedItem], Hashable | None]
@@ -50,69 +57,43 @@ class _PairingRound(NamedTuple):
 
 
 def overlap(known: Sequence[LoggedItem], new: Sequence[LoggedItem]) -> Overlap:
-    same: dict[str, LoggedItem] = {}
-    times = [_seconds(entry) for entry in new] if known else []
-    first, last = min(times, default=0) - FARTHEST, max(times, default=0) + FARTHEST
-    known = [entry for entry in known if isinstance(entry.item, Trade) or first <= _seconds(entry) <= last]
-
-    def edited(old: LoggedItem, entry: LoggedItem) -> bool:
-        """A row is taken for a correction only in another version of the same sheet."""
-        priced = isinstance(old.item, Trade) and old.item.entry_price is not None
-        return _not_told_apart(old, entry) and (old.origin.source in repeated or (priced and _same_name(old, entry)))
-
-    for round in (*_ROUNDS, *(_PairingRound(key, 0, edited, True) for key in (_entry_of_trade, _exit_of_trade))):
-        if known and new:
-            repeated = {entry.origin.source for entry in same.values()}
-            same |= _paired(known, new, round)
-            taken = {entry.key for entry in same.values()}
-            known, new = [e for e in known if e.key not in taken], [e for e in new if e.key not in same]
+    """A row also repeats an entry that once said the same, and has been corrected since."""
+    keys = {entry.key for entry in new} if known else set()
+    same = {entry.key: entry for entry in known if entry.key in keys}  # of an import that is made again
+    corrected = {entry.key: entry for entry in known if entry.overruled}
+    known = _near(known, new)
+    for round in _ROUNDS:
+        known, new = _unpaired(known, new, same)
+        same |= _paired(known, new, round) if known and new else {}
+    for age in range(max((len(entry.overruled) for entry in corrected.values()), default=0)):
+        earlier = [replace(e, item=e.overruled[age], overruled=()) for e in corrected.values() if e.overruled[age:]]
+        same |= overlap(*_unpaired(earlier, new, same)).same
+    known, new = _unpaired(known, new, same)
     summed = {total.key: parts for total, parts in _totals(new, known)}
     return Overlap(same, summed, [total for total, _ in _totals(known, new)])
 
 
-def combined(known: LoggedItem, new: LoggedItem) -> LoggedItem:
-    """The fuller account of one thing, with what only the other knows. Of equals, the newer."""
-    better, other = (new, known) if _quality(new) >= _quality(known) else (known, new)
-    item = better.item
-    if isinstance(item, Execution) and isinstance(other.item, Execution) and item != other.item:
-        fill = _completed(item.fill, other.item.fill)
-        item = replace(_completed(item, other.item), fill=fill)
-    elif isinstance(item, Trade) and isinstance(known.item, Trade):
-        item = replace(item, id=known.item.id or item.id)
-    elif isinstance(item, Transfer) and isinstance(known.item, Transfer):
-        item = replace(item, note=known.item.note or item.note)  # each statement may word it anew
-    rank = max(known.rank, new.rank) if known.origin.grain == new.origin.grain else better.rank
-    if (item, rank, better.origin.zone_assumed) == (known.item, known.rank, known.origin.zone_assumed):
-        return known
-    return LoggedItem(known.key, better.origin, item, rank)
+def _near(known: Sequence[LoggedItem], new: Sequence[LoggedItem]) -> list[LoggedItem]:
+    times = [_seconds(entry) for entry in new] if known else []
+    first, last = min(times, default=0) - FARTHEST, max(times, default=0) + FARTHEST
+    return [entry for entry in known if isinstance(entry.item, Trade) or first <= _seconds(entry) <= last]
+
+
+def _unpaired(
+    known: Sequence[LoggedItem], new: Sequence[LoggedItem], same: dict[str, LoggedItem]
+) -> tuple[list[LoggedItem], list[LoggedItem]]:
+    taken = {entry.key for entry in same.values()}
+    return [entry for entry in known if entry.key not in taken], [entry for entry in new if entry.key not in same]
 
 
 def grain(times: Sequence[datetime]) -> float:
     """The seconds to which a file rounds. A few times may fall on whole minutes by chance."""
-    finest = min(map(_roundness, times), default=1)
+    finest = min(map(roundness, times), default=1)
     return 1 if finest == 60 and len(set(times)) < 4 else finest
 
 
-def _roundness(moment: datetime) -> float:
+def roundness(moment: datetime) -> float:
     return 0 if moment.microsecond else 1 if moment.second else DAY if moment.time() == time.min else 60
-
-
-def _quality(entry: LoggedItem) -> tuple[object, ...]:
-    item, origin = entry.item, entry.origin
-    if isinstance(item, Trade):
-        return item.status == "closed", not origin.zone_assumed
-    return (
-        origin.grain < DAY,
-        not origin.zone_assumed,
-        _id(entry) is not None,
-        -_roundness(time_of(item)),
-        origin.format,
-    )
-
-
-def _completed(one: Any, other: Any) -> Any:
-    blanks = [f.name for f in fields(one) if getattr(one, f.name) is None]
-    return replace(one, **{name: getattr(other, name) for name in blanks})
 
 
 def _paired(known: Sequence[LoggedItem], new: Sequence[LoggedItem], round: _PairingRound) -> dict[str, LoggedItem]:
@@ -139,31 +120,26 @@ def _paired(known: Sequence[LoggedItem], new: Sequence[LoggedItem], round: _Pair
 
 def _may_pair(known: LoggedItem, new: LoggedItem, round: _PairingRound) -> bool:
     """One ticker in two currencies is two instruments."""
-    apart = currencies_differ(known.item, new.item) and not round.corrects and known.origin.digest != new.origin.digest
-    return not apart and known.origin.may_share_account(new.origin)
+    return round.corrects or not currencies_differ(known.item, new.item) or known.origin.digest == new.origin.digest
 
 
 def _seconds(entry: LoggedItem) -> float:
     return time_of(entry.item).timestamp()
 
 
-def _id(entry: LoggedItem) -> str | None:
-    return (entry.item.fill.id if isinstance(entry.item, Execution) else entry.item.id) or None
-
-
-def _content(entry: LoggedItem) -> Hashable:
+def content(entry: LoggedItem) -> Hashable:
     """All that makes it what it is, but for its id and time."""
     item = entry.item
     if isinstance(item, Execution):
         return item.symbol, item.removal or item.fill.side, item.fill.quantity, item.fill.price
     if isinstance(item, Charge | Transfer):
         return isinstance(item, Transfer) and item.kind, symbol_of(item), item.amount
-    held = item.closed - item.began if item.closed else None
+    held = item.closed.replace(tzinfo=None) - item.began.replace(tzinfo=None) if item.closed else None
     return item.symbol, item.direction, item.entry_price, item.exit_price, item.quantity, item.pnl, item.pnl_r, held
 
 
 def _by_id(entry: LoggedItem) -> Hashable | None:
-    return (id, _content(entry)) if (id := _id(entry)) else None
+    return (id, content(entry)) if (id := id_of(entry.item)) else None
 
 
 def _coins_moved(entry: LoggedItem) -> Hashable | None:
@@ -180,21 +156,20 @@ def _entry_of_trade(entry: LoggedItem) -> Hashable | None:
     return (item.symbol, item.direction, item.entry_price, item.quantity) if isinstance(item, Trade) else None
 
 
-def _exit_of_trade(entry: LoggedItem) -> Hashable | None:
-    item = entry.item
-    return (item.symbol, item.closed, item.exit_price) if isinstance(item, Trade) and item.exit_price else None
-
-
-def _not_told_apart(a: LoggedItem, b: LoggedItem) -> bool:
+def not_told_apart(a: LoggedItem, b: LoggedItem) -> bool:
     """Ids tell fills apart only within one format: a broker's file and its API may number them differently."""
-    return a.origin.format != b.origin.format or None in (_id(a), _id(b)) or _id(a) == _id(b)
+    return (
+        a.origin.format != b.origin.format or None in (id_of(a.item), id_of(b.item)) or id_of(a.item) == id_of(b.item)
+    )
 
 
 def _same_trade_id(a: LoggedItem, b: LoggedItem) -> bool:
     """Two sheets may both count from 1."""
     assert isinstance(a.item, Trade) and isinstance(b.item, Trade)
     priced = a.item.entry_price is not None and a.item.entry_price == b.item.entry_price
-    return _seconds(a) == _seconds(b) or (priced and (_same_name(a, b) or a.item.status != b.item.status))
+    return _seconds(a) == _seconds(b) or (
+        priced and (name_of(a.origin) == name_of(b.origin) or a.item.status != b.item.status)
+    )
 
 
 def _now_closed(a: LoggedItem, b: LoggedItem) -> bool:
@@ -202,38 +177,49 @@ def _now_closed(a: LoggedItem, b: LoggedItem) -> bool:
     return a.item.status != b.item.status and "hold" not in (a.item.status, b.item.status)
 
 
-def _same_name(a: LoggedItem, b: LoggedItem) -> bool:
-    one, other = (PurePosixPath(e.origin.source).stem.removesuffix(f"-{e.origin.digest[:8]}") for e in (a, b))
-    return one == other
-
-
 def _rounded(a: LoggedItem, b: LoggedItem) -> bool:
     """One of them gives the other's time to the second, the minute or the day."""
-    alike = (a.origin.format, a.origin.grain, not _id(a)) == (b.origin.format, b.origin.grain, not _id(b))
-    if alike or not _not_told_apart(a, b):
+    alike = (a.origin.format, a.origin.grain, not id_of(a.item)) == (b.origin.format, b.origin.grain, not id_of(b.item))
+    if alike or not not_told_apart(a, b):
         return False
-    coarse, fine = sorted((a, b), key=lambda entry: -_roundness(time_of(entry.item)))
+    coarse, fine = sorted((a, b), key=lambda entry: -roundness(time_of(entry.item)))
     rough, exact = time_of(coarse.item), time_of(fine.item)
-    if coarse.origin.grain == DAY or (isinstance(coarse.item, Transfer) and _roundness(rough) == DAY):
+    if coarse.origin.grain == DAY or (isinstance(coarse.item, Transfer) and roundness(rough) == DAY):
         return rough.date() in (exact.date(), exact.astimezone(rough.tzinfo).date())
-    return abs(_seconds(a) - _seconds(b)) < min(_roundness(rough), 60)
+    return abs(_seconds(a) - _seconds(b)) < min(roundness(rough), 60)
 
 
 def _price_worked_out(a: LoggedItem, b: LoggedItem) -> bool:
     """An exchange's ledger has no price, and its rounded amounts give one that is a little off."""
     assert isinstance(a.item, Execution) and isinstance(b.item, Execution)
     one, other = a.item.fill.price, b.item.fill.price
-    return _not_told_apart(a, b) and abs(one - other) <= one / 100
+    return not_told_apart(a, b) and abs(one - other) <= one / 100
 
 
 def _other_zone(a: LoggedItem, b: LoggedItem) -> bool:
-    """A file that names no zone was read on the wrong clock."""
-    if not (a.origin.zone_assumed or b.origin.zone_assumed) or not _not_told_apart(a, b):
+    """One of the files was read on the wrong clock."""
+    if not not_told_apart(a, b):
         return False
-    if (a.origin.format, not _id(a)) == (b.origin.format, not _id(b)):
-        return time_of(a.item).replace(tzinfo=None) == time_of(b.item).replace(tzinfo=None)
+    if _same_time_of_day(a, b):
+        return True
+    grain = max(a.origin.grain, b.origin.grain, 1)
+    assumed = a.origin.zone_assumed or b.origin.zone_assumed
+    if (a.origin.format, not id_of(a.item)) == (b.origin.format, not id_of(b.item)) or not (assumed or grain == 1):
+        return False
     apart = abs(_seconds(a) - _seconds(b))
-    return abs(apart - 1800 * round(apart / 1800)) < min(max(a.origin.grain, b.origin.grain, 1), 60)
+    return apart <= 14 * 3600 and abs(apart - 1800 * round(apart / 1800)) < min(grain, 60)
+
+
+def _brokers_id(entry: LoggedItem) -> Hashable | None:
+    """A sheet's may be an order's, or count from 1."""
+    item, format = entry.item, entry.origin.format
+    if not isinstance(item, Execution) or not item.fill.id or format == SHEET:
+        return None
+    return format, item.fill.id, item.symbol
+
+
+def _same_time_of_day(a: LoggedItem, b: LoggedItem) -> bool:
+    return _seconds(a) == _seconds(b) or time_of(a.item).replace(tzinfo=None) == time_of(b.item).replace(tzinfo=None)
 
 
 _ROUNDS = (
@@ -241,11 +227,12 @@ _ROUNDS = (
         _by_id, ZONES_APART, lambda a, b: _seconds(a) == _seconds(b) or min(a.origin.grain, b.origin.grain) < DAY, True
     ),
     _PairingRound(_trade_id, 366 * DAY, _same_trade_id),
-    _PairingRound(_content, 0, _not_told_apart),
-    _PairingRound(_content, FARTHEST, _rounded),
-    _PairingRound(_content, 14 * 3600, _other_zone),
+    _PairingRound(content, 0, not_told_apart),
+    _PairingRound(content, FARTHEST, _rounded),
+    _PairingRound(content, ZONES_APART, _other_zone),
+    _PairingRound(_brokers_id, ZONES_APART, _same_time_of_day, True),
     _PairingRound(_coins_moved, 1, _price_worked_out),
-    _PairingRound(_entry_of_trade, 0, lambda a, b: _now_closed(a, b) and _not_told_apart(a, b)),
+    _PairingRound(_entry_of_trade, 0, lambda a, b: _now_closed(a, b) and not_told_apart(a, b)),
 )
 
 
@@ -270,11 +257,9 @@ def _totals(totals: Sequence[LoggedItem], parts: Sequence[LoggedItem]) -> Iterat
                 break
             quantity, value = quantity + execution.fill.quantity, value + execution.fill.quantity * execution.fill.price
             if quantity >= whole.quantity:
-                if (
-                    end > first + 1
-                    and quantity == whole.quantity
-                    and abs(value / quantity - whole.price) <= abs(whole.price) / 10_000
-                ):
+                at_its_second = total.origin.grain <= 1 and _seconds(group[first][0]) == at
+                at_its_price = abs(value / quantity - whole.price) <= abs(whole.price) / 10_000
+                if end > first + 1 and quantity == whole.quantity and (at_its_price or at_its_second):
                     yield total, [entry for entry, _ in group[first:end]]
                     del group[first:end]
                 break
@@ -282,4 +267,4 @@ def _totals(totals: Sequence[LoggedItem], parts: Sequence[LoggedItem]) -> Iterat
 
 def _may_be_part(part: LoggedItem, total: LoggedItem) -> bool:
     other_format = part.origin.format != total.origin.format
-    return other_format and part.origin.may_share_account(total.origin) and not currencies_differ(part.item, total.item)
+    return other_format and not currencies_differ(part.item, total.item)

@@ -49,10 +49,12 @@ def spelled_as_logged(known: Sequence[LoggedItem], new: list[LoggedItem]) -> lis
 
 def account_as_logged(log: ImportLog, stated: str | None) -> str | None:
     """Tradovate's accounts were logged without their names. The first that a file names goes on with that history."""
-    unnamed = {o.account for o in log.origins if o.is_outdated and narrows(stated, o.stated_account)}
+    unnamed = {o.account for o in log.origins.values() if o.is_outdated and narrows(stated, o.stated_account)}
     if len(unnamed) != 1:
         return stated
-    named = {o.stated_account for o in log.origins if o.account in unnamed and o.stated_account not in ANY_ACCOUNT}
+    named = {
+        o.stated_account for o in log.origins.values() if o.account in unnamed and o.stated_account not in ANY_ACCOUNT
+    }
     return unnamed.pop() if named <= {stated} else stated
 
 
@@ -70,7 +72,7 @@ def restated(known: Sequence[LoggedItem], new: Sequence[LoggedItem], *, afresh: 
 
 
 def was_read_earlier(log: ImportLog, digest: str) -> bool:
-    return next((origin.is_outdated for origin in log.origins if origin.digest == digest), False)
+    return next((origin.is_outdated for origin in log.origins.values() if origin.digest == digest), False)
 
 
 def repeats_earlier_files(log: ImportLog, added: ImportLog, keys: Iterable[str]) -> bool:

@@ -14,23 +14,20 @@ from ...model.trade import Trade
 PAIRED = ("ninjatrader-trades", "sierra-chart-trades", "topstepx-trades")
 
 
-def repeated_rows(known: Sequence[LoggedItem], new: Sequence[LoggedItem]) -> tuple[list[LoggedItem], list[LoggedItem]]:
-    """The logged rows whose entry and exit are both among the new fills, and what is new without those fills."""
-    if not new or new[0].origin.format not in PAIRED:
-        return [], list(new)
+def repeated_rows(known: Sequence[LoggedItem], new: Sequence[LoggedItem]) -> dict[str, LoggedItem]:
+    """By the key of a new fill, the logged row that has it, where that row's entry and exit are both among them."""
     fills: dict[Hashable, list[str]] = defaultdict(list)
     for entry in new:
         if isinstance(item := entry.item, Execution):
             fill = item.fill
             fills[_leg(item.symbol, item.effect, fill.side, fill.time, fill.price, fill.quantity)].append(entry.key)
-    rows, taken = [], set()
+    rows = {}
     for entry in known:
         if entry.origin.is_outdated and entry.origin.format == SHEET and isinstance(entry.item, Trade):
             legs = [fills[leg] for leg in _legs(entry.item)]
             if legs and all(legs):
-                rows.append(entry)
-                taken |= {keys.pop() for keys in legs}
-    return rows, [entry for entry in new if entry.key not in taken]
+                rows |= {keys.pop(): entry for keys in legs}
+    return rows
 
 
 def _legs(trade: Trade) -> list[Hashable]:

@@ -3,16 +3,25 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from operator import itemgetter
 
 from ...model.instruments.instrument import instrument
+from ...model.instruments.ticks import tick
+from ...model.names import fold
 from ...model.row import Row
 from ...model.trade import Trade
 from ...model.values import DAY
-from . import merge_with_page
 from .build_trades import BuiltTrade
 
 NEAREST = 200
+SPOKEN_MOVE = 1 / 3
+"""Of the trade's move, or else of its risk: how far a remembered price may be out."""
+SPOKEN_TICKS, WRITTEN_TICKS = 4.5, 1.5
+"""What is close in any trade, for a price that was told and for one from another file."""
+TICKS_WITHOUT_MOVE = 40
+"""For an entry with no exit and no stop to measure by. In a cheap share or option that would be a whole move."""
+SPOKEN_SIZE, SPOKEN_RESULT, WRITTEN = 0.1, 0.005, 0.0001
 Timeline = list[tuple[float, Row]]
 
 
@@ -27,7 +36,7 @@ def twins(fresh: list[BuiltTrade], recorded: Iterable[Row]) -> dict[str, str]:
     pairs = []
     for new in fresh if timelines else ():
         for row in _around(timelines[instrument(new.trade.symbol).family], new.trade):
-            if (gap := merge_with_page.distance(row, new.trade)) is not None:
+            if (gap := distance(row, new.trade)) is not None:
                 pairs.append((gap, new.trade.began.timestamp(), new.anchor, row.id))
     found: dict[str, str] = {}
     used = set()
@@ -36,6 +45,63 @@ def twins(fresh: list[BuiltTrade], recorded: Iterable[Row]) -> dict[str, str]:
             found[anchor] = id
             used.add(id)
     return found
+
+
+def distance(page: Row, trade: Trade) -> float | None:
+    """How far a trade on a page is from being this one. None: it is another."""
+    accounts = {fold(name) for name in (page.account, trade.account) if name}
+    if page.status == "hold" or page.direction != trade.direction or len(accounts) > 1:
+        return None
+    if (gaps := _gaps_in_figures(page, trade)) is None:
+        return None
+    gaps.append(_days_apart(page, trade))
+    return sum(gaps) if max(gaps) < 1 else None
+
+
+def _gaps_in_figures(page: Row, trade: Trade) -> list[float] | None:
+    """Each as a share of what memory may be out by. A trader may tell the first entry and the last exit of many.
+    None: they have no price and no result to compare."""
+    written = page.imported and trade.source is not None
+    slack = _price_slack(page, trade, written=written)
+    first = trade.fills[0] if trade.fills and trade.opened else None
+    last = trade.fills[-1] if trade.fills and trade.closed else None
+    prices = [
+        _gap(page.entry_price, [trade.entry_price, first.price if first else None], slack),
+        _gap(page.exit_price, [trade.exit_price, last.price if last else None], slack),
+    ]
+    if prices == [None, None]:
+        prices = [_gap(page.pnl, [trade.pnl], abs(page.pnl or 0) * (WRITTEN if written else SPOKEN_RESULT))]
+    sizes = [trade.quantity, first.quantity if first else None]
+    size = _gap(page.quantity, sizes, (page.quantity or 0) * (WRITTEN if written else SPOKEN_SIZE))
+    return None if prices == [None] else [gap for gap in (*prices, size) if gap is not None]
+
+
+def _price_slack(page: Row, trade: Trade, *, written: bool) -> float:
+    price = page.entry_price or page.exit_price or 0
+    step = tick(trade.instrument, price)
+    if written:
+        return WRITTEN_TICKS * step
+    moves = _apart((page.entry_price, page.exit_price), (trade.entry_price, trade.exit_price))
+    risks = _apart((page.entry_price, page.stop_price), (trade.entry_price, trade.stop_price))
+    if measures := moves or risks:
+        return max(SPOKEN_MOVE * min(measures), SPOKEN_TICKS * step)
+    cheap = abs(price) < 100 * TICKS_WITHOUT_MOVE * step
+    return (SPOKEN_TICKS if cheap else TICKS_WITHOUT_MOVE) * step
+
+
+def _apart(*pairs: tuple[Decimal | float | None, Decimal | float | None]) -> list[float]:
+    return [abs(float(one) - float(other)) for one, other in pairs if one is not None and other is not None]
+
+
+def _days_apart(page: Row, trade: Trade) -> float:
+    pairs = (page.opened, trade.opened), (page.closed, trade.closed)
+    apart = [abs(known - moment.timestamp()) for known, moment in pairs if known is not None and moment]
+    return float(min(apart, default=abs(page.began - trade.began.timestamp())) / DAY)
+
+
+def _gap(said: float | None, values: list[Decimal | None], slack: float) -> float | None:
+    gaps = _apart(*((said, value) for value in values))
+    return min(gaps) / (slack or 1e-12) if gaps else None
 
 
 def _timelines(recorded: Iterable[Row], families: set[str]) -> dict[str, Timeline]:

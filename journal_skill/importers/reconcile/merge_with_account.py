@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from ...model.account import ACCOUNT_COST, Account, Transfer
 from ...model.imported import ImportLog, LoggedItem, Origin
+from ...model.names import fold
 from ...model.rates import Rate
 from ...model.statement import Charge, Item, Statement
 
@@ -24,9 +25,9 @@ def as_transfer(item: Item) -> Transfer | None:
     return None
 
 
-def rates_by_account(statement: Statement, added: ImportLog, digest: str) -> dict[str | None, list[Rate]]:
+def rates_by_account(statement: Statement, origins: Iterable[Origin]) -> dict[str | None, list[Rate]]:
     """Under the names that the file's accounts have in the journal."""
-    names = {origin.stated_account: origin.account for origin in added.origins if origin.digest == digest}
+    names = {origin.stated_account: origin.account for origin in origins}
     found: dict[str | None, list[Rate]] = defaultdict(list)
     for stated, rates in statement.rates.items():
         if (stated or statement.account) in names:
@@ -39,14 +40,17 @@ def accounts_added_to(added: ImportLog) -> set[str | None]:
     return {e.origin.account for e in added.entries.values() if e.origin.account or as_transfer(e.item)}
 
 
-def accounts_left(log: ImportLog, added: ImportLog) -> set[str | None]:
-    """Those that have been given another name."""
-    return {entry.origin.account for entry in _moved(log, added)}
+def accounts_changed(log: ImportLog, added: ImportLog) -> set[str | None]:
+    """Those that gain or lose a file or a row."""
+    origins = [log.entries[key].origin for key in (added.dropped | added.entries.keys()) & log.entries.keys()]
+    return {
+        origin.account for origin in (*origins, *added.origins.values(), *map(log.origins.__getitem__, added.retired))
+    }
 
 
 def merged(page: Account, name: str | None, log: ImportLog, added: ImportLog, rates: Iterable[Rate]) -> Account:
     """What people corrected or deleted on the page stays so."""
-    before, after = (_opening(origins, name) for origins in (log.origins, [*log.origins, *added.origins]))
+    before, after = (_opening(origins.values(), name) for origins in (log.origins, log.origins_after(added)))
     quoted = {(rate.day, rate.currency, rate.to) for rate in page.rates}
     unquoted = {key: rate for rate in rates if (key := (rate.day, rate.currency, rate.to)) not in quoted}
     return replace(
@@ -57,36 +61,19 @@ def merged(page: Account, name: str | None, log: ImportLog, added: ImportLog, ra
     )
 
 
-def left_behind(page: Account, name: str | None, log: ImportLog, added: ImportLog) -> Account:
-    """An account that has been given a name leaves nothing that would count twice on its old page."""
-    moved = {as_transfer(entry.item) for entry in _moved(log, added)}
-    start = None if page.starting_equity == _opening(log.origins, name) else page.starting_equity
-    return replace(page, starting_equity=start, transfers=tuple(t for t in page.transfers if t not in moved))
-
-
-def _moved(log: ImportLog, added: ImportLog) -> list[LoggedItem]:
-    earlier = ((log.entries.get(key), entry) for key, entry in added.entries.items())
-    return [old for old, entry in earlier if old and old.origin.account != entry.origin.account]
-
-
 def _transfers(on_page: Sequence[Transfer], name: str | None, log: ImportLog, added: ImportLog) -> tuple[Transfer, ...]:
-    rows = Counter(on_page)
+    rows, account = Counter(on_page), fold(name or "")
 
-    def taken_off(old: LoggedItem) -> bool:
-        transfer = as_transfer(old.item)
-        if transfer is None or not rows[transfer]:
-            return False
-        rows[transfer] -= 1
-        return True
+    def row_of(entry: LoggedItem | None) -> Transfer | None:
+        return as_transfer(entry.item) if entry and not entry.void and entry.origin.folded_account == account else None
 
-    for key in added.dropped & log.entries.keys():
-        taken_off(log.entries[key])
     arriving = []
-    for key, entry in added.entries.items():
-        if entry.origin.account == name and (new := as_transfer(entry.item)):
-            old = log.entries.get(key)
-            if old is None or taken_off(old) or old.origin.account != name or as_transfer(old.item) is None:
-                arriving.append(new)
+    for key in (*added.dropped, *added.entries):
+        old, new = row_of(log.entries.get(key)), row_of(added.entries.get(key))
+        if old and not rows[old]:
+            continue  # it has been corrected or deleted on the page
+        rows.subtract([old] if old else [])
+        arriving += [new] if new else []
     if not arriving and rows.total() == len(on_page):
         return tuple(on_page)
     return _joined(list(rows.elements()), arriving, {as_transfer(entry.item) for entry in log.entries.values()})
@@ -117,5 +104,6 @@ def _is_same_payment(told: Transfer, new: Transfer) -> bool:
 
 def _opening(origins: Iterable[Origin], name: str | None) -> Decimal | None:
     """Only the account's earliest file can say what it started with."""
-    starts = [(o.start, o.opening_balance is None, o.opening_balance) for o in origins if o.account == name and o.start]
+    own = (origin for origin in origins if origin.folded_account == fold(name or ""))
+    starts = [(o.start, o.opening_balance is None, o.opening_balance) for o in own if o.start]
     return min(starts, key=lambda start: start[:2])[2] if starts else None

@@ -1,63 +1,26 @@
 """A broker's account of a trade, brought together with the page that people may have worked on."""
 
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 
 from ...model.errors import JournalError
 from ...model.fill import Fill
-from ...model.names import fold
-from ...model.row import Row
 from ...model.trade import FIELDS, Trade, with_fills
 from ...model.trade_edits.apply import annotated, restated
 from ...model.trade_edits.edits import EXECUTED, Annotate, Restate
-from ...model.values import DAY
 
 SAID = ("entry_price", "exit_price", "quantity", "fees", "pnl")
 KEPT = ("id", "ticker", "extra", "fills", "pnl_r", "tags", "source")
 MERGED = [name for name in FIELDS if name not in KEPT]
-SPOKEN_PRICE, WRITTEN_PRICE = 0.005, 0.0001
-SPOKEN_SIZE = 0.1
-
-
-def distance(page: Row, trade: Trade) -> float | None:
-    """How far a trade on a page is from being this one. None: it is another."""
-    accounts = {fold(name) for name in (page.account, trade.account) if name}
-    if page.status == "hold" or page.direction != trade.direction or len(accounts) > 1:
-        return None
-    if (gaps := _gaps_in_figures(page, trade)) is None:
-        return None
-    gaps.append(_days_apart(page, trade))
-    return sum(gaps) if max(gaps) < 1 else None
-
-
-def _gaps_in_figures(page: Row, trade: Trade) -> list[float] | None:
-    """Each as a share of what memory may be out by. A trader may tell the first entry and the last exit of many.
-    None: they have no price and no result to compare."""
-    written = page.imported and trade.source is not None
-    slack, size_slack = (WRITTEN_PRICE, WRITTEN_PRICE) if written else (SPOKEN_PRICE, SPOKEN_SIZE)
-    first = trade.fills[0] if trade.fills and trade.opened else None
-    last = trade.fills[-1] if trade.fills and trade.closed else None
-    prices = [
-        _gap(page.entry_price, [trade.entry_price, first.price if first else None], slack),
-        _gap(page.exit_price, [trade.exit_price, last.price if last else None], slack),
-    ]
-    if prices == [None, None]:
-        prices = [_gap(page.pnl, [trade.pnl], slack)]
-    size = _gap(page.quantity, [trade.quantity, first.quantity if first else None], size_slack)
-    return None if prices == [None] else [gap for gap in (*prices, size) if gap is not None]
-
-
-def _days_apart(page: Row, trade: Trade) -> float:
-    pairs = (page.opened, trade.opened), (page.closed, trade.closed)
-    apart = [abs(known - moment.timestamp()) for known, moment in pairs if known is not None and moment]
-    return float(min(apart, default=abs(page.began - trade.began.timestamp())) / DAY)
-
-
-def _gap(said: float | None, values: list[Decimal | None], slack: float) -> float | None:
-    known = [float(value) for value in values if value is not None]
-    if said is None or not known:
-        return None
-    return min(abs(said - value) / (slack * abs(value) or 1e-12) for value in known)
+SAME_FILL: tuple[Callable[[Fill], object], ...] = (
+    lambda fill: fill,
+    lambda fill: fill.id,
+    lambda fill: (fill.side, fill.quantity, fill.price),
+    lambda fill: (fill.side, fill.time),
+)
+"""How a fill is known again after a file has corrected it, surest first."""
 
 
 def joined(page: Trade, new: Trade, *, from_broker: bool) -> Trade:
@@ -66,6 +29,32 @@ def joined(page: Trade, new: Trade, *, from_broker: bool) -> Trade:
     base = page.only(*EXECUTED).as_trade("", page.status, new.symbol)
     new = restated(new, Restate(page, _standing(page, new, from_broker)))
     return _with_recorded(page, revised(base, new, page))
+
+
+def figures_of(page: Trade) -> Trade:
+    """What an import may replace."""
+    return page.only(*EXECUTED, "pnl_r", "account", "source").as_trade(page.id, page.status, page.symbol)
+
+
+def with_figures(page: Trade, told: Trade) -> Trade:
+    """The page with the figures that it had before an import replaced them."""
+    trade = restated(page, Restate(told, EXECUTED))
+    trade = replace(trade, pnl_r=trade.priced_r if told.pnl_r is None and trade.status == "closed" else told.pnl_r)
+    return annotated(trade, Annotate(properties={"recorded_as": None}))
+
+
+def without_import(base: Trade, told: Trade, page: Trade) -> Trade:
+    """The page of a trade that was also recorded some other way, once its import, `base`, has gone. Figures that
+    someone has added or corrected since then stay."""
+    trade = with_figures(page, told) if page.fills == base.fills and page.status == base.status else page
+    account = told.account if page.account == base.account else page.account
+    return replace(trade, account=account, source=told.source if page.imported else page.source)
+
+
+def is_corrected(base: Trade, new: Trade) -> bool:
+    """Whether it differs in more than having gone on."""
+    prices = base.status == new.status and (base.entry_price, base.exit_price) != (new.entry_price, new.exit_price)
+    return prices or (base.symbol, base.account, base.began) != (new.symbol, new.account, new.began)
 
 
 def revised(base: Trade, new: Trade, page: Trade) -> Trade:
@@ -78,6 +67,8 @@ def revised(base: Trade, new: Trade, page: Trade) -> Trade:
         new = _refilled(new, _corrected_fills(base, new, page), multiplier)
         base = _refilled(base, page.fills, page.multiplier)
     trade = annotated(restated(page, _untouched_fields(base, new, page)), _untouched_notes(base, new, page))
+    if not trade.fills and page.pnl != base.pnl and page.pnl == page.priced_pnl:
+        trade = replace(trade, pnl=trade.priced_pnl)  # the page and the file may each have corrected a figure
     if page.pnl_r not in (None, base.pnl_r, page.priced_r):
         return trade
     stated = new.pnl_r if new.pnl_r != new.priced_r else None
@@ -95,7 +86,12 @@ def _standing(page: Trade, new: Trade, from_broker: bool) -> frozenset[str]:
 def _after_told_fills(base: Trade, new: Trade, page: Trade) -> Trade:
     """The trader has told of fills that the last import did not have. They stand until a file catches up."""
     if new.status != "closed" and not len(new.fills) >= len(page.fills) > len(base.fills):
-        return page
+        names = _untouched_fields(base, new, page).names - EXECUTED
+        trade = restated(page, Restate(new, names))
+        if not 0 < len(new.fills) <= len(base.fills) < len(page.fills):
+            return trade
+        fills = (*_corrected_fills(base, new, page), *page.fills[len(base.fills) :])
+        return _refilled(trade, tuple(sorted(fills, key=lambda fill: fill.time)), page.multiplier)
     new = _refilled(new, _corrected_fills(base, new, page), new.multiplier or page.multiplier)
     return joined(page, new, from_broker=True)
 
@@ -106,6 +102,8 @@ def _untouched_fields(base: Trade, new: Trade, page: Trade) -> Restate:
         names.add("source")
     if new.fills:
         names.add("fills")
+    elif page.fills and not base.fills:
+        names -= EXECUTED  # a sheet's row does not outrank the broker's fills
     return Restate(new, frozenset(names))
 
 
@@ -118,11 +116,26 @@ def _untouched_notes(base: Trade, new: Trade, page: Trade) -> Annotate:
 
 
 def _corrected_fills(base: Trade, new: Trade, page: Trade) -> tuple[Fill, ...]:
-    """The new fills, with the corrections that the page has made to earlier ones."""
-    corrections = {was: now for was, now in zip(base.fills, page.fills, strict=False) if was.side == now.side}
+    """The new fills, with each figure that the page has corrected in an earlier one."""
     if len(page.fills) < len(base.fills):
         return new.fills
-    return tuple(corrections.get(fill, fill) for fill in new.fills)
+    fills, waiting = list(new.fills), dict(enumerate(zip(base.fills, page.fills, strict=False)))
+    free = dict(enumerate(new.fills)) if any(was != now for was, now in waiting.values()) else {}
+    for sign in SAME_FILL:
+        places: dict[object, list[int]] = defaultdict(list)
+        for at, fill in free.items():
+            places[sign(fill)].append(at)
+        for number, (was, now) in list(waiting.items()):
+            if sign(was) and (found := places[sign(was)]):
+                del waiting[number]
+                fills[found[0]] = _with_corrections(free.pop(found[0]), was, now)
+                del found[0]
+    return tuple(fills)
+
+
+def _with_corrections(fill: Fill, was: Fill, now: Fill) -> Fill:
+    changed = {name: getattr(now, name) for name in Fill.__slots__ if getattr(was, name) != getattr(now, name)}
+    return replace(fill, **changed) if was.side == now.side else fill
 
 
 def _refilled(trade: Trade, fills: tuple[Fill, ...], multiplier: Decimal | None) -> Trade:

@@ -1,10 +1,12 @@
 """Which trades need a new page, which change the one they have, and which have become part of another."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
 from ...model.trade import Trade
+from . import same_trade
 from .build_trades import FILLS, BuiltTrade, Rebuilt
 
 
@@ -17,16 +19,21 @@ class PagePlan(NamedTuple):
     unchanged: int
     deleted: set[str]
     """The anchors of trades whose pages someone has deleted. They stay so."""
-    imported: dict[str, str]
-    """By the id of each page that an import has made, its kind."""
+    imported: dict[str, set[str]]
+    """By the id of each page that an import has made, the kinds of import that are on it."""
+    shared: dict[str, BuiltTrade | None]
+    """By the id of an ended trade's page, a trade of another kind that is on it still. None: one that is settled."""
 
 
-def plan_pages(change: Rebuilt, pages: dict[str, str], existing: set[str], keys: set[str]) -> PagePlan:
+def plan_pages(
+    change: Rebuilt, pages: dict[str, str], existing: set[str], keys: set[str], worked_on: Callable[[BuiltTrade], bool]
+) -> PagePlan:
     """`pages` gives the page ids by anchor, `existing` are the ids in the journal, and `keys` are the entries that
     the file speaks of."""
     before, deleted = _with_pages(change.before.trades, pages, existing)
     after = [new for new in change.after.trades if new.has_result]
     bases = _bases(before, after)
+    _keep_notes_on_trades(bases, before, after, worked_on)
     fresh, revised, unchanged = [], [], 0
     for new in after:
         old, spoken_of = bases.get(new.anchor), not keys.isdisjoint(new.keys)
@@ -36,9 +43,14 @@ def plan_pages(change: Rebuilt, pages: dict[str, str], existing: set[str], keys:
             unchanged += spoken_of
         else:
             revised.append((old, new))
-    imported = {pages[anchor]: FILLS for anchor in change.settled if anchor in pages}
-    imported |= {pages[old.anchor]: old.kind for old in before}
-    return PagePlan(fresh, revised, _ended(before, after, bases), unchanged, deleted, imported)
+    ended = _ended(before, after, bases)
+    staying: dict[str, BuiltTrade | None] = {pages[anchor]: None for anchor in change.settled if anchor in pages}
+    imported = defaultdict(set, {id: {FILLS} for id in staying})
+    for old in before:
+        imported[pages[old.anchor]].add(old.kind)
+    staying |= {pages[bases[new.anchor].anchor]: new for new in after if ended and new.anchor in bases}
+    shared = {id: staying[id] for old, _ in ended if (id := pages[old.anchor]) in staying}
+    return PagePlan(fresh, revised, ended, unchanged, deleted, imported, shared)
 
 
 def _with_pages(
@@ -68,13 +80,35 @@ def _bases(before: list[BuiltTrade], after: list[BuiltTrade]) -> dict[str, Built
     return bases
 
 
+def _keep_notes_on_trades(
+    bases: dict[str, BuiltTrade],
+    before: list[BuiltTrade],
+    after: list[BuiltTrade],
+    worked_on: Callable[[BuiltTrade], bool],
+) -> None:
+    """A trade that has lost all its entries may be there still, from others: booked again, or imported twice.
+    It then has the page that people worked on."""
+    lost = {old.anchor: old for old, successor in _ended(before, after, bases) if not successor}
+    if not lost:
+        return
+    noted = {anchor: old.trade for anchor, old in lost.items() if worked_on(old)}
+    for candidates in ([new for new in after if new.anchor not in bases], after):
+        trades = {new.anchor: new for new in candidates}
+        for anchor, was in same_trade.pairs(noted, {a: new.trade for a, new in trades.items()}).items():
+            base, old = bases.get(anchor), lost[was]
+            double = base and (base.kind, base.trade.account) == (old.kind, old.trade.account) and not worked_on(base)
+            if base is None or (double and base.origin.digest != old.origin.digest):
+                bases[anchor] = old
+                del noted[was]
+
+
 def _ended(
     before: list[BuiltTrade], after: list[BuiltTrade], bases: dict[str, BuiltTrade]
 ) -> list[tuple[BuiltTrade, str]]:
     continued = {old.anchor for old in bases.values()}
     ended = [old for old in before if old.anchor not in continued]
     holders = {key: new.anchor for new in after for key in new.keys} if ended else {}
-    return [(old, holders.get(old.keys[0], "")) for old in ended]
+    return [(old, next((holders[key] for key in old.keys if key in holders), "")) for old in ended]
 
 
 def _same(old: Trade, new: Trade) -> bool:

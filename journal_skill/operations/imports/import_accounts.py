@@ -1,12 +1,14 @@
 """Bringing account pages in line with what is now known from files and brokers."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ...importers.reconcile import merge_with_account
 from ...model.account import Account
 from ...model.imported import ImportLog
-from ...model.statement import Statement
+from ...model.names import fold
+from ...model.rates import Rate
 from ...store.pages import account_page
 from ...store.pages.page import set_properties
 from ..context import Context
@@ -14,22 +16,39 @@ from ..context import Context
 
 @dataclass
 class AccountChanges:
-    pages: dict[str, str] = field(default_factory=dict)
+    pages: dict[str, str | None] = field(default_factory=dict)
     transfers: int = 0
     """How many rows are new or have changed."""
     rates: int = 0
 
 
-def reconcile(ctx: Context, statement: Statement, digest: str, log: ImportLog, added: ImportLog) -> AccountChanges:
-    changes, rates = AccountChanges(), merge_with_account.rates_by_account(statement, added, digest)
-    for name in merge_with_account.accounts_added_to(added) | rates.keys():
+def reconcile(
+    ctx: Context,
+    log: ImportLog,
+    added: ImportLog,
+    rates: Mapping[str | None, Sequence[Rate]] | None = None,
+    currency: str | None = None,
+) -> AccountChanges:
+    """`rates` and `currency` are those of the statement that is being imported."""
+    changes, rates = AccountChanges(), rates or {}
+    filled = merge_with_account.accounts_added_to(added) | rates.keys()
+    remaining = {origin.folded_account for origin in log.origins_after(added).values()}
+    names = {fold(name or ""): name for name in (*merge_with_account.accounts_changed(log, added), *filled)}
+    for folded, name in names.items():
         stored = account_page.load(ctx.store, name)
+        if stored.text is None and name not in filled:
+            continue
         account = merge_with_account.merged(stored.account, name, log, added, rates.get(name, ()))
-        _write(ctx, stored, replace(account, currency=account.currency or statement.currency), changes)
-    for name in merge_with_account.accounts_left(log, added):
-        stored = account_page.load(ctx.store, name)
-        _write(ctx, stored, merge_with_account.left_behind(stored.account, name, log, added), changes)
+        if folded not in remaining and _holds_only_imports(ctx, stored, account):
+            changes.pages[stored.path] = None
+        else:
+            _write(ctx, stored, replace(account, currency=account.currency or currency), changes)
     return changes
+
+
+def _holds_only_imports(ctx: Context, stored: account_page.StoredAccount, left: Account) -> bool:
+    as_made = stored.text == account_page.write(None, stored.path, stored.account, ctx.zone)
+    return as_made and not left.transfers and not left.rates and left.starting_equity is None
 
 
 def _write(ctx: Context, stored: account_page.StoredAccount, account: Account, changes: AccountChanges) -> None:

@@ -12,8 +12,8 @@ TELLTALES = {"hyperliquid": b"closedPnl", "kraken": b"ordertxid", "tradervue": b
 def refuse_overlap(ctx: Context, log: ImportLog, file: Origin) -> None:
     """A later export's fills would not be known among those trades, and would count twice."""
     heading = TELLTALES.get(file.format.partition("-")[0])
-    read_since = {origin.digest for origin in log.origins if not origin.is_outdated}
-    sheets = {o.digest: o.source for o in log.origins if o.format == SHEET and o.digest not in read_since}
+    read_since = {origin.digest for origin in log.origins.values() if not origin.is_outdated}
+    sheets = {o.digest: o.source for o in log.origins.values() if o.format == SHEET and o.digest not in read_since}
     if heading is None or file.digest in sheets:
         return
     if alike := [path for path in sheets.values() if heading in (ctx.store.read(ctx.store.inside(path)) or b"")[:300]]:

@@ -4,12 +4,21 @@ from collections.abc import Iterator, Sequence
 from datetime import tzinfo
 
 from ...importers.reconcile.build_trades import BuiltTrade
-from ...model.imported import LoggedItem, Origin
+from ...importers.reconcile.corrections.draft import Findings, in_words
+from ...model.imported import LoggedItem, Origin, file_name
 from ...model.statement import Charge, Statement
 from .import_accounts import AccountChanges
 from .import_pages import PageChanges
 
 MOST_FROM_THE_READER = 12
+OUTDATED = (
+    "{} row(s) were not taken, such as {}: a file that seems newer has corrected or cancelled them. If this file is "
+    'the right one, import it again with treat_as="correction".'
+)
+ABSENT = (
+    "This file lacks {} row(s) that an earlier one has in its period, such as {}. They still count. If the earlier "
+    "file was wrong, undo its import and import this one again."
+)
 
 
 def on_file(statement: Statement, file: Origin, zone: tzinfo) -> Iterator[str]:
@@ -58,6 +67,34 @@ def on_pages(outcome: PageChanges) -> Iterator[str]:
         yield f"{len(outcome.joined)} had been recorded already, and were matched: {_some(outcome.joined)}."
     if outcome.deleted:
         yield f"{len(outcome.deleted)} stay out, as their pages were deleted: {_some(outcome.deleted)}."
+    if outcome.kept:
+        yield (
+            f"{len(outcome.kept)} page(s) that people wrote on have lost their trade. They stay as notes, in no total, "
+            f"and are trades again if a file brings them back: {', '.join(outcome.kept[:5])}."
+        )
+    if outcome.revived:
+        yield f"{len(outcome.revived)} had been kept as notes, and are trades again: {_some(outcome.revived)}."
+
+
+def on_earlier_files(found: Findings) -> Iterator[str]:
+    for account in dict.fromkeys(account for _, account in found.moved):
+        files = _some([file_name(file) for file, to in found.moved if to == account])
+        yield f"The trades of {files} have moved to {f'account {account}' if account else 'no account'}."
+    if found.reclocked:
+        files, model = _some([file_name(file) for file, _ in found.reclocked]), found.reclocked[0][1]
+        yield (
+            f"{files} is now read on the clock of {file_name(model)}, {model.zone or 'its own'}, as they show the same "
+            "fills at the same times. If that is wrong, import either again with timezone."
+        )
+    for rows, words in (
+        (found.corrected, "{} row(s) correct what an earlier file said, such as {}."),
+        (found.cancelled, "{} fill(s) of earlier files were cancelled, such as {}."),
+        (found.removed, "{} row(s) of an earlier version were taken out, such as {}."),
+        (found.outdated, OUTDATED),
+        (found.absent, ABSENT),
+    ):
+        if rows:
+            yield words.format(len(rows), in_words(rows[0]))
 
 
 def on_charges(statement: Statement, loose: list[LoggedItem]) -> Iterator[str]:

@@ -5,107 +5,171 @@ from dataclasses import dataclass, field, replace
 
 from ...importers.reconcile import find_twins, merge_with_page
 from ...importers.reconcile.build_trades import BuiltTrade, Rebuilt
-from ...importers.reconcile.plan_pages import plan_pages
+from ...importers.reconcile.plan_pages import PagePlan, plan_pages
 from ...model.errors import invalid
-from ...model.names import digest, safe_name, wikilink
+from ...model.imported import ImportLog
+from ...model.names import digest
 from ...model.statement import SECOND_HAND
 from ...model.trade import Trade
-from ...store import paths
-from ...store.index import import_queries, text_index
+from ...store.index import import_queries
 from ...store.index.index import LARGEST_PAGE
-from ...store.pages import trade_page
-from ...store.pages.page import newline_of, set_properties
 from ..context import Context
 from ..trades import trade_pages
 from ..trades.trade_pages import Stored
+from . import kept_pages
+from .kept_pages import as_imported, is_linked, is_worked_on
 
 
 @dataclass
 class PageChanges:
     changes: dict[str, str | None] = field(default_factory=dict)
-    pages: dict[str, str] = field(default_factory=dict)
-    """By anchor, each page id that the log does not have yet."""
     imported: int = 0
     updated: int = 0
     unchanged: int = 0
+    removed: int = 0
     joined: list[str] = field(default_factory=list)
     """The ids of trades that had been recorded some other way."""
     deleted: list[str] = field(default_factory=list)
     """The ids of the file's trades whose pages someone has deleted."""
+    kept: list[str] = field(default_factory=list)
+    """The paths of pages whose trade has gone, and which stay as notes."""
+    revived: list[str] = field(default_factory=list)
+    """The ids of such pages whose trade is back."""
 
 
-def reconcile(ctx: Context, change: Rebuilt, pages: dict[str, str], keys: set[str]) -> PageChanges:
-    """`pages` gives the page ids by anchor, and `keys` are the entries that the file speaks of."""
-    plan = plan_pages(change, pages, import_queries.trade_ids(ctx.store.index), keys)
-    writer = _PageWriter(ctx, pages, plan.fresh, PageChanges(unchanged=plan.unchanged))
+def reconcile(ctx: Context, change: Rebuilt, log: ImportLog, added: ImportLog, keys: set[str]) -> PageChanges:
+    """`keys` are the entries that the file speaks of. What the log must know of the pages is put into `added`."""
+
+    def worked_on(old: BuiltTrade) -> bool:
+        return is_worked_on(ctx, trade_pages.require(ctx, log.pages[old.anchor]), old.trade)
+
+    plan = plan_pages(change, log.pages, import_queries.trade_ids(ctx.store.index), keys, worked_on)
+    writer = _PageWriter(ctx, log, added, plan)
+    twins = writer.twins()
     for old, new in plan.revised:
-        writer.revise(old, new)
-    writer.place(plan.imported, plan.deleted)
-    for old, successor in plan.ended:
+        writer.revise(old, new, meets_twin=new.anchor in twins)
+    writer.place(twins)
+    for old, successor in writer.ended:
         writer.end(old, successor)
     return writer.finish()
 
 
 class _PageWriter:
-    def __init__(self, ctx: Context, pages: dict[str, str], fresh: list[BuiltTrade], outcome: PageChanges) -> None:
-        self.ctx, self.pages, self.outcome = ctx, pages, outcome
-        self.fresh = list(fresh)
+    def __init__(self, ctx: Context, log: ImportLog, added: ImportLog, plan: PagePlan) -> None:
+        self.ctx, self.log, self.added, self.plan = ctx, log, added, plan
+        self.outcome = PageChanges(unchanged=plan.unchanged)
+        self.fresh = list(plan.fresh)
         """Trades that need a page."""
+        self.ended = list(plan.ended)
         self._writes: list[tuple[Trade, Stored | None]] = []
         self._renamed: set[str] = set()
+        self._tickers: set[str | None] = set()
+        """Of the pages that go, or change their symbol."""
 
-    def revise(self, old: BuiltTrade, new: BuiltTrade) -> None:
+    def twins(self) -> dict[str, str]:
+        """By anchor, the page on which a trade was recorded some other way. A correction may bring one to light."""
+        unmatched = (pair for pair in self.plan.revised if self.log.pages[pair[0].anchor] not in self.log.told)
+        seeking = [*self.fresh, *(new for old, new in unmatched if merge_with_page.is_corrected(old.trade, new.trade))]
+        if not seeking:
+            return {}
+        kinds = {new.kind for new in seeking}
+        recorded = import_queries.recorded_trades(
+            self.ctx.store.index,
+            find_twins.earliest(seeking),
+            lambda id: kinds.isdisjoint(self.plan.imported.get(id, ())),
+        )
+        return find_twins.twins(seeking, recorded)
+
+    def revise(self, old: BuiltTrade, new: BuiltTrade, *, meets_twin: bool) -> None:
         """A page that nobody has worked on is written anew, as it would be had all files come at once."""
         ctx, outcome = self.ctx, self.outcome
-        stored = trade_pages.require(ctx, self.pages[old.anchor])
-        untouched = _as_imported(ctx, stored, old) == stored.text
-        if untouched and new.trade.id == stored.trade.id and new.trade.symbol == old.trade.symbol:
+        stored = trade_pages.require(ctx, self.log.pages[old.anchor])
+        untouched = as_imported(ctx, stored, old.trade) == stored.text and stored.trade.id not in self.log.told_exits
+        if new.trade.symbol != old.trade.symbol:
+            self._tickers.add(stored.trade.ticker)
+        if meets_twin:
+            self.fresh.append(new)
+            self.ended.append((old, new.anchor))
+        elif untouched and new.trade.id == stored.trade.id and new.trade.symbol == old.trade.symbol:
             self._link(new, stored.trade.id)
-            if (text := _as_imported(ctx, stored, new)) != stored.text:
+            if (text := as_imported(ctx, stored, new.trade)) != stored.text:
                 outcome.changes[stored.path] = text
             outcome.updated += text != stored.text
             outcome.unchanged += text == stored.text
-        elif untouched and new.trade.id != old.trade.id == stored.trade.id and not _is_linked(ctx, stored):
+        elif untouched and new.trade.id != old.trade.id == stored.trade.id and not is_linked(ctx, stored):
             outcome.changes[stored.path] = None
             self._renamed.add(new.anchor)
             self.fresh.append(new)
         else:
-            self._write(new, merge_with_page.revised(old.trade, new.trade, stored.trade), stored)
+            self._write(new, self._revised(old.trade, new.trade, stored.trade), stored)
 
-    def place(self, imported: dict[str, str], deleted: set[str]) -> None:
-        """Give each fresh trade the page on which it was recorded some other way, or a new one."""
-        twins = _twins(self.ctx, self.fresh, imported) if self.fresh else {}
+    def _revised(self, base: Trade, new: Trade, page: Trade) -> Trade:
+        """An exit that was told gives way to the broker's, and is back if that goes."""
+        if (base.status, page.status, new.status) == ("open", "closed", "closed"):
+            self.added.told_exits[page.id] = merge_with_page.figures_of(page)
+        trade = merge_with_page.revised(base, new, page)
+        if (base.status, new.status) == ("closed", "open") and (told := self.log.told_exits.get(page.id)):
+            return merge_with_page.with_figures(trade, told)
+        return trade
+
+    def place(self, twins: dict[str, str]) -> None:
+        """Give each fresh trade the page on which it was recorded some other way, the one that it once had, or a
+        new one."""
+        unplaced = [new for new in self.fresh if new.anchor not in twins]
+        kept = kept_pages.of_trades(self.ctx, self.log, unplaced)
         taken: set[str] = set()
         for new in self.fresh:
             if twin := twins.get(new.anchor):
-                stored = trade_pages.require(self.ctx, twin)
-                from_broker = new.kind not in SECOND_HAND
-                self._write(new, merge_with_page.joined(stored.trade, new.trade, from_broker=from_broker), stored)
-                self.outcome.joined.append(twin)
-            elif new.anchor in deleted:
-                self.outcome.deleted.append(self.pages[new.anchor])
+                self._join(new, trade_pages.require(self.ctx, twin))
+            elif stored := kept.get(new.anchor):
+                page = replace(stored.trade, source=None) if stored.trade.imported else stored.trade
+                self.outcome.changes[stored.path] = stored.text
+                self._write(new, self._revised(self.log.kept[page.id], new.trade, page), stored)
+                self.outcome.revived.append(page.id)
+            elif new.anchor in self.plan.deleted:
+                self.outcome.deleted.append(self.log.pages[new.anchor])
             else:
                 self._write(new, replace(new.trade, id=_free_id(self.ctx, new.trade.id, taken)), None)
                 self.outcome.updated += new.anchor in self._renamed
                 self.outcome.imported += new.anchor not in self._renamed
 
+    def _join(self, new: BuiltTrade, stored: Stored) -> None:
+        page, from_broker = stored.trade, new.kind not in SECOND_HAND
+        self._write(new, merge_with_page.joined(page, new.trade, from_broker=from_broker), stored)
+        self.outcome.joined.append(page.id)
+        if not page.imported:
+            self.added.told[page.id] = merge_with_page.figures_of(page)
+
     def end(self, old: BuiltTrade, successor: str) -> None:
-        """Its fills now belong to another trade. If people wrote on its page, that stays, as a note."""
-        stored, text = trade_pages.require(self.ctx, self.pages[old.anchor]), None
-        if _as_imported(self.ctx, stored, old) != stored.text or _is_linked(self.ctx, stored):
-            id = self.outcome.pages.get(successor) or self.pages.get(successor)
-            note = {"type": "note", "merged_into": id and wikilink(safe_name(id))}
-            text = set_properties(stored.text, note, stored.path)
-        self.outcome.changes[stored.path] = text
+        """Its fills have gone, or belong to another trade. The page stays a trade if that was also recorded some
+        other way, and as a note if people wrote on it."""
+        ctx, id = self.ctx, self.log.pages[old.anchor]
+        stored = trade_pages.require(ctx, id)
+        if id in self.plan.shared:
+            if (other := self.plan.shared[id]) and old.trade.fills:
+                self._writes.append((merge_with_page.without_import(old.trade, other.trade, stored.trade), stored))
+        elif (told := self.log.told.get(id)) and not successor:
+            self._writes.append((merge_with_page.without_import(old.trade, told, stored.trade), stored))
+        elif is_worked_on(ctx, stored, old.trade):
+            merged_into = self.added.pages.get(successor) or self.log.pages.get(successor)
+            self.outcome.changes[stored.path] = kept_pages.as_note(stored, merged_into)
+            self.outcome.kept.append(stored.path)
+            self.outcome.removed += 1
+            self.added.kept[id] = old.trade
+        else:
+            self.outcome.changes[stored.path] = None
+            self.outcome.removed += 1
+            self._tickers.add(stored.trade.ticker)
 
     def finish(self) -> PageChanges:
         outcome = self.outcome
         changes, placed = trade_pages.staged(self.ctx, _counted(self.ctx, self._writes))
-        revised = [path in changes for (_, stored), path in zip(self._writes, placed, strict=True) if stored]
         outcome.changes |= changes
+        revised = [path in outcome.changes for (_, stored), path in zip(self._writes, placed, strict=True) if stored]
         for path, text in outcome.changes.items():
             if text and len(text) > LARGEST_PAGE:
                 raise invalid(f"{path} would have more fills than a page can hold. Import its orders, not its fills.")
+        outcome.changes |= dict.fromkeys(kept_pages.unused_tickers(self.ctx, self._tickers, outcome.changes))
         outcome.updated += sum(revised)
         outcome.unchanged += len(revised) - sum(revised)
         return outcome
@@ -115,27 +179,8 @@ class _PageWriter:
         self._link(new, trade.id)
 
     def _link(self, new: BuiltTrade, id: str) -> None:
-        if self.pages.get(new.anchor) != id:
-            self.outcome.pages[new.anchor] = id
-
-
-def _as_imported(ctx: Context, stored: Stored, matched: BuiltTrade) -> str:
-    page = stored.trade
-    text = trade_page.render(replace(matched.trade, id=page.id, ticker=page.ticker, source=page.source), ctx.zone)
-    return text.replace("\n", newline_of(stored.text))
-
-
-def _is_linked(ctx: Context, stored: Stored) -> bool:
-    return not set(text_index.backlinks(ctx.store.index, stored.path)[0]) <= {paths.INDEX}
-
-
-def _twins(ctx: Context, fresh: list[BuiltTrade], imported: dict[str, str]) -> dict[str, str]:
-    """`imported` gives the kind of each page that an import has made."""
-    kinds = {new.kind for new in fresh}
-    recorded = import_queries.recorded_trades(
-        ctx.store.index, find_twins.earliest(fresh), lambda id: imported.get(id) not in kinds
-    )
-    return find_twins.twins(fresh, recorded)
+        if self.log.pages.get(new.anchor) != id:
+            self.added.pages[new.anchor] = id
 
 
 def _free_id(ctx: Context, wanted: str, taken: set[str]) -> str:

@@ -50,6 +50,7 @@ class Imported(Committed):
     net: ByCurrency
     skipped: list[SkippedRow]
     notes: list[str]
+    removed: NotRequired[int]
     skipped_total: NotRequired[int]
     skipped_also: NotRequired[dict[str, int]]
     transfers: NotRequired[int]
@@ -84,6 +85,8 @@ def describe(
         committed=False,
         commit=None,
     )
+    if outcome.removed:
+        reply["removed"] = outcome.removed
     if len(skipped) > MOST_SKIPPED:
         reply["skipped_total"], reply["skipped_also"] = len(skipped), _by_reason(skipped[MOST_SKIPPED:])
     _add_cash(reply, statement, statement.currency or home)

@@ -2,22 +2,20 @@
 
 import hashlib
 import re
-from functools import cache, partial
+from functools import partial
 from pathlib import PurePosixPath
 from typing import Annotated, Literal, TypedDict, Unpack
 
 from ...importers import registry
-from ...importers.parsing import cells
+from ...importers.parsing import cells, records
 from ...importers.parsing.source import Source
-from ...importers.reconcile import earlier_reading
-from ...importers.reconcile.add_statement import Addition, intake
-from ...importers.reconcile.build_trades import rematch
+from ...importers.reconcile import earlier_reading, merge_with_account
+from ...importers.reconcile.add_statement import Addition, intake, parts_of
 from ...model.errors import invalid
-from ...model.imported import ImportLog, Origin, symbol_of
+from ...model.imported import Import, ImportLog, Origin, TreatAs, related_to, symbol_of
 from ...model.instruments.currencies import currency_code
-from ...model.instruments.instrument import instrument
 from ...model.names import STATEMENTS, fold, safe_name
-from ...model.statement import SHEET, Execution, Statement
+from ...model.statement import SHEET, Statement
 from ...model.values import parse_time
 from ...store.pages import import_log, sheet_layouts
 from ...store.private import guard
@@ -30,10 +28,12 @@ from . import (
     exported_before,
     import_accounts,
     import_earlier_sheets,
+    import_effects,
     import_notes,
     import_pages,
     import_proof,
     import_reply,
+    relabelled,
 )
 from .import_reply import Imported
 
@@ -47,12 +47,15 @@ class Options(TypedDict, total=False):
     symbol: Annotated[Name, "If the file has none"]
     date: Annotated[Name, "If it has only times of day"]
     currency: Annotated[Name, "If it names none"]
+    treat_as: Annotated[TreatAs, "If a refusal asks"]
     dry_run: Annotated[bool, "Show the mapping and result; change nothing"]
     accept_difference: Annotated[bool, "Only if the user says so: save though the file's own result differs"]
     reread: Annotated[bool, "Add what an earlier version missed in it"]
 
 
-CORRECTING = frozenset({"account", "timezone", "columns", "date_order", "decimal_mark", "symbol", "date", "currency"})
+CORRECTING = frozenset(
+    {"account", "timezone", "columns", "date_order", "decimal_mark", "symbol", "date", "currency", "treat_as"}
+)
 """The options with which a file may be imported again to put something right."""
 
 
@@ -82,24 +85,32 @@ def import_content(
 def import_bytes(ctx: Context, name: str, data: bytes, **options: Unpack[Options]) -> Imported:
     """One commit that keeps the file in raw/statements, or none if the file has nothing new."""
     ctx.progress("Reading the file", 0, 1)
-    statement, zone_assumed = _read(ctx, name, data, options)
+    statement, source = _read(ctx, name, data, options)
     digest = hashlib.sha256(data).hexdigest()[:16]
-    log = _log(ctx, statement, digest)
+    items = [*statement.items(), *(cancellation.execution for cancellation in statement.cancellations)]
+    log = import_log.read(ctx.store, related_to(map(symbol_of, items)))
     known = exported_before.take_out(ctx, statement, log, digest)
     kept = _place(ctx, name, data, digest, log)
     file = Origin(
-        source=kept, digest=digest, format=statement.format, account=options.get("account"), zone_assumed=zone_assumed
+        source=kept,
+        digest=digest,
+        format=statement.format,
+        account=options.get("account"),
+        zone_assumed=source.zone_assumed,
+        zone=options.get("timezone"),
     )
     import_earlier_sheets.refuse_overlap(ctx, log, file)
-    read_earlier = earlier_reading.was_read_earlier(log, digest)
-    added, keys, _ = addition = intake(log, statement, file, afresh=read_earlier or options.get("reread", False))
+    addition = intake(log, _to_import(ctx, log, statement, file, options, synced=records.is_synced(source)))
+    added, keys = addition.added, addition.keys
     ctx.progress("Matching fills", 0, 1)
-    change = rematch(log, added, keys, ctx.zone)
-    outcome = import_pages.reconcile(ctx, change, log.pages, keys)
-    accounts = import_accounts.reconcile(ctx, statement, digest, log, added)
+    change = import_effects.rebuilt(ctx, log, added, keys)
+    outcome = import_pages.reconcile(ctx, change, log, added, keys)
+    rates = merge_with_account.rates_by_account(statement, addition.origins)
+    accounts = import_accounts.reconcile(ctx, log, added, rates, statement.currency)
     built = [found for found in change.after.trades if not keys.isdisjoint(found.keys)]
     notes = [
-        *import_notes.on_file(statement, file, ctx.zone),
+        *import_notes.on_earlier_files(addition.findings),
+        *import_notes.on_file(statement, next(iter(addition.origins), file), ctx.zone),
         *import_notes.on_trades(built),
         *import_notes.on_charges(statement, [entry for entry in change.after.loose if entry.key in keys]),
     ]
@@ -114,10 +125,22 @@ def import_bytes(ctx: Context, name: str, data: bytes, **options: Unpack[Options
         return import_reply.previewed(ctx, reply, statement, built)
     if held_back:
         return reply
-    added.pages = outcome.pages
-    changes = {**outcome.changes, **accounts.pages, **import_log.written(ctx.store, added, digest[:8])}
+    changes = {**outcome.changes, **accounts.pages, **import_log.written(ctx.store, log, added, addition.made)}
     changes |= sheet_layouts.written(ctx.store, statement.layout)
     return _committed(ctx, reply, changes, kept, data) if changes else reply
+
+
+def _to_import(
+    ctx: Context, log: ImportLog, statement: Statement, file: Origin, options: Options, *, synced: bool
+) -> Import:
+    parts = parts_of(log, statement, file)
+    return Import(
+        parts=parts,
+        treat_as=options.get("treat_as"),
+        afresh=earlier_reading.was_read_earlier(log, file.digest) or options.get("reread", False),
+        synced=synced,
+        relabelled=relabelled.into(ctx, log, (file.account or rows[0].origin.stated_account for rows in parts)),
+    )
 
 
 def _waits_for_reread(log: ImportLog, addition: Addition, file: Origin, options: Options) -> bool:
@@ -141,7 +164,7 @@ def _committed(ctx: Context, reply: Imported, changes: Changes, kept: str, data:
     return {**reply, "source": kept, **saved.reply()}
 
 
-def _read(ctx: Context, name: str, data: bytes, options: Options) -> tuple[Statement, bool]:
+def _read(ctx: Context, name: str, data: bytes, options: Options) -> tuple[Statement, Source]:
     given = options.get("timezone")
     if (zone := cells.zone(given) if given else None) is None and given:
         raise invalid(f"{given!r} is not a time zone. Use a name such as Europe/Athens, or an offset such as UTC+2.")
@@ -162,27 +185,12 @@ def _read(ctx: Context, name: str, data: bytes, options: Options) -> tuple[State
         journal_currency=ctx.settings.base_currency,
         remembered=partial(sheet_layouts.read, ctx.store),
     )
-    return registry.read(source), source.zone_assumed
-
-
-def _log(ctx: Context, statement: Statement, digest: str) -> ImportLog:
-    """What has been imported of these instruments, of this very file, and of accounts as a whole."""
-    families = {instrument(symbol).family for symbol in set(map(symbol_of, statement.items())) if symbol}
-    return _log_of(ctx, families, digest)
-
-
-def _log_of(ctx: Context, families: set[str], digest: str) -> ImportLog:
-    """With what those instruments were before a change of ticker, or have become."""
-    related = cache(lambda symbol: symbol is None or instrument(symbol).family in families)
-    log = import_log.read(ctx.store, lambda symbol, origin: related(symbol) or origin.digest == digest)
-    fills = (entry.item for entry in log.entries.values() if isinstance(entry.item, Execution))
-    others = {instrument(fill.exchanged_for).family for fill in fills if fill.exchanged_for}
-    return log if others <= families else _log_of(ctx, families | others, digest)
+    return registry.read(source), source
 
 
 def _place(ctx: Context, name: str, data: bytes, digest: str, log: ImportLog) -> str:
     """Where the file is kept, or will be. Sources never change, so another of the same name gets a mark."""
-    if known := next((origin.source for origin in log.origins if origin.digest == digest), None):
+    if known := next((origin.source for origin in log.origins.values() if origin.digest == digest), None):
         return ctx.store.inside(known)
     file = PurePosixPath(name.replace("\\", "/"))
     stem = safe_name(file.stem.encode()[:120].decode(errors="ignore"))

@@ -25,6 +25,7 @@ class History(TypedDict):
 
 class Undone(Committed):
     pages: int
+    notes: list[str]
 
 
 @operation()
@@ -54,9 +55,13 @@ def past_or_present(ctx: Context, name: str) -> str:
 @operation(writes=True, destructive=True)
 def undo(ctx: Context, commit: str) -> Undone:
     """Take back one commit, as a new commit. Refuses where later work would be lost. Sources stay."""
+    from ..imports import take_back  # the importers are slow to load
+
     git = ctx.store.git
     commit = history.find_commit(git, commit)
-    if not (changes := reversal(ctx.store, commit)):
+    changes, notes = take_back.changes(ctx, commit) or (reversal(ctx.store, commit), [])
+    if not changes:
         raise invalid("There is nothing to undo: that commit only filed sources, or is already undone.")
     subject = history.commits(git, None, 1, commit)[0].message
-    return {**ctx.commit(f"Undo: {subject}\n\nThis reverts commit {commit}.", changes).reply(), "pages": len(changes)}
+    saved = ctx.commit(f"Undo: {subject}\n\nThis reverts commit {commit}.", changes)
+    return {**saved.reply(), "pages": len(changes), "notes": notes}

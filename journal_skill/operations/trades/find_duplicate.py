@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from ...importers.reconcile import merge_with_page
+from ...importers.reconcile import find_twins
 from ...model.instruments.instrument import instrument
 from ...model.names import fold
 from ...model.row import Row
@@ -27,7 +27,7 @@ def imported(ctx: Context, told: Trade) -> Stored | None:
     at, family = (told.closed or told.began).timestamp(), instrument(told.symbol).family
     rows = trade_queries.imported_between(ctx.store.index, at - DAY, at + DAY)
     alike = [row for row in rows if instrument(row.symbol).family == family and _same_story(row, told)]
-    near = [(gap, row.id) for row in alike if (gap := merge_with_page.distance(row, told)) is not None]
+    near = [(gap, row.id) for row in alike if (gap := find_twins.distance(row, told)) is not None]
     found = [trade_pages.require(ctx, id) for _, id in sorted(near)]
     return min(found, key=lambda stored: has_other_words(stored.trade, told), default=None)
 

@@ -75,6 +75,10 @@ def staged(ctx: Context, trades: Iterable[tuple[Trade, Stored | None]]) -> tuple
     return changes, placed
 
 
+def ticker_page(name: str) -> str:
+    return compose({"type": "ticker", "symbol": name}, f"# {name}\n")
+
+
 def _ticker(ctx: Context, symbol: str, changes: dict[str, str]) -> str:
     """An option or a future is filed under its underlying, unless the future has a page of its own already."""
     traded = instrument(symbol)
@@ -82,7 +86,7 @@ def _ticker(ctx: Context, symbol: str, changes: dict[str, str]) -> str:
     for path in map(ticker_path, (name,) if traded.option else dict.fromkeys((symbol, name))):
         if existing := [other for other in ctx.store.index.namesakes(path) if fold(other) == fold(path)]:
             return wikilink(existing[0])
-    changes[ticker_path(name)] = compose({"type": "ticker", "symbol": name}, f"# {name}\n")
+    changes[ticker_path(name)] = ticker_page(name)
     return wikilink(ticker_path(name))
 
 

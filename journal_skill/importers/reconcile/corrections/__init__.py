@@ -1,0 +1,1 @@
+"""What a file changes in what earlier ones said: their accounts, their clocks and their rows."""

@@ -1,0 +1,94 @@
+"""The records of the log of imports, as JSON."""
+
+from collections.abc import Set
+from dataclasses import MISSING, fields
+from datetime import datetime, tzinfo
+from decimal import Decimal
+from functools import cache
+from typing import Any
+
+import orjson
+
+from ...model.account import Transfer
+from ...model.fill import Fill
+from ...model.imported import LoggedItem, Origin
+from ...model.statement import Charge, Execution
+from ...model.trade import Trade
+
+KINDS: dict[str, type] = {"fill": Execution, "trade": Trade, "charge": Charge, "transfer": Transfer}
+NAMES = {kind: name for name, kind in KINDS.items()}
+OPTIONS = orjson.OPT_PASSTHROUGH_DATACLASS | orjson.OPT_PASSTHROUGH_DATETIME | orjson.OPT_APPEND_NEWLINE
+Line = dict[str, Any]
+
+
+class Newer(Exception):
+    """The log is of a later version. Says what gave it away."""
+
+
+def check_known(names: Set[str], known: Set[str]) -> None:
+    if not names <= known:
+        raise Newer(f"it has {min(names - known)[:40]!r}, which this one does not know")
+
+
+def encoded(line: Line, zone: tzinfo) -> bytes:
+    def plain(value: Any) -> object:
+        if (kind := value.__class__) in (Origin, Fill) or kind in NAMES:
+            return {n: v for n, usual in _defaults(kind) if (v := getattr(value, n)) != usual}
+        if isinstance(value, datetime):  # as on pages, a time on the journal's clock follows its setting
+            return (value.replace(tzinfo=None) if value.tzinfo is zone and not value.fold else value).isoformat()
+        return str(value)
+
+    return orjson.dumps(line, plain, OPTIONS)
+
+
+def entry_line(entry: LoggedItem) -> Line:
+    line: Line = {"key": entry.key, "rank": entry.rank, "is": NAMES[type(entry.item)], "item": entry.item}
+    if entry.void:
+        line["void"] = entry.void
+    if entry.overruled:
+        line["overruled"] = entry.overruled
+    return line
+
+
+def entry_of(line: Line, origin: Origin, zone: tzinfo) -> LoggedItem:
+    check_known({line["is"]}, KINDS.keys())
+    kind = KINDS[line["is"]]
+    overruled = tuple(decoded(kind, item, zone) for item in line["overruled"]) if "overruled" in line else ()
+    return LoggedItem(line["key"], origin, decoded(kind, line["item"], zone), line["rank"], line.get("void"), overruled)
+
+
+def day_of(line: Line) -> str:
+    item = line["item"].get("fill") or line["item"]
+    return str(item.get("time") or item.get("opened") or item["closed"])[:10]
+
+
+def decoded(kind: type, values: Line, zone: tzinfo) -> Any:
+    for name in _named(kind, Decimal) & values.keys():
+        values[name] = Decimal(values[name])
+    for name in _named(kind, datetime) & values.keys():
+        if values[name]:
+            moment = datetime.fromisoformat(values[name])
+            values[name] = moment if moment.tzinfo else moment.replace(tzinfo=zone)
+    if "fill" in values:
+        values["fill"] = decoded(Fill, values["fill"], zone)
+    if "fills" in values:
+        values["fills"] = tuple(decoded(Fill, fill, zone) for fill in values["fills"])
+    if "other_fee" in values:
+        values["other_fee"] = Decimal(values["other_fee"][0]), values["other_fee"][1]
+    for name in _named(kind, tuple[str, ...]) & values.keys():
+        values[name] = tuple(values[name])
+    try:
+        return kind(**values)
+    except TypeError:
+        check_known(values.keys(), {name for name, _ in _defaults(kind)})
+        raise
+
+
+@cache
+def _defaults(kind: type) -> list[tuple[str, object]]:
+    return [(f.name, f.default if f.default_factory is MISSING else f.default_factory()) for f in fields(kind)]
+
+
+@cache
+def _named(kind: type, content: Any) -> frozenset[str]:
+    return frozenset(f.name for f in fields(kind) if f.type in (content, content | None))

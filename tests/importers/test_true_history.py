@@ -1,0 +1,11 @@
+"""Whatever is imported, corrected, told or taken back, the journal is what a clean import would give."""
+
+import os
+
+import pytest
+import true_history
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("HISTORIES", "4"))))
+def test_the_journal_is_what_the_files_in_it_say(tmp_path, seed):
+    print(true_history.run(tmp_path, seed, steps=40))
