@@ -21,7 +21,7 @@ def repeated_rows(known: Sequence[LoggedItem], new: Sequence[LoggedItem]) -> dic
         if isinstance(item := entry.item, Execution):
             fill = item.fill
             fills[_leg(item.symbol, item.effect, fill.side, fill.time, fill.price, fill.quantity)].append(entry.key)
-    rows = {}
+    rows: dict[str, LoggedItem] = {}
     for entry in known:
         if entry.origin.is_outdated and entry.origin.format == SHEET and isinstance(entry.item, Trade):
             legs = [fills[leg] for leg in _legs(entry.item)]
