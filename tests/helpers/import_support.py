@@ -10,6 +10,7 @@ from journal_skill.store.pages import account_page
 from journal_skill.store.pages.page import parse
 
 FILLS = "time,symbol,side,quantity,price"
+TRADES = "date,symbol,side,qty,entry,exit"
 
 
 def load(j, *lines, name="trades.csv", **options):
@@ -73,3 +74,17 @@ def accounts(j):
 def cash(j):
     """The kind, symbol and amount of each row on the accounts' pages."""
     return [(row.kind, row.symbol, float(row.amount)) for account in accounts(j) for row in account.transfers]
+
+
+def day(number, gain=1, symbol="NQH6", month=3):
+    """A round trip, of 20 dollars a point."""
+    date, price = f"2026-{month:02}-{number:02}", 20_000 + 100 * number
+    return f"{date} 10:00:05,{symbol},buy,1,{price}", f"{date} 10:20:09,{symbol},sell,1,{price + gain}"
+
+
+def note(j, at=0):
+    j.call("remember_trade", trade_id=pages(j)[at]["id"], reflection="Chased it.", strategy_name="Gap")
+
+
+def noted(j):
+    return [page["symbol"] for page in pages(j) if "Chased it." in page["body"] and page["strategy"] == "Gap"]

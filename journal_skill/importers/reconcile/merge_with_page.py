@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import time
 from decimal import Decimal
 
 from ...model.errors import JournalError
@@ -24,11 +25,13 @@ SAME_FILL: tuple[Callable[[Fill], object], ...] = (
 
 
 def joined(page: Trade, new: Trade, *, from_broker: bool) -> Trade:
-    """A trade that was recorded some other way meets its import. The broker's figures replace remembered
-    ones, which stay on the page as `recorded_as`. Anything else only fills what is blank."""
+    """A trade that was recorded some other way meets its import. The file's figures replace remembered ones, which
+    stay on the page as `recorded_as`. Beside a broker's figures, a sheet only fills what is blank."""
     base = page.only(*EXECUTED).as_trade("", page.status, new.symbol)
-    new = restated(new, Restate(page, _standing(page, new, from_broker)))
-    return _with_recorded(page, revised(base, new, page))
+    merged = restated(new, Restate(page, standing := _standing(page, new, from_broker)))
+    if "pnl" not in standing and "fees" in standing and new.pnl is not None and new.pnl == new.priced_pnl:
+        merged = replace(merged, pnl=merged.priced_pnl)
+    return _with_recorded(page, revised(base, merged, page))
 
 
 def figures_of(page: Trade) -> Trade:
@@ -80,7 +83,17 @@ def _standing(page: Trade, new: Trade, from_broker: bool) -> frozenset[str]:
     statuses = page.status, new.status
     if statuses == ("open", "closed") or (from_broker and statuses != ("closed", "open")):
         return frozenset(name for name in ("opened", "entry_price") if getattr(new, name) is None)
+    if page.status == new.status and not (page.imported or page.fills) and _says_otherwise(page, new):
+        dates = (name for name in ("opened", "closed") if (at := getattr(new, name)) and at.time() == time.min)
+        blanks = (name for name in EXECUTED - {"pnl"} if getattr(new, name) is None)
+        return frozenset(name for name in (*dates, *blanks) if getattr(page, name) is not None)
     return frozenset(name for name in EXECUTED if getattr(page, name) is not None or page.status != new.status)
+
+
+def _says_otherwise(page: Trade, row: Trade) -> bool:
+    """Of a sheet's row that has a result. That may be from its prices alone, so it is not itself compared."""
+    figures = ((getattr(row, name), getattr(page, name)) for name in SAID if name != "pnl")
+    return (row.pnl is not None or page.pnl is None) and any(written not in (None, told) for written, told in figures)
 
 
 def _after_told_fills(base: Trade, new: Trade, page: Trade) -> Trade:

@@ -65,20 +65,30 @@ def _met_elsewhere(
     accounts = {account for _, _, account in draft.origins} - {origin.folded_account}
     if not accounts or origin.part in draft.origins:
         return []
-    keys, suspects = {row.key for row in rows}, accounts if draft.treat_as else accounts - _copies(draft, origin)
-    known = [entry for entry in draft.known() if entry.origin.folded_account in suspects or entry.key in keys]
-    known = [entry for entry in known if entry.origin.folded_account != origin.folded_account]
+    suspects = accounts if draft.treat_as else accounts - _copies(draft, origin)
     met: dict[str, list[LoggedItem]] = defaultdict(list)
-    if overlap(known, rows).repeated:
-        claimed = {entry.key for part in others for entry in overlap(draft.in_account(part[0].origin), part).repeated}
-        lacking = overlap(draft.in_account(origin), rows).left(rows)
-        for twin in overlap([entry for entry in known if entry.key not in claimed], lacking).repeated:
-            met[twin.origin.folded_account].append(twin)
+    for twin in _twins_in(suspects, draft, rows, others):
+        met[twin.origin.folded_account].append(twin)
     found = {account: (twins[0].origin, twins) for account, twins in met.items()}
     for earlier in _readings_of(draft, origin):
         if earlier.folded_account in suspects:
             found[earlier.folded_account] = earlier, met[earlier.folded_account]
     return [found[account] for account in sorted(found)]
+
+
+def _twins_in(
+    accounts: set[str], draft: Draft, rows: list[LoggedItem], others: Sequence[list[LoggedItem]]
+) -> list[LoggedItem]:
+    """Without those that the file's other accounts have in their own right."""
+    origin, keys = rows[0].origin, {row.key for row in rows}
+    known = [entry for entry in draft.known() if entry.origin.folded_account in accounts or entry.key in keys]
+    known = [entry for entry in known if entry.origin.folded_account != origin.folded_account]
+    if not overlap(known, rows).keys:
+        return []
+    claimed = {key for part in others for key in overlap(draft.in_account(part[0].origin), part).keys}
+    lacking = overlap(draft.in_account(origin), rows).left(rows)
+    repeats = overlap([entry for entry in known if entry.key not in claimed], lacking)
+    return [*repeats.repeated, *repeats.split]
 
 
 def _copies(draft: Draft, origin: Origin) -> set[str]:

@@ -117,7 +117,7 @@ class EditedRows:
         if "when" in unlike:
             return self._redated(old, row, version, alone=len(unlike) == 1)
         if same_id or (version and (len(unlike) == 1 or _is_grown_order(old, row, unlike))):
-            return "corrected" if same_id or self.draft.treat_as != "new" else None
+            return "corrected"
         return "doubtful" if version else self._without_overlap(old, row, unlike)
 
     def _without_overlap(self, old: LoggedItem, row: LoggedItem, unlike: tuple[str, ...]) -> Verdict:
@@ -146,7 +146,7 @@ class EditedRows:
         if row.origin.format != SHEET:
             return "corrected" if alone and self._amid(old, self.origin) and self._amid(row, version) else None
         if lacked:
-            return "corrected" if alone and self.draft.treat_as != "new" else "doubtful"
+            return "corrected" if alone else "doubtful"
         return "doubtful" if alone and _wrong_month_or_year(old, row) else None
 
     def _amid(self, entry: LoggedItem, file: Origin) -> bool:
