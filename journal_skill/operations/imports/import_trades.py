@@ -17,7 +17,7 @@ from ...model.instruments.currencies import currency_code
 from ...model.names import STATEMENTS, fold, safe_name
 from ...model.statement import SHEET, Statement
 from ...model.values import parse_time
-from ...store.pages import import_log, sheet_layouts
+from ...store.imports import import_log, sheet_layouts
 from ...store.private import guard
 from ...store.store import Changes
 from ..arguments import Name

@@ -15,8 +15,9 @@ from ...model.names import STATEMENTS
 from ...model.trade import Trade
 from ...store import paths
 from ...store.git import history
-from ...store.pages import import_log, sheet_layouts, trade_page
-from ...store.pages.import_log import Logged
+from ...store.imports import import_log, sheet_layouts
+from ...store.imports.import_log import Logged
+from ...store.pages import trade_page
 from ...store.pages.page import parse
 from ...store.store import Changes
 from ..context import Context
