@@ -51,6 +51,7 @@ CATALOGUE = {
     "get_behavioral_analysis": "reports.behavior",
     "get_agent_state": "advice.state",
     "reflect": "reviews.reflect",
+    "review_theses": "reviews.review_theses",
     "review_adjustments": "advice.adjustments",
 }
 """Each operation's module."""

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from ..model.names import STATEMENTS
+from ..model.theses.thesis import has_ended
 from . import paths
 from .git import history
 from .index import page_queries, sync_queries, text_index
@@ -52,7 +53,7 @@ def problems(store: Store) -> list[Problem]:
         _strays(store.index),
         _trades(store.index),
         _links(store.index, graph),
-        _stale_theses(store, graph),
+        stale_theses(store, graph),
     )
     return [problem for check in checks for problem in sorted(check)]
 
@@ -123,14 +124,15 @@ def _links(index: Index, graph: list[PageLink]) -> Iterator[Problem]:
             yield Problem("orphan", path, "No page links to it. Link it from index.md or from its ticker's page.")
 
 
-def _stale_theses(store: Store, graph: list[PageLink]) -> Iterator[Problem]:
+def stale_theses(store: Store, graph: list[PageLink] | None = None) -> Iterator[Problem]:
+    """The live ones that are older than their newest source."""
     index = store.index
     theses = {listed.path for listed in (*index.under("journal/theses/"), *index.of_type("thesis"))}
-    sources = _sources_of(theses, graph)
+    sources = _sources_of(theses, text_index.graph(index) if graph is None else graph) if theses else {}
     age = history.ages(store.git, ["raw", "journal/theses", *theses]) if any(sources.values()) else {}
     for thesis in theses & age.keys():
         newest = min(sources[thesis] & age.keys(), key=lambda source: (age[source], source), default=None)
-        ended = index.page(thesis).get("status").lower() in ("closed", "invalidated")
+        ended = has_ended(index.page(thesis).properties)
         if newest and age[newest] < age[thesis] and not ended:
             yield Problem("stale_thesis", thesis, f"{newest} was filed after its last revision. Reread it.")
 

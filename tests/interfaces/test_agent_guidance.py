@@ -20,6 +20,7 @@ def test_every_name_is_a_tool_an_argument_or_a_field_of_a_reply(name, j):
     fields = json.dumps([trade, j.call("recall_memories", symbol="MU")])
     known = {*tools(), *re.findall(r'"(\w+)":', fields)}
     known |= {argument for tool in tools().values() for argument in tool.input_schema["properties"]}
+    known |= set(re.findall(r"(?m)^(\w+):", templates.starting_files()["page-templates/thesis.md"]))
     named = set(re.findall(r"\b[a-z]+(?:_[a-z]+)+\b", TEXTS[name]))
     assert named & tools().keys() and named <= known
 

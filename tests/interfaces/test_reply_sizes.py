@@ -37,7 +37,7 @@ def crowd(j, count):
     j.call("journal_init", starting_equity=1e8)
     imported = j.call("import_trades", path=str(source))
     assert imported["imported"] == count
-    for folder in ("plans", "adjustments", "notes"):
+    for folder in ("plans", "adjustments", "notes", "theses"):
         (j.root / "journal" / folder).mkdir(exist_ok=True)
     for n in range(60):
         when = f'["symbol = SYM{n % 2}", "price < {200 + n}", "consecutive_wins < 99"]'
@@ -45,6 +45,10 @@ def crowd(j, count):
         (j.root / f"journal/plans/plan-{n}.md").write_text(f"---\n{plan}\n---\n{PROSE}\n")
         rule = f'type: adjustment\nkind: disable\nstatus: applied\nwhere: ["rsi < {n}"]\nevidence: {PROSE[:1500]}'
         (j.root / f"journal/adjustments/rule-{n}.md").write_text(f"---\n{rule}\n---\n")
+    for n in range(200):
+        stated = f"symbol: SYM{n % 41}\nstatus: {('active', 'closed')[n % 2]}\nwrong_below: 500\nreview_by: 2026-01-01"
+        page = f"---\n{stated}\nwritten: 2026-01-01\nverdict: {PROSE[:300]}\n---\n## Wrong if\n\n{PROSE}\n"
+        (j.root / f"journal/theses/the-market-has-it-wrong-about-number-{n}.md").write_text(page)
     for n in range(600):
         (j.root / f"journal/notes/a-note-on-the-week-{n}.md").write_text(f"# Week {n}\n\n[[hub]] [[gone-{n}]]\n")
     return imported

@@ -6,6 +6,7 @@ from ...model.words import shortened
 from ...store.git import history
 from ...store.pages import markdown
 from ...store.pages.page import parse
+from ...store.theses import thesis_page
 from ..context import Context
 from ..trades import find_thesis
 
@@ -39,7 +40,6 @@ def _thesis(ctx: Context, path: str, as_of: str | None) -> Thesis | None:
         page = parse(content.decode(errors="replace"))
     said = {"title": markdown.first_title(page.body) or ""}
     said |= {name: page.get(name) for name in ("direction", "status", "conviction")}
-    for title in ("Claim", "Wrong if"):
-        for section in markdown.named(page.body, title)[:1]:
-            said[title.lower().replace(" ", "_")] = " ".join(page.body[section.start : section.end].split())
+    said["claim"] = " ".join(thesis_page.section(page, "Claim").split())
+    said["wrong_if"] = thesis_page.read(page, ctx.zone).wrong_if
     return cast(Thesis, {"path": path} | {name: shortened(text, LONGEST) for name, text in said.items() if text})

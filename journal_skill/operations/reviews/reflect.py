@@ -24,6 +24,7 @@ from ..context import Context
 from ..registry import operation
 from ..reports import figures
 from ..reports.figures import Income, Totals
+from ..trades import find_thesis
 from . import review_text
 from .narrative import MODEL, narrate
 
@@ -94,6 +95,8 @@ def reflect(
         review_text.whole_record(record),
         review_text.adjustment_list(known + new, record, moment),
     ]
+    if period != "day" and (on_theses := _on_theses(ctx, span, account, as_of)):
+        sections.append(on_theses)
     path = f"{review_page.FOLDER}{period}-{span.name}{f'-{safe_name(fold(account))}' if account else ''}.md"
     text = ctx.store.text(path) or _blank(period, span, account)
     review = "\n\n".join([f"# Review of the {period} {span.name}", *sections])
@@ -114,6 +117,14 @@ def reflect(
         **_hint(these, period, moment.date()),
         **ctx.commit(f"Review the {period} {span.name}", pages).reply(),
     }
+
+
+def _on_theses(ctx: Context, span: Span, account: str | None, as_of: str | None) -> str:
+    if not find_thesis.present(ctx.store.index):
+        return ""
+    from . import thesis_text
+
+    return thesis_text.section(ctx, account, as_of, span.first)
 
 
 def _hint(these: Results, length: Length, today: dt.date) -> Hint:

@@ -53,7 +53,7 @@ def _beside_trades(these: Results) -> Iterator[str]:
 
 def _revenge(closed: Trades) -> Iterator[str]:
     for episode in habits.episodes(closed)[-EXTREMES:]:
-        links = ", ".join(_link(row.path, str(n)) for n, row in enumerate(episode.trades[:12].rows(), 1))
+        links = ", ".join(link(row.path, str(n)) for n, row in enumerate(episode.trades[:12].rows(), 1))
         yield f"- Looks like revenge: {episode.text} ({links})."
 
 
@@ -66,8 +66,8 @@ def adjustment_list(found: list[Adjustment], record: Record, moment: datetime) -
     """Those in force, with what has happened since, and those that await a decision."""
     applied = [a for a in found if a.status_at(moment) == "applied"]
     waiting = [a for a in found if a.status_at(moment) in ("proposed", "approved")]
-    lines = [f"- In force: {_link(a.path, a.rule)}. {inline(since_applied(a, record, moment))}" for a in applied]
-    lines += [f"- Not applied yet: {_link(a.path, a.rule)}." for a in waiting]
+    lines = [f"- In force: {link(a.path, a.rule)}. {inline(since_applied(a, record, moment))}" for a in applied]
+    lines += [f"- Not applied yet: {link(a.path, a.rule)}." for a in waiting]
     return "## Adjustments\n\n" + ("\n".join(lines) or "None is proposed or in force.")
 
 
@@ -141,11 +141,11 @@ def _extremes(closed: Trades) -> str:
 def _trade(row: Row) -> str:
     result = [] if row.pnl is None else [amounts({row.currency: row.pnl})]
     result += [] if row.pnl_r is None else [f"{row.pnl_r:+.1f}R"]
-    link = _link(row.path, f"{row.symbol}, {row.legs} legs" if row.legs else f"{row.symbol} {row.direction or ''}")
-    return f"- {link} {inline(', '.join(result))}" + (f": {inline(row.reflection)}" if row.reflection else "")
+    named = link(row.path, f"{row.symbol}, {row.legs} legs" if row.legs else f"{row.symbol} {row.direction or ''}")
+    return f"- {named} {inline(', '.join(result))}" + (f": {inline(row.reflection)}" if row.reflection else "")
 
 
-def _link(path: str, label: str) -> str:
+def link(path: str, label: str) -> str:
     """A page under a name that no link can reach is only named."""
     label = " ".join(label.translate(str.maketrans("[]|#<>`\\", " " * 8)).replace("%%", "%").split())
     return inline(label) if FORBIDDEN.search(path.replace("/", "")) else f"{wikilink(path)[:-2]}|{label}]]"

@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from ...model.instruments.instrument import instrument
 from ...model.names import fold, safe_name
+from ...model.theses.thesis import has_ended
 from ...model.trade import Trade
 from ...model.values import Value
 from ...store.index.index import Index
+from ...store.theses.thesis_page import FOLDER, symbols_in
 
-FOLDER = "journal/theses/"
 Theses = Mapping[str, Mapping[str, Value]]
 """Their properties, by path."""
 
@@ -26,14 +27,15 @@ def live_for(index: Index, symbol: str) -> str | None:
 
 def live_about(theses: Theses, symbol: str) -> list[str]:
     """Those about the symbol itself, or else about its underlying or a contract on it."""
-    live = {
-        path: _subjects(path, properties)
-        for path, properties in theses.items()
-        if str(properties.get("status")).lower() not in ("closed", "invalidated")
-    }
+    live = {path: subjects(path, properties) for path, properties in theses.items() if not has_ended(properties)}
     spelled = fold(safe_name(symbol))
     exact = [path for path, names in live.items() if spelled in (fold(safe_name(name)) for name in names)]
     return exact or [path for path, names in live.items() if any(_related(symbol, name) for name in names)]
+
+
+def is_about(path: str, properties: Mapping[str, Value], symbol: str) -> bool:
+    spelled = fold(safe_name(symbol))
+    return any(fold(safe_name(name)) == spelled or _related(symbol, name) for name in subjects(path, properties))
 
 
 def bearing_on(index: Index, new: Sequence[Trade]) -> set[str]:
@@ -53,10 +55,7 @@ def _related(one: str, other: str) -> bool:
     return instrument(one).answers_to(other) or instrument(other).answers_to(one)
 
 
-def _subjects(path: str, properties: Mapping[str, Value]) -> set[str]:
+def subjects(path: str, properties: Mapping[str, Value]) -> set[str]:
     """What a thesis may be about: its file's name, and the symbols or the ticker pages that it names."""
-    names = [path.removesuffix(".md")]
-    for key in ("symbol", "symbols", "ticker", "tickers"):
-        value = properties.get(key, [])
-        names += [value] if isinstance(value, str) else value
+    names = [path.removesuffix(".md"), *symbols_in(properties)]
     return {*names[1:], *(re.sub(r".*/|\|.*|[][]", "", name) for name in names)} - {""}

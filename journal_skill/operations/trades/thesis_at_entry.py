@@ -14,6 +14,7 @@ from ...store.git.history import Change, Commit
 from ...store.pages import links
 from ...store.pages.page import Page, parse
 from ...store.store import Store
+from ...store.theses.thesis_page import FOLDER
 from . import find_thesis
 
 RENAMED = 0.6
@@ -145,8 +146,8 @@ class Shelf:
     def _places(self) -> list[str]:
         named = [f"{target.removesuffix('.md')}.md" for target in self._link_targets() if _is_path(target)]
         return [
-            find_thesis.FOLDER,
-            *(path for path in (*self._present, *named) if not path.startswith(find_thesis.FOLDER)),
+            FOLDER,
+            *(path for path in (*self._present, *named) if not path.startswith(FOLDER)),
         ]
 
     @cached_property

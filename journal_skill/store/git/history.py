@@ -31,6 +31,14 @@ class Change(NamedTuple):
     files: list[str]
 
 
+class PageChange(NamedTuple):
+    commit: str
+    time: datetime
+    path: str
+    former: str | None
+    """Its path before, if this commit moved it."""
+
+
 def has_commits(git: Git) -> bool:
     return os.path.isdir(git.folder) and git.read("HEAD") is not None
 
@@ -108,6 +116,19 @@ def log(git: Git, places: Collection[str], span: str = "HEAD") -> list[Change]:
     return found
 
 
+def page_changes(git: Git, places: Collection[str]) -> Iterator[PageChange]:
+    """Each time that a page in these places was written, moved or deleted, oldest first."""
+    options = ("--stdin", "-z", "--reverse", "--format=%x01%H%x00%aI", "--name-status", "-M")
+    asked = "HEAD\n--\n" + "".join(f"{place}\n" for place in places)
+    listed = git.run("log", *options, stdin=asked.encode()) if has_commits(git) else b""
+    for entry in listed.decode(errors="replace").split("\x01")[1:]:
+        commit, time, *rest = entry.split("\0")
+        for status in (fields := filter(None, (field.lstrip("\n") for field in rest))):
+            former = next(fields) if status.startswith("R") else None
+            if (path := next(fields)).endswith(".md") and path.isprintable():
+                yield PageChange(commit, datetime.fromisoformat(time), path, former)
+
+
 def after(git: Git, commit: str, places: Collection[str]) -> set[str]:
     """Which of the commits to these places came later. Times cannot order two within one second."""
     return {later for later, _, _ in log(git, places, f"{commit}..HEAD")}
@@ -149,8 +170,16 @@ def edited_at(git: Git, places: Collection[str], now: datetime) -> datetime:
     saved = max(modified(git, path) for path in places)
     if saved >= now:
         return now
-    earlier = log(git, places)[:1] or log(git, [SETTINGS])[-1:]
-    return saved if earlier and earlier[0].time <= saved else now
+    return saved_at(saved, next((change.time for change in log(git, places)), None) or began(git), now)
+
+
+def saved_at(claimed: datetime, last_commit: datetime | None, now: datetime) -> datetime:
+    return claimed if last_commit and last_commit <= claimed < now else now
+
+
+def began(git: Git) -> datetime | None:
+    """When the journal was made."""
+    return next((change.time for change in reversed(log(git, [SETTINGS]))), None)
 
 
 def present_name(git: Git, path: str) -> str | None:

@@ -1,0 +1,1 @@
+"""What followed a thesis: the price, and whether conviction has meant anything."""

@@ -1,0 +1,1 @@
+"""What the trader believes, and what would prove it wrong."""

@@ -1,0 +1,1 @@
+"""Theses as their pages state them, today and in the past."""
