@@ -53,7 +53,7 @@ def problems(store: Store) -> list[Problem]:
         _strays(store.index),
         _trades(store.index),
         _links(store.index, graph),
-        stale_theses(store, graph),
+        stale_theses(store),
     )
     return [problem for check in checks for problem in sorted(check)]
 
@@ -124,11 +124,12 @@ def _links(index: Index, graph: list[PageLink]) -> Iterator[Problem]:
             yield Problem("orphan", path, "No page links to it. Link it from index.md or from its ticker's page.")
 
 
-def stale_theses(store: Store, graph: list[PageLink] | None = None) -> Iterator[Problem]:
+def stale_theses(store: Store) -> Iterator[Problem]:
     """The live ones that are older than their newest source."""
     index = store.index
     theses = {listed.path for listed in (*index.under("journal/theses/"), *index.of_type("thesis"))}
-    sources = _sources_of(theses, text_index.graph(index) if graph is None else graph) if theses else {}
+    tickers = (listed.path for listed in index.under(paths.TICKERS))
+    sources = _sources_of(theses, text_index.links_from(index, {*theses, *tickers})) if theses else {}
     age = history.ages(store.git, ["raw", "journal/theses", *theses]) if any(sources.values()) else {}
     for thesis in theses & age.keys():
         newest = min(sources[thesis] & age.keys(), key=lambda source: (age[source], source), default=None)

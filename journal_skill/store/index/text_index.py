@@ -1,6 +1,7 @@
 """The words and the links of the pages, brought up to date when a question needs them."""
 
 import re
+from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
@@ -143,3 +144,9 @@ def graph(index: Index) -> list[PageLink]:
         PageLink(source, target, links.resolve(target, source, named.get(name, ())))
         for name, target, source in index.rows("SELECT name, target, source FROM links")
     ]
+
+
+def links_from(index: Index, paths: Iterable[str]) -> list[PageLink]:
+    """Those of a few pages, which need not wait until every page has been read."""
+    found = ((path, link.target) for path in paths for link in links.links(index.page(path)))
+    return [PageLink(path, target, index.resolve(target, path)) for path, target in found]
