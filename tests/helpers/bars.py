@@ -32,3 +32,14 @@ def prices_of(j, as_of=None):
 
 def at(text):
     return datetime.fromisoformat(text).replace(tzinfo=UTC).timestamp()
+
+
+def trade(j, opened, entry, closed, exit, **more):
+    """Of 10 XYZ, long. Gives its id."""
+    times = {"entry_timestamp": opened, "exit_timestamp": closed}
+    known = {"symbol": "XYZ", "direction": "long", "entry_price": entry, "exit_price": exit, "lot_size": 10}
+    return j.call("remember_trade", **times | known | more)["memory_id"]
+
+
+def reflection(j, trade_id, **arguments):
+    return j.call("get_trade_reflection", trade_id=trade_id, **arguments)

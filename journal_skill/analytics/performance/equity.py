@@ -26,6 +26,15 @@ class Equity(NamedTuple):
     """Whether it holds amounts in other currencies."""
     unrated: dict[str, float]
     """By currency, what is left out for want of a rate."""
+    results: Floats
+    """For each of `times`: what was made, or 0 for a deposit or a withdrawal."""
+
+    @property
+    def time_weighted_return(self) -> float:
+        """As a fraction. NaN if money was made or lost on no equity."""
+        moved = self.results != 0
+        before = (self.balances - self.results)[moved]
+        return float(np.prod(self.balances[moved] / before)) - 1 if (before > 0).all() else np.nan
 
     @property
     def peak(self) -> float:
@@ -75,11 +84,10 @@ def _equity(record: Record, funds: Funding, period: Period) -> Equity:
         flows, moments, deposits = flows[inside], moments[inside], deposits[inside]
     moments, flows, deposits = _netted(moments, flows, deposits)
     balances = start + np.cumsum(flows)
-    drawdowns = _drawdowns(balances, flows, np.where(deposits, 0, flows))
+    drawdowns = _drawdowns(balances, flows, results := np.where(deposits, 0, flows))
     last = float(drawdowns[-1]) if len(flows) else 0.0
-    return Equity(
-        funds.currency, start, start + float(flows.sum()), last, moments, balances, drawdowns, bool(used), unrated
-    )
+    current = start + float(flows.sum())
+    return Equity(funds.currency, start, current, last, moments, balances, drawdowns, bool(used), unrated, results)
 
 
 def _netted(moments: Floats, flows: Floats, deposits: Mask) -> tuple[Floats, Floats, Mask]:

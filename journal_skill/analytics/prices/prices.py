@@ -7,8 +7,8 @@ from datetime import tzinfo
 from ...model.instruments.instrument import Instrument, instrument, names_sought
 from ...model.prices.bars import Bars, Quote
 from ...model.prices.hours import Hours, hours_of
-from ...model.trading_day import Cutoff, day_start, end_of_day
-from .series import Series
+from ...model.trading_day import NEVER, Cutoff, day_start, end_of_day
+from .series import FiledBars, Series, joined
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +22,10 @@ class Prices:
     zone: tzinfo
     version: Callable[[], Hashable]
     """It changes with any file of bars, so what follows from them can be kept under it."""
+
+    @classmethod
+    def of_file(cls, file: FiledBars, zone: tzinfo) -> "Prices":
+        return cls(frozenset({file.of.family}), lambda _, hours: joined([file], hours), NEVER, zone, object)
 
     def __bool__(self) -> bool:
         return bool(self.families)

@@ -73,7 +73,7 @@ class Holdings:
         distance = np.maximum(side * (pages.entry_price - stops), 0)
         point = pages.multiplier.copy()
         for index in np.flatnonzero(np.isnan(point) & (distance > 0)).tolist():
-            point[index] = self._point_value(index)
+            point[index] = self.point_value(index)
         return np.where(distance == 0, 0, distance * self.held * point)
 
     @cached_property
@@ -147,7 +147,10 @@ class Holdings:
     def _largest_loss(self, legs: Mask) -> float | None:
         return largest_loss(list(zip(self.pages[legs].rows(), self.held[legs].tolist(), strict=True)))
 
-    def _point_value(self, index: int) -> float:
+    def point_value(self, index: int) -> float:
+        """Of a page: as it states, or else as the record shows."""
+        if not np.isnan(stated := float(self.pages.multiplier[index])):
+            return stated
         row = self.pages.row(index)
         in_cents = bool(row.instrument.future and row.instrument.future.in_cents)
         key = "point value", row.contract, row.currency, row.entry_price if in_cents else None

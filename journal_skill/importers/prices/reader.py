@@ -37,7 +37,8 @@ def read_bars(source: Source) -> Reading:
     rows = len(columns.clock)
     columns = _sound(source.name, columns)
     dated = columns.offset is None and _usual_step(source.name, columns.clock) >= SHORTEST_DAY
-    bars = _dates(columns, source.timezone) if dated else _timed(source, layout, columns)
+    zone_of_dates = None if layout.format in ("tradingview", "yahoo") else source.timezone  # theirs are the market's
+    bars = _dates(columns, zone_of_dates) if dated else _timed(source, layout, columns)
     _refuse_averages(source.name, bars)
     assumed = columns.offset is None and not (dated or source.timezone or layout.stamps_end)
     return Reading(_each_once(source.name, bars), layout.format, assumed, rows - len(columns.clock))

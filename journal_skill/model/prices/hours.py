@@ -32,7 +32,8 @@ UNKNOWN = Hours("unknown", -7 * HOUR, 17 * HOUR)
 
 def hours_of(traded: Instrument) -> Hours:
     if traded.future:
-        return FUTURES if traded.on_cme else UNKNOWN
+        by_day_only = traded.future.in_cents or traded.underlying in ("ZM", "ZR")  # grains and livestock
+        return FUTURES if traded.on_cme and not by_day_only else UNKNOWN
     return {"share": SHARES, "option": SHARES, "forex": FOREX, "coin": COINS}.get(traded.kind, UNKNOWN)
 
 

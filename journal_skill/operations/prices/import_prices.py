@@ -7,6 +7,9 @@ from datetime import UTC, date
 from pathlib import PurePosixPath
 from typing import Annotated, Literal, TypedDict, Unpack
 
+from ...analytics.prices.chart import Chart
+from ...analytics.prices.prices import Prices
+from ...analytics.prices.series import FiledBars
 from ...importers.parsing import cells
 from ...importers.prices.reader import Reading
 from ...model.errors import invalid
@@ -76,14 +79,13 @@ def _import(ctx: Context, name: str, data: bytes, symbol: str, options: Options)
     file = earlier = _place(ctx, name, data, symbol)
     file = file._replace(symbol=symbol, **options)
     reading = read_file(file, data, ctx.zone)
-    old = ctx.store.text(file.page)
+    notes, old = noted(_notes(ctx, file, earlier, reading)), ctx.store.text(file.page)
     changes: dict[str, str | bytes] = {} if ctx.store.is_file(file.source) else {file.source: data}
     if (page := price_page.written(file, old)) != old:
         changes[file.page] = page
     saved = ctx.commit(f"Import {len(reading.bars)} bars of {symbol}", changes) if changes else Saved(None)
     price_files.keep_copy(ctx.store, file, reading.bars)
-    notes = _notes(ctx, file, earlier, reading)
-    return {**_described(ctx, file, reading), **saved.reply(), **noted(notes)}
+    return {**_described(ctx, file, reading), **saved.reply(), **notes}
 
 
 def _place(ctx: Context, name: str, data: bytes, symbol: str) -> PriceFile:
@@ -124,5 +126,9 @@ def _notes(ctx: Context, file: PriceFile, earlier: PriceFile, reading: Reading) 
         yield f"This file was filed under {earlier.symbol}, and is now only of {file.symbol}."
     if reading.zone_assumed:
         yield f"The file names no zone, so its times were read as {ctx.zone}. If wrong, import it again with timezone."
+    only_these = Prices.of_file(FiledBars(instrument(file.symbol), reading.bars, None), ctx.zone)
+    ctx.doubtful = {}  # the trades only help to judge the bars
+    if misfit := Chart(ctx.record().pages, only_these).misfit():
+        yield f"Trades that do not fit these bars: {misfit[0]}. {misfit[1].why}"
     if reading.skipped:
         yield f"Rows with a blank or an impossible price, which were left out: {reading.skipped}."

@@ -13,6 +13,7 @@ from ...model.row import Row
 from ...model.values import money
 from ..advice.theses import Thesis, thesis_of_trade
 from ..context import Context
+from ..prices.replies import Valued
 from ..summaries import ShownLeg, shown_legs
 
 MOST_EXPIRED = 20
@@ -29,7 +30,7 @@ class Expired(TypedDict):
     expired_note: NotRequired[str]
 
 
-class Held(TypedDict):
+class Held(Valued):
     still_held: float | None
     stop_price: float | None
     """Where it now stands."""
@@ -58,8 +59,13 @@ def expired(held: Holdings) -> Expired:
 def held_in(ctx: Context, held: Holdings, which: Iterable[int], as_of: str | None) -> list[Held]:
     """`which` are indices into `held.trades`."""
     thesis = cache(lambda link, symbol: thesis_of_trade(ctx, link, symbol, as_of))
-    rows = ((index, held.trades.row(index)) for index in which)
-    return [_held(held, index, row, thesis(row.thesis, row.underlying)) for index, row in rows]
+    rows = {index: held.trades.row(index) for index in which}
+    shown = [_held(held, index, row, thesis(row.thesis, row.underlying)) for index, row in rows.items()]
+    if shown and ctx.has_prices:
+        from ..prices.values import valued
+
+        return [{**each, **value} for each, value in zip(shown, valued(ctx, held, list(rows), as_of), strict=True)]
+    return shown
 
 
 def _held(held: Holdings, index: int, row: Row, thesis: Thesis | None) -> Held:

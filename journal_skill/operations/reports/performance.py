@@ -13,6 +13,7 @@ from ...analytics.table.record import Record
 from ...model.values import figure, money
 from ..arguments import Name
 from ..context import Context
+from ..prices.replies import Benchmark
 from ..registry import operation
 from ..summaries import Notes, fitting, noted, sums
 from . import figures
@@ -42,6 +43,7 @@ class Extras(TypedDict, total=False):
     portfolio: Portfolio
     groups: dict[str, Summary | Brief]
     groups_note: str
+    benchmark: Benchmark
 
 
 class Performance(Totals, Income, Expired, Extras, Notes):
@@ -57,6 +59,7 @@ class Performance(Totals, Income, Expired, Extras, Notes):
 def get_strategy_performance(
     ctx: Context,
     group_by: Annotated[Name | None, "day, week, month, hour, weekday, underlying, or any property or fact"] = None,
+    benchmark: Annotated[Name | None, "A symbol with bars, e.g. SPY"] = None,
     **selection: Unpack[Selection],
 ) -> Performance:
     """Realised results, net of costs, overall and for each strategy. totals is by currency, and net is all of it in
@@ -74,6 +77,10 @@ def get_strategy_performance(
         results = results_of(ctx, selection)
         held = holdings_of(ctx, results.record.as_of(results.period.until), selection)
         kept[key] = _performance(results, held, whole, group_by)
+    if benchmark:
+        from ..prices.benchmark import beside
+
+        return {**kept[key], "benchmark": beside(ctx, benchmark, selection)}
     return kept[key]
 
 

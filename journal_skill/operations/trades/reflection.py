@@ -19,6 +19,7 @@ from ...store.git.history import Commit
 from ...store.pages.page import parse
 from ..arguments import Account, AsOf, Name
 from ..context import Context
+from ..prices.replies import WithExcursion
 from ..registry import operation
 from ..summaries import ShownLeg, shown_legs
 from . import find_legs, thesis_history, trade_pages
@@ -48,7 +49,7 @@ class Position(TypedDict):
     currency: str
 
 
-class Reflection(ThesisThen):
+class Reflection(ThesisThen, WithExcursion):
     trade: dict[str, object]
     """Its page's properties, the user's own among them, with its words and its fills."""
     path: str
@@ -63,8 +64,8 @@ class Reflection(ThesisThen):
 def get_trade_reflection(
     ctx: Context, trade_id: Annotated[Name, "Or a symbol, for its latest"], account: Account = None, as_of: AsOf = None
 ) -> Reflection:
-    """One trade with its reasoning and corrections, its thesis as it stood at entry, and what has changed
-    or been filed since."""
+    """One trade with its reasoning and corrections, its thesis as it stood at entry, what has changed
+    or been filed since, and with bars its excursion."""
     trade, path, text = _meant(ctx, trade_id, account, as_of)
     trade = worked_out(trade, ctx.settings.base_currency)
     until = ctx.moment(as_of) if as_of else None
@@ -89,7 +90,15 @@ def get_trade_reflection(
         reply["position"] = position
     if not until and (why := doubt(trade, ctx.settings.base_currency)):
         reply["note"] = why
-    return {**reply, **then}
+    return {**reply, **then, **_excursion(ctx, trade, as_of)}
+
+
+def _excursion(ctx: Context, trade: Trade, as_of: str | None) -> WithExcursion:
+    if not ctx.has_prices:
+        return {}
+    from ..prices.excursion import excursion
+
+    return excursion(ctx, trade, as_of)
 
 
 def _meant(ctx: Context, name: str, account: str | None, as_of: str | None) -> trade_pages.Stored:

@@ -1,0 +1,90 @@
+"""What the price did during a trade and after it, as replies show it."""
+
+import numpy as np
+
+from ...analytics.prices.chart import Path
+from ...analytics.prices.course import bars_after, of_bars, unsure_bars
+from ...analytics.prices.reach import Reaches
+from ...model.account import is_backtest
+from ...model.trade import Trade
+from ...model.values import figure, money
+from ..context import Context
+from .replies import AfterExit, Excursion, WithExcursion
+
+
+def excursion(ctx: Context, trade: Trade, as_of: str | None) -> WithExcursion:
+    """Nothing for a trade whose instrument has no bars."""
+    prices = ctx.prices(as_of)
+    if trade.instrument.family not in prices.families:
+        return {}
+    ctx.doubtful = ctx.doubtful or {}  # the other trades only help to judge the bars
+    record = ctx.record(trade.account if trade.account and is_backtest(trade.account) else None, as_of)
+    for pages in (record.closed_pages, record.open_pages):
+        if trade.id in (ids := pages.ids()):
+            return _explained(ctx, Reaches(pages, prices), ids.index(trade.id))
+    return {}
+
+
+def _explained(ctx: Context, reaches: Reaches, index: int) -> WithExcursion:
+    assert reaches.chart
+    (worst, best), path = reaches.of([index]), reaches.chart.path(index)
+    gross, most = reaches.scale.gross[index], best.money[0]
+    shown: Excursion = {
+        "worst_price": money(worst.price[0]),
+        "best_price": money(best.price[0]),
+        "mae_r": figure(worst.r[0]),
+        "mfe_r": figure(best.r[0]),
+        "worst_pnl": money(worst.money[0]),
+        "best_pnl": money(best.money[0]),
+        "kept_pct": figure(100 * gross / most, 1) if most > 0 else None,
+    }
+    stated = {"mae": reaches.mae, "mfe": reaches.mfe}
+    typed = {name: page.read_as for name, page in stated.items() if not np.isnan(reaches.trades.numbers(name)[index])}
+    notes = [
+        f"The page's {name} is read as {unit}." if unit else f"The page's {name} is not used: it fits no unit."
+        for name, unit in typed.items()
+    ]
+    if path:
+        shown["bar_size"] = path.bars.size_text
+        if after := _after(ctx, path, reaches.scale.stop_distance[index]):
+            shown["after_exit"] = after
+        notes += _limits(ctx, path, worst.price[0], best.price[0])
+    elif unused := reaches.chart.why_no_path(index):
+        notes.append(unused.why)
+    reply: WithExcursion = {"excursion": shown if path or any(typed.values()) else None}
+    return {**reply, "excursion_note": " ".join(notes)} if notes else reply
+
+
+def _after(ctx: Context, path: Path, stop_distance: float) -> AfterExit | None:
+    if not path.closed or (which := bars_after(path)).stop <= which.start:
+        return None
+    course, exit = of_bars(path.bars, which, path.side), path.side * path.fills.price[-1]
+    best, worst, close = course.best.max(), course.worst.min(), path.bars.close[which.stop - 1]
+    return {
+        "until": ctx.clock_text(course.end[-1]),
+        "price": money(close),
+        "best_price": money(path.side * best),
+        "worst_price": money(path.side * worst),
+        "best_r": figure((best - exit) / stop_distance),
+        "worst_r": figure((worst - exit) / stop_distance),
+    }
+
+
+def _limits(ctx: Context, path: Path, worst: float, best: float) -> list[str]:
+    bars, edges, notes = path.bars, unsure_bars(path), []
+    low, high = sorted((worst, best))
+    beyond = [
+        price
+        for price in (bars.low[edges].min(initial=low), bars.high[edges].max(initial=high))
+        if not low <= price <= high
+    ]
+    if beyond:
+        prices = " and ".join(f"{price:.10g}" for price in beyond)
+        notes.append(
+            f"The bars of the entry and the exit reach {prices}, perhaps outside the trade, so that is left out."
+        )
+    if not path.closed:
+        notes.append(f"This is up to {ctx.clock_text(bars.end[-1])}.")
+    if path.overlay.stand_in:
+        notes.append(f"The bars are of {path.overlay.series.of.name}, and fit the fills.")
+    return notes
