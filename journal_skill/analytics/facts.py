@@ -15,6 +15,7 @@ from .performance.equity import equity
 from .table.labels import SEPARATOR, Floats, Ints, Mask
 from .table.positions import positions
 from .table.record import Record
+from .table.stats import split
 from .table.streaks import Runs, latest_runs, runs
 from .table.trades import Trades
 
@@ -87,17 +88,23 @@ class History:
 
     @property
     def size_vs_usual(self) -> Floats:
-        """Against the median of the latest trades in the same underlying."""
-        usual, asked = np.full(len(self.at), np.nan), np.array(self.underlyings)
-        sized = self.record.entered[self.record.entered.quantity > 0]
-        for name in set(self.underlyings):
-            earlier = sized[sized.underlying.matches(name)]
-            order, these = np.argsort(earlier.began, kind="stable"), np.flatnonzero(asked == name)
-            known = np.searchsorted(earlier.began[order], self.at[these], side="right")
-            windows = sliding_window_view(np.append(np.full(USUAL_OF, np.nan), earlier.quantity[order]), USUAL_OF)
-            usual[these[known > 0]] = np.nanmedian(windows[known[known > 0]], axis=1) if known.any() else []
-        ratios: Floats = self.sizes / usual
+        ratios: Floats = self.sizes / self.usual_sizes
         return ratios
+
+    @property
+    def usual_sizes(self) -> Floats:
+        """The median of the latest trades in the same underlying."""
+        usual, entered = np.full(len(self.at), np.nan), self.record.entered
+        names, asked = np.unique(self.underlyings, return_inverse=True)
+        for name, these in zip(names.tolist(), split(asked, len(names)), strict=True):
+            earlier = np.flatnonzero(entered.underlying.matches(name) & (entered.quantity > 0))
+            earlier = earlier[np.argsort(entered.began[earlier], kind="stable")]
+            known = np.searchsorted(entered.began[earlier], self.at[these], side="right")
+            padded = np.append(np.full(USUAL_OF, np.nan), entered.quantity[earlier])
+            latest, count = np.sort(sliding_window_view(padded, USUAL_OF)[known]), np.minimum(known, USUAL_OF)
+            each = np.arange(len(these))
+            usual[these] = (latest[each, (count - 1) // 2] + latest[each, count // 2]) / 2
+        return usual
 
     @cached_property
     def _runs(self) -> Runs:

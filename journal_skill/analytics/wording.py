@@ -1,6 +1,7 @@
 """Figures inside sentences."""
 
 from collections.abc import Mapping
+from typing import SupportsInt
 
 MOST_CURRENCIES = 4
 
@@ -11,8 +12,8 @@ def amounts(totals: Mapping[str, float]) -> str:
     return " and ".join(parts[:MOST_CURRENCIES] + ["more"] * (len(parts) > MOST_CURRENCIES))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+def counted(count: SupportsInt, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
 
 
 def duration(seconds: float, *, dates_only: bool = False) -> str:

@@ -15,14 +15,14 @@ FORMAT = 1
 
 @dataclass(frozen=True)
 class Limits:
-    """Risk limits. Each `_pct` is a percentage of equity."""
+    """Risk limits. Each `_pct` is a percentage of equity. A count is no limit until the trader sets it."""
 
     risk_per_trade_pct: float = 1
     max_open_risk_pct: float = 5
     max_daily_loss_pct: float = 3
     max_drawdown_pct: float = 20
-    max_trades_per_day: float = 10
-    max_consecutive_losses: float = 4
+    max_trades_per_day: float | None = None
+    max_consecutive_losses: float | None = None
 
 
 @dataclass(frozen=True)

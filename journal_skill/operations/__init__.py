@@ -47,6 +47,8 @@ CATALOGUE = {
     "check_active_plans": "advice.plans",
     "check_trade": "advice.check_trade",
     "replay": "advice.replay",
+    "what_if": "advice.what_if",
+    "forecast": "advice.forecast",
     "find_patterns": "reports.patterns",
     "get_behavioral_analysis": "reports.behavior",
     "get_agent_state": "advice.state",

@@ -41,6 +41,7 @@ Name = Annotated[str, AfterValidator(_one_line)]
 Direction = Annotated[str, AfterValidator(_direction)]
 """Takes buy and sell too, in any case, and gives long or short."""
 
+Conditions = Annotated[list[Name], Field(max_length=20)]
 Limit = Annotated[int, Field(ge=1, le=500)]
 Offset = Annotated[int, Field(ge=0, lt=2**53)]
 Account = Annotated[Name | None, "Only this account"]

@@ -92,6 +92,22 @@ def test_a_high_win_rate_is_not_an_edge():
     assert [sizing(trades, Setup.of({"strategy": name}), 1, 0).share for name in ("seller", "trend")] == [0, 1]
 
 
+def test_the_size_falls_smoothly_as_a_record_goes_into_loss():
+    shares = [
+        sizing(closed({"pnl_r": r + shift} for r in [1, -1] * 50), Setup.of({}), 1, 0).share
+        for shift in np.arange(0.1, -0.2, -0.005).tolist()
+    ]
+    assert shares[:20] == [1] * 20 and shares[-1] == 0
+    assert np.diff(shares).min() > -0.16 and np.diff(shares).max() <= 0
+
+
+@pytest.mark.parametrize("results", [[10] * 40 + [-350], [10] * 80 + [-10] * 15 + [-300] * 2])
+def test_a_profit_that_one_more_ruinous_loss_would_take_does_not_earn_full_size(results):
+    trades = closed({"pnl": float(pnl)} for pnl in np.random.default_rng(0).permutation(results))
+    sized = sizing(trades, Setup.of({}), 1, 0)
+    assert 0 < sized.share < 0.25 and sized.held_by == "ruinous loss"
+
+
 @pytest.mark.parametrize("stops", [True, False])
 def test_tickets_give_the_answer_of_their_positions(stops):
     def record(tickets):

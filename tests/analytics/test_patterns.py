@@ -31,7 +31,10 @@ def test_nine_trades_are_too_few_and_ten_losses_are_warned_of(j):
     assert (nine["status"], nine["findings"], nine["tentative"]) == ("insufficient_data", [], [])
     ten = j.call("find_patterns")
     assert ten["status"] == "ok" and [hint["rule"] for hint in ten["tentative"]] == ["low_win_rate"]
-    assert "Tentative: The win rate is low, 0%." in j.call("get_agent_state")["lessons"]
+    assert ten["tentative"][0]["text"] == "The win rate is low, 0%."
+    assert j.call("get_agent_state")["lessons"].startswith(
+        "10 trades: 0 won (0%), -1,000.00 USD in all.\nThis loss is more"
+    )
     assert j.call("find_patterns", since=str(NOW.date() - timedelta(9)))["status"] == "insufficient_data"
 
 
@@ -86,7 +89,7 @@ def test_short_holds_end_at_five_days_and_long_ones_start_after_twenty(winners, 
 @pytest.mark.parametrize(("counts", "fires"), [([3] * 20, False), ([4] + [3] * 19, True), ([9] + [3] * 20, False)])
 def test_over_three_a_day_on_the_last_twenty_dates(counts, fires):
     times = [NOW + timedelta(days=2 * day, hours=-n) for day, count in enumerate(counts) for n in range(count)]
-    assert ("overtrading" in fired([ticket(n, EVEN[n % 2], time) for n, time in enumerate(times)])) == fires
+    assert ("busy_days" in fired([ticket(n, EVEN[n % 2], time) for n, time in enumerate(times)])) == fires
 
 
 @pytest.mark.parametrize(
@@ -157,7 +160,7 @@ def test_a_win_rate_that_sizes_pay_for_is_no_finding_and_one_huge_loss_counts_in
     assert found(daily(trend + scalp, strategy=["Trend"] * 90 + ["Scalp"] * 90)) == []
     trades = daily([0.1] * 39 + [-20] + [1, -1] * 20, strategy=["Premium"] * 40 + ["Other"] * 40)
     assert ({"strategy": "Premium"}, "better") not in found(trades)
-    assert "Cap your losses: 1 of 21 ran past 3R (-2,000.00 USD in all), 50% of all R lost." in lessons(record(trades))
+    assert "Outsized losses cost 1,700.00 USD beyond 300.00 USD each" in lessons(record(trades))
 
 
 def test_noise_with_wild_results_and_lucky_days_rarely_has_a_finding():

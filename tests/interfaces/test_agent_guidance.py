@@ -17,7 +17,7 @@ TEXTS |= templates.shipped_in("prompts")
 @pytest.mark.parametrize("name", TEXTS)
 def test_every_name_is_a_tool_an_argument_or_a_field_of_a_reply(name, j):
     trade = j.call("remember_trade", symbol="MU", direction="long", entry_price=10, exit_price=9, pnl=-1)
-    fields = json.dumps([trade, j.call("recall_memories", symbol="MU")])
+    fields = json.dumps([trade, j.call("recall_memories", symbol="MU"), j.call("what_if")])
     known = {*tools(), *re.findall(r'"(\w+)":', fields)}
     known |= {argument for tool in tools().values() for argument in tool.input_schema["properties"]}
     known |= set(re.findall(r"(?m)^(\w+):", templates.starting_files()["page-templates/thesis.md"]))

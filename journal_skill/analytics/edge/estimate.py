@@ -51,6 +51,8 @@ class Edge(NamedTuple):
     """The part of the mean that is the present differing from the past."""
     parts: Mapping[tuple[str, ...], float]
     """The part that each field, and each pair of fields, adds to the average trade's."""
+    departure: float = 0.0
+    """By how much such trades now differ from the rest of the record."""
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -171,4 +173,6 @@ class Model:
         moved, doubt = self._drift.now([0, *(self._offsets + np.array(levels, np.intp))])
         change, variance = self._unit * self._spread * moved, variance + self._spread**2 * doubt
         deviation = float(np.sqrt(self._unit**2 * variance + self._unseen))
-        return Edge(parts.pop(()) + sum(parts.values()) + change, deviation, change, parts)
+        average, own_change = parts.pop(()), change - self._unit * self._spread * self._drift.now([0])[0]
+        apart = sum(parts.values())
+        return Edge(average + apart + change, deviation, change, parts, departure=apart + own_change)

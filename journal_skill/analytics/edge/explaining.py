@@ -5,8 +5,9 @@ from datetime import datetime, tzinfo
 
 from ..recall.similarity import Setup
 from ..table import stats
+from ..wording import counted
 from .estimate import Evidence
-from .sizing import ENOUGH, FEWEST, NOTABLE, Sizing
+from .sizing import CAUTION, ENOUGH, FEWEST, LOPSIDED, NOTABLE, Sizing
 
 LOW_WIN_RATE = 40
 
@@ -15,8 +16,8 @@ def explain(sized: Sizing, setup: Setup, zone: tzinfo) -> Iterator[str]:
     name = f"{setup.categories[sized.about]} " if sized.about else ""
     yield from _own_record(sized, name)
     yield from _expectation(sized, setup, name)
+    yield from _why_this_size(sized)
     yield from _way_out(sized, zone)
-    yield from _held_back(sized, name)
     if agent := setup.categories.get("agent"):
         yield from _agents(sized, agent)
     yield from _basis(sized.evidence)
@@ -34,15 +35,15 @@ def _own_record(sized: Sizing, name: str) -> Iterator[str]:
 
 def _expectation(sized: Sizing, setup: Setup, name: str) -> Iterator[str]:
     own, known, found = len(sized.own_r), sized.evidence, sized.edge
-    if own < FEWEST and sized.share and sized.retry is None:
-        few = "Too few" if own else f"No {'recent' if known.unread else 'closed'} {name}trades"
-        yield f"{few} to judge by, so trade small."
+    if own < FEWEST and found.interval[0] <= 0 <= found.interval[1]:
+        few = f"Too few {name}trades" if own else f"No {'recent' if known.unread else 'closed'} {name}trades"
+        yield f"{few} to judge by{', so this leans on your whole record' * (len(known.r) > own)}."
     else:
         others = f" and your other {len(known.r) - own:,}" if len(known.r) > own else ""
         least, most = found.interval
         expected = f"{found.mean:+.2f}R here (90% interval {least:+.2f} to {most:+.2f})"
         yield f"Allowing for luck{others}, expect {expected}: {_sureness(sized)}."
-        yield from _causes(sized, setup)
+    yield from _causes(sized, setup)
 
 
 def _way_out(sized: Sizing, zone: tzinfo) -> Iterator[str]:
@@ -56,12 +57,22 @@ def _way_out(sized: Sizing, zone: tzinfo) -> Iterator[str]:
         yield f"The skip lasts until {retry:%Y-%m-%d %H:%M}. Then a small trial is allowed, to learn more."
 
 
-def _held_back(sized: Sizing, name: str) -> Iterator[str]:
-    r = sized.own_r
-    if sized.too_wild:
-        yield f"So small an edge cannot bear your full risk, with results from {r.min():+.1f}R to {r.max():+.1f}R."
-    elif FEWEST <= len(r) < ENOUGH and sized.kelly > 0 and sized.share < 1:
-        yield f"Full size needs {ENOUGH} {name}trades, or a clear edge."
+def _why_this_size(sized: Sizing) -> Iterator[str]:
+    r, (low, high) = sized.evidence.r, sized.edge.interval
+    if not len(r):
+        return
+    record = f"Your record, at {r.mean():+.2f}R a trade over {len(r):,},"
+    record += " is in profit" if r.mean() > 0 else " is in loss" if r.mean() < 0 else " is level"
+    if sized.held_by == "short record":
+        yield f"A record of {counted(len(r), 'trade')} is short. The size grows with it, and can be full from {ENOUGH}."
+    elif sized.held_by == "ruinous loss":
+        yield f"Your worst loss is over {LOPSIDED} times your best win. The profit cannot bear another at full size."
+    elif sized.held_by == "record":
+        yield f"{record}, and that cuts the size."
+    elif sized.held_by == "setup" and high >= 0:
+        yield f"{record}, but the evidence against this setup cuts the size."
+    elif sized.held_by is None and low <= 0:
+        yield f"{record}, {'and' if r.mean() >= 0 else 'but'} too little counts against this setup to cut your size."
 
 
 def _basis(known: Evidence) -> Iterator[str]:
@@ -78,9 +89,9 @@ def _sureness(sized: Sizing) -> str:
     low, high = sized.edge.interval
     if low > 0 or high < 0:
         return "a clear edge" if low > 0 else "a losing setup"
-    if sized.kelly > 0 or sized.retry is not None:
-        return "probably an edge" if sized.retry is None else "more likely a loser than not"
-    return "it leans your way, but is not proven" if sized.edge.mean > 0 else "no edge shows"
+    if abs(sized.edge.mean) <= CAUTION * sized.edge.deviation:
+        return "no edge shows either way"
+    return "probably an edge" if sized.edge.mean > 0 else "more likely a loser than not"
 
 
 def _causes(sized: Sizing, setup: Setup) -> Iterator[str]:

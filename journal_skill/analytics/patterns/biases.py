@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...model.rules.condition import Condition, Where
 from ..table import stats
 from ..table.labels import Floats, Ints, Mask
 from ..table.positions import outcomes, positions
@@ -17,6 +18,7 @@ FALSE_ALARMS = 0.015
 """For each habit. Overtrading has twice as much, since results are noisier than sizes and times."""
 LARGER, LONGER = 1.15, 1.25
 """Smaller differences in size and in holding time are not called a habit, however sure they are."""
+HOLDING_LOSERS = "disposition_effect"
 BY_CHANCE = 3
 """Episodes count while they outnumber their mirror images this many times."""
 
@@ -30,6 +32,8 @@ class Bias(NamedTuple):
     cost: dict[str, float]
     """By currency. A loss is positive."""
     advice: str = ""
+    skip_when: Where = ()
+    """The rule that would end it, where there is one and its trades lose."""
 
 
 def biases(closed: Trades) -> list[Bias]:
@@ -97,21 +101,21 @@ def disposition(closed: Trades) -> Bias:
     known = ~np.isnan(hold)
     won, strategy = of.won[known], closed.strategy.codes[held.first][known] + 1
     if min(won.sum(), (~won).sum()) < FEWEST or not hold[known].any():
-        return _absent("disposition_effect", closed, "")
+        return _absent(HOLDING_LOSERS, closed, "")
     order = ranks(hold[known])
     order -= (np.bincount(strategy, order) / np.maximum(np.bincount(strategy), 1))[strategy]
     losers, winners = np.median(hold[known][~won]), np.median(hold[known][won])
     said = [duration(usual, dates_only=bool((closed.dates_only == 1).all())) for usual in (losers, winners)]
     evidence = f"The usual loser is held {said[0]} and the usual winner {said[1]}."
     if losers <= LONGER * winners or not _exceeds(order, ~won, of.days[known], FALSE_ALARMS):
-        return _absent("disposition_effect", closed, evidence)
+        return _absent(HOLDING_LOSERS, closed, evidence)
     late, timely = (closed[(~of.won & side)[held.codes]] for side in (hold >= losers, hold < losers))
     cost = {
         currency: lost + len(late.where(currency=currency)) * usual
         for currency, lost in _lost(late).items()
         if not np.isnan(usual := stats.mean(timely.where(currency=currency).pnl))
     }
-    return Bias("disposition_effect", True, evidence, late, cost, "Fix the exit before the entry, and take it.")
+    return Bias(HOLDING_LOSERS, True, evidence, late, cost, "Fix the exit before the entry, and take it.")
 
 
 def overtrading(closed: Trades) -> Bias:
@@ -134,8 +138,12 @@ def overtrading(closed: Trades) -> Bias:
         f"against {early.mean():+.2f}R before."
     )
     trades = closed[(nth > cut)[positions(closed).codes]]
-    advice = f"Stop after trade {cut:.0f} of the day." if late.mean() < 0 else "Be choosier late in the day."
-    return Bias("overtrading", True, evidence, trades, _lost(trades), advice)
+    if late.mean() >= 0:
+        return Bias("overtrading", True, evidence, trades, _lost(trades), "Be choosier late in the day.")
+    enough_today = Condition("trades_today", ">=", f"{cut:.0f}")
+    return Bias(
+        "overtrading", True, evidence, trades, _lost(trades), f"Stop after trade {cut:.0f} of the day.", (enough_today,)
+    )
 
 
 def nth_of_day(closed: Trades) -> Floats:

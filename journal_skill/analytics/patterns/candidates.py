@@ -67,12 +67,19 @@ def search(first: Trades, of: Outcomes) -> Search:
     return Search([family for family in families if family.candidates], sorted(left_out))
 
 
+def restates_result(first: Trades, name: str, of: Outcomes) -> bool:
+    if name in TRUSTED:
+        return False
+    if first.labels(name).known.any():
+        return hindsight.named_for_outcome(name) or hindsight.labels_restate(first.labels(name).codes, of.won)
+    return hindsight.named_for_outcome(name) or hindsight.numbers_restate(first.numbers(name), of)
+
+
 def _of_labels(first: Trades, name: str, of: Outcomes) -> list[Candidate] | None:
     """None for a property that restates the result."""
-    labels = first.labels(name)
-    if name not in TRUSTED and (hindsight.named_for_outcome(name) or hindsight.labels_restate(labels.codes, of.won)):
+    if restates_result(first, name, of):
         return None
-    found = _values(name, labels)
+    found = _values(name, first.labels(name))
     return (
         found if name in CHOSEN else [c for c in found if not hindsight.is_verdict(c.where[0].value, of.won[c.members])]
     )

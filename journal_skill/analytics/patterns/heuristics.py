@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..performance.results import holding_buckets
+from ...model.values import DAY
 from ..table import stats
 from ..table.positions import positions
 from ..table.record import Record
 from ..table.trades import Trades
+from .biases import biases
 from .findings import LEAST_TRADES, patterns
 
 LATEST_DATES = 20
@@ -59,17 +60,20 @@ def _indicators(closed: Trades, proven: set[str]) -> Iterator[Hint]:
 
 
 def _holding(closed: Trades) -> Iterator[Hint]:
-    buckets, r = holding_buckets(closed), stats.in_r(closed).r
-    short, long = r[buckets["to_5_days"]], r[buckets["over_20_days"]]
+    r = stats.in_r(closed).r
+    short, long = r[closed.held_for <= 5 * DAY], r[closed.held_for > 20 * DAY]
     if min(len(short), len(long)) >= FEWEST_HELD and (lead := round(short.mean() - long.mean(), 2)):
         text = f"Holds of up to 5 days average {short.mean():+.2f}R, and those over 20 days {long.mean():+.2f}R."
         yield Hint("short_holds_better" if lead > 0 else "long_holds_better", lead, text)
 
 
 def _pace(record: Record) -> Iterator[Hint]:
-    """A position of several tickets is one decision, and so is a hold."""
+    """A position of several tickets is one decision, and so is a hold. Only the test for the habit can call a
+    pace too fast."""
     days = [trades.entry_day[positions(trades).first] for trades in (record.closed, record.open)]
     counts = np.unique(np.concatenate([*days, record.holds.entry_day]), return_counts=True)[1][-LATEST_DATES:]
     if (pace := float(counts.mean())) > 3:
         dates = f"the last {len(counts)} days with any" if len(counts) > 1 else "the one day with any"
-        yield Hint("overtrading", pace, f"{pace:.1f} decisions a day on {dates}, which may be overtrading.")
+        habit = next(bias for bias in biases(record.closed) if bias.bias == "overtrading")
+        rule = "overtrading" if habit.detected else "busy_days"
+        yield Hint(rule, pace, f"{pace:.1f} decisions a day on {dates}. {habit.evidence}")

@@ -1,6 +1,7 @@
 """From findings to adjustments, and what happened after one was applied."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,27 +13,38 @@ from ..performance.charts import Z_90
 from ..table.positions import outcomes, positions
 from ..table.record import Record
 from ..table.trades import Trades
+from .biases import biases
 from .candidates import CHOSEN
 from .findings import LEAST_TRADES, Finding, patterns
+from .lessons import stated
 from .significance import Shuffle
 
 UNCHECKABLE = {"mistake", "tags", "thesis"}
 """What `check_trade` is not told before a trade."""
 
 
-def proposals(closed: Trades) -> Iterator[tuple[Adjustment, Finding]]:
-    """Skip a group that surely loses, halve one that loses and lags, and prefer one that earns and leads."""
+def proposals(closed: Trades) -> Iterator[Adjustment]:
+    """With their evidence: one for each finding that a rule can act on, and a limit on a day's trades where the later
+    ones lose."""
     for finding in patterns(closed).findings:
-        where, r = finding.where, outcomes(closed).r[finding.members]
-        if any(condition.field in UNCHECKABLE or "[[" in condition.value for condition in where):
-            continue
-        if finding.effect > 0:
-            if r.mean() > 0 and all(condition.field in CHOSEN for condition in where):
-                yield Adjustment(path="", kind="prefer", where=where), finding
-        elif r.mean() + Z_90 * r.std(ddof=1) / np.sqrt(len(r)) < 0:
-            yield _ban(where), finding
-        elif r.mean() < 0:
-            yield Adjustment(path="", kind="size", where=where, size_factor=0.5), finding
+        if draft := _for_finding(closed, finding):
+            yield replace(draft, evidence=stated(closed, finding))
+    for bias in biases(closed):
+        if bias.skip_when:
+            yield Adjustment(path="", kind="disable", where=bias.skip_when, evidence=bias.evidence)
+
+
+def _for_finding(closed: Trades, finding: Finding) -> Adjustment | None:
+    """Skip a group that surely loses, halve one that loses and lags, and prefer one that earns and leads."""
+    where, r = finding.where, outcomes(closed).r[finding.members]
+    if any(condition.field in UNCHECKABLE or "[[" in condition.value for condition in where):
+        return None
+    if finding.effect > 0:
+        chosen = all(condition.field in CHOSEN for condition in where)
+        return Adjustment(path="", kind="prefer", where=where) if r.mean() > 0 and chosen else None
+    if r.mean() + Z_90 * r.std(ddof=1) / np.sqrt(len(r)) < 0:
+        return _ban(where)
+    return Adjustment(path="", kind="size", where=where, size_factor=0.5) if r.mean() < 0 else None
 
 
 def _ban(where: Where) -> Adjustment:

@@ -28,6 +28,17 @@ def tail(z: float) -> float:
     return math.erfc(z / math.sqrt(2)) / 2
 
 
+def spread(values: Floats, days: Ints) -> float:
+    """The standard error of a total whose terms are as likely to be gains as losses. One day's may share their luck."""
+    by_day = np.bincount(days, values)
+    return math.sqrt(max(values @ values, by_day @ by_day))
+
+
+def beyond_luck(values: Floats, days: Ints) -> bool:
+    """Whether their total is too far from zero, either way, to be chance. It is, by chance, one time in twenty."""
+    return bool(abs(values.sum()) > 2 * spread(values, days) + 1e-9)
+
+
 class Shuffle:
     """How unusual the mean of some values is, had they been dealt out at random."""
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -70,6 +71,12 @@ class Results:
     def converted(self) -> Converted:
         """The exits in the journal's currency."""
         return self.exits.in_currency(self.record.finances.settings.base_currency, self.record.finances.rates)
+
+    @cached_property
+    def net_each(self) -> Floats:
+        """`made`, in the journal's currency. NaN where there is no rate, or no exit whose result is known."""
+        made = np.bincount(self.owner, self.converted.values, len(self.trades))
+        return np.where(np.bincount(self.owner, minlength=len(self.trades)) > 0, made, np.nan)
 
     @property
     def is_foreign(self) -> bool:
@@ -175,5 +182,17 @@ def running(amounts: Floats, moments: Floats) -> tuple[Floats, Floats]:
 
 
 def holding_buckets(closed: Trades) -> dict[str, Mask]:
-    days = closed.held_for / DAY
-    return {"to_5_days": days <= 5, "to_20_days": (days > 5) & (days <= 20), "over_20_days": days > 20}
+    """Each begins where the one before ends. A record of day trades has finer ones first."""
+    held, ends = closed.held_for, {"to_5_days": 5 * DAY, "to_20_days": 20 * DAY, "over_20_days": np.inf}
+    if np.count_nonzero((held < DAY) & (closed.dates_only != 1)) > 0.9 * np.count_nonzero(held >= 0):
+        ends = {
+            "to_1_minute": 60,
+            "to_5_minutes": 300,
+            "to_30_minutes": 1800,
+            "to_2_hours": 7200,
+            "to_1_day": DAY,
+        } | ends
+    return {
+        name: (start < held) & (held <= end)
+        for name, (start, end) in zip(ends, pairwise([-1, *ends.values()]), strict=True)
+    }

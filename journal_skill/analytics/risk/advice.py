@@ -12,6 +12,7 @@ from ..performance.equity import Equity
 from ..recall.similarity import Setup
 from ..table.trades import Trades
 from . import limits
+from .order import Order
 from .proposal import Proposal
 from .situation import Situation
 
@@ -28,9 +29,13 @@ class Advice(NamedTuple):
     """What limits, habits, plans and adjustments have to say, the strictest first."""
     standing: limits.Standing
 
-    @property
-    def verdict(self) -> Verdict:
-        return "go" if self.size >= 1 else "reduce" if self.size > 0 else "skip"
+    def verdict(self, asked: float | None, ordered: Order) -> Verdict:
+        """Against the size that was `asked` for, where that can be judged, and else against full size."""
+        if not self.size:
+            return "skip"
+        if asked and ordered.most is not None:
+            return "go" if asked <= ordered.most * (1 + 1e-9) else "reduce"
+        return "go" if self.size >= 1 and ordered.quantity != 0 else "reduce"
 
     def reasons(self, zone: tzinfo) -> list[str]:
         """What stops the trade comes first."""

@@ -8,7 +8,7 @@ from .situation import Situation
 
 
 class Room(NamedTuple):
-    """In the unit of the setting: percent of equity, or a count."""
+    """In the unit of the setting: percent of equity, or a count. One that is not set is NaN, and is never reached."""
 
     limit: float
     used: float
@@ -70,6 +70,6 @@ def standing(situation: Situation) -> Standing:
         Room(limits.max_open_risk_pct, at_risk),
         Room(limits.max_daily_loss_pct, lost),
         Room(limits.max_drawdown_pct, drawdown),
-        Room(limits.max_trades_per_day, float(history.trades_today[0])),
-        Room(limits.max_consecutive_losses, float(history.for_rules("consecutive_losses")[0])),
+        Room(limits.max_trades_per_day or np.nan, float(history.trades_today[0])),
+        Room(limits.max_consecutive_losses or np.nan, float(history.for_rules("consecutive_losses")[0])),
     )

@@ -20,6 +20,8 @@ class PointValue(NamedTuple):
     """The money that one share or lot makes on a move of 1. NaN where it is not known."""
     currency: str | None
     """None for a share that the record has never seen."""
+    borne_out: bool = False
+    """Whether the latest results in the instrument agree with it."""
 
 
 def point_value(record: Record, symbol: str, price: float | None, preferred: str) -> PointValue:
@@ -39,7 +41,7 @@ def point_value(record: Record, symbol: str, price: float | None, preferred: str
     shown = _revealed(pages[record.until.covers(pages.time, pages.close_day)]) if same_unit else np.empty(0)
     for value in (said, float(np.median(shown))) if len(shown) else ():
         if np.mean(np.abs(shown / value - 1) <= AGREEMENT) > 0.5:
-            return PointValue(value, currency)
+            return PointValue(value, currency, borne_out=True)
     return PointValue(usual, named.currency) if np.isnan(said) and named.currency else PointValue(said, currency)
 
 

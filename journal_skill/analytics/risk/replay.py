@@ -8,10 +8,12 @@ import numpy as np
 from ...model.row import Row
 from ...model.rules.rule import Rule
 from ...model.trading_day import Cutoff
+from ..patterns.measure import measured
+from ..patterns.significance import beyond_luck
 from ..recall.similarity import Setup
 from ..table import stats
 from ..table.labels import Floats
-from ..table.positions import positions
+from ..table.positions import outcomes, positions
 from ..table.record import Record
 from ..table.trades import Trades
 from .advice import advise
@@ -55,7 +57,7 @@ def _proposal(row: Row) -> Proposal:
     return Proposal(Setup.of(known | {"agent": row.agent, "confidence": row.confidence}), row.entry_price, row.quantity)
 
 
-def verdict_lines(trades: Trades, r: Floats, sizes: Floats) -> list[str]:
+def verdict_lines(record: Record, trades: Trades, sizes: Floats) -> list[str]:
     """Any smaller size helps a loser and costs a winner, so the choice of trades is judged apart from that."""
     pnl, average = trades.pnl, sizes.mean()
     actual, advised = stats.totals(trades, pnl), stats.totals(trades, sizes * pnl)
@@ -64,13 +66,12 @@ def verdict_lines(trades: Trades, r: Floats, sizes: Floats) -> list[str]:
         f"{abs(advised[name] - total):,.2f} {name}: {advised[name]:+,.2f} instead of {total:+,.2f}."
         for name, total in actual.items()
     ]
-    # In money where it is all one currency, so that this agrees with the line above.
-    values, unit = (pnl, f" {next(iter(actual))}") if len(actual) == 1 and not np.isnan(pnl).any() else (r, "R")
+    values, unit = measured(record, trades)
     picked = positions(trades).total((sizes - average) * (values - values.mean()))
-    gain, luck = picked.sum(), 2 * np.sqrt(picked @ picked)
+    gain, real = picked.sum(), beyond_luck(picked, outcomes(trades).days)
     lines.append(
         f"It took {average:.0%} of your size on average. Against that size on every trade, its choices "
-        f"{'gained' if gain >= 0 else 'cost'} {abs(gain):,.2f}{unit}, which is "
-        f"{'more than luck usually gives' if abs(gain) > luck + 1e-9 else 'within what luck gives'}."
+        f"{'gained' if gain >= 0 else 'cost'} {unit.size(gain)}, which is "
+        f"{'more than luck usually gives' if real else 'within what luck gives'}."
     )
     return lines

@@ -42,6 +42,17 @@ class Situation:
     def revenge(self) -> Episode | None:
         return revenge_on(self.record.closed, self._clock)
 
+    def usual_size(self, underlying: str) -> float:
+        """NaN for one that has not been traded, and for one whose options have, which are counted in other units."""
+        entered = self.record.entered
+
+        def find() -> float:
+            if (entered.derivative.matches("option") & entered.underlying.matches(underlying)).any():
+                return np.nan
+            return float(replace(self.history, underlyings=[underlying]).usual_sizes[0])
+
+        return entered.memo(("usual size", underlying, np.count_nonzero(entered.began <= self.now.time)), find)
+
     def timed(self, setup: Setup) -> Setup:
         return timed(setup, self.now, self.record.finances, self.record.account)
 

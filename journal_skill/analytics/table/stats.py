@@ -25,7 +25,7 @@ def win_rate(won: Mask) -> float:
 
 def falls(total: Floats) -> Floats:
     """How far a running total that began at zero is below its peak."""
-    return np.maximum.accumulate(np.maximum(total, 0)) - total
+    return np.maximum.accumulate(np.maximum(total, 0), axis=-1) - total
 
 
 def correlation(these: Floats, those: Floats) -> float:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .labels import Ints
+from .labels import Floats, Ints
 from .positions import positions
 from .trades import Trades
 
@@ -27,10 +27,15 @@ def runs(closed: Trades) -> Runs:
     return closed.memo("runs", lambda: _runs(closed))
 
 
+def signed_results(closed: Trades) -> Floats:
+    """What tells a win from a loss: the money, else the R, else the move."""
+    if not np.isnan(pnl := closed.pnl).any():
+        return pnl
+    return np.where(np.isnan(pnl), np.where(np.isnan(closed.pnl_r), closed.return_pct, closed.pnl_r), pnl)
+
+
 def _runs(closed: Trades) -> Runs:
-    result, held = closed.pnl, positions(closed)
-    if np.isnan(result).any():
-        result = np.where(np.isnan(result), np.where(np.isnan(closed.pnl_r), closed.return_pct, closed.pnl_r), result)
+    result, held = signed_results(closed), positions(closed)
     closers = closed
     if len(held.first) < len(closed):
         by_close = np.argsort(last := held.last)

@@ -41,6 +41,11 @@ def parse_conditions(given: Mapping[str, Any] | Sequence[str]) -> Where:
     return tuple(map(parse_condition, [given] if isinstance(given, str) else given))
 
 
+def parse_rule(lines: Sequence[str]) -> Where:
+    """As a plan's page is read."""
+    return tuple(parse_condition(line, shorthand=True) for line in lines)
+
+
 def parse_condition(line: str, *, shorthand: bool = False) -> Condition:
     """The field is taken as written, since `side` or `atr` may be the user's own property. With `shorthand` they
     stand for `direction` and `atr_d1`."""

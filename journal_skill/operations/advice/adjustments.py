@@ -5,7 +5,6 @@ from typing import Annotated, NotRequired, TypedDict
 
 from ...model.errors import JournalError, invalid
 from ...model.names import fold
-from ...model.row import OUTCOME
 from ...model.rules.adjustment import Adjustment, Kind, Status
 from ...model.rules.condition import by_field
 from ...model.words import shortened
@@ -15,7 +14,7 @@ from ..arguments import Name
 from ..context import Context
 from ..registry import operation
 from ..summaries import fitting
-from .stored_rules import require_right_kinds, untestable
+from .stored_rules import require_right_kinds, too_late, untestable
 
 ROOM = 12_000
 LISTED_FIRST = ("proposed", "approved", "applied", "retired", "rejected")
@@ -88,9 +87,7 @@ def why_it_cannot_fire(ctx: Context, adjustment: Adjustment) -> str | None:
     """Of one that is in force or awaits a decision."""
     if adjustment.status in ("rejected", "retired"):
         return None
-    if late := sorted(adjustment.fields & OUTCOME):
-        return f"{late[0]} is not known before a trade, so it cannot be tested. For the day's result, test pnl_today."
-    return untestable(ctx, adjustment.where)
+    return too_late(adjustment.fields) or untestable(ctx, adjustment.where)
 
 
 def shown(adjustment: Adjustment) -> ShownAdjustment:

@@ -26,7 +26,6 @@ from .setup import setup_of, situation_of
 from .theses import Thesis, thesis_of_trade
 
 SIMILAR = 3
-NO_EQUITY = "No quantity, and no limits on loss, until equity is known: give journal_init a starting_equity."
 
 
 class Risk(TypedDict):
@@ -83,15 +82,14 @@ def check_trade(
     rules: list[Rule] = [*in_force(ctx, as_of), *active_plans(ctx, as_of)]
     advice = advise(situation, Proposal(_asked_by(asked, agent, confidence), entry_price, lot_size), rules, evidence)
     ticket = Ticket(symbol, entry_price, distance, lot_size, multiplier, currency and currency_code(currency))
-    sized = order(situation, situation.equity, ticket, advice.size) if situation.equity else None
+    sized = order(situation, ticket, advice.size)
     thesis = thesis_of_trade(ctx, None, symbol, as_of)
     nearest, worst = precedents(situation.record.closed, asked, advice.sized.about, SIMILAR, FEWEST)
-    too_large = sized and sized.quantity is not None and sized.quantity < (lot_size or 1e-12)
     return {
-        "verdict": "reduce" if advice.verdict == "go" and too_large else advice.verdict,
+        "verdict": advice.verdict(lot_size, sized),
         "reasons": [*advice.reasons(ctx.zone), *_of_the_order(situation, sized, asked), *_against(thesis, direction)],
         "size_multiplier": advice.size,
-        **_quantity(sized),
+        **_quantity(sized, situation),
         "kelly_fraction": figure(advice.sized.kelly, 5),
         "edge": _edge(advice.sized),
         "limits_left": {name: figure(room.left, 2) for name, room in advice.standing.rooms().items()},
@@ -102,11 +100,11 @@ def check_trade(
     }
 
 
-def _quantity(sized: Order | None) -> Quantity:
-    if sized is None:
+def _quantity(sized: Order, situation: Situation) -> Quantity:
+    if sized.budget is None or situation.equity is None:
         return {"quantity": None}
     amount = figure(sized.budget, 8 if sized.budget < 1 else 2)
-    return {"quantity": money(sized.quantity), "risk": {"amount": amount, "currency": sized.currency}}
+    return {"quantity": money(sized.quantity), "risk": {"amount": amount, "currency": situation.equity.currency}}
 
 
 def _stop(entry: float | None, stop: float | None, direction: str | None) -> tuple[float | None, str | None]:
@@ -136,9 +134,9 @@ def _edge(sized: Sizing) -> ShownEdge:
     }
 
 
-def _of_the_order(situation: Situation, sized: Order | None, asked: Setup) -> list[str]:
-    if sized is None or situation.equity is None:
-        return [NO_EQUITY]
+def _of_the_order(situation: Situation, sized: Order, asked: Setup) -> list[str]:
+    if situation.equity is None:
+        return sized.notes
     underlying, said = asked.categories.get("symbol"), list(sized.notes)
     if held := situation.holdings.trades.where(symbol=underlying).ids() if len(situation.holdings.trades) else []:
         said.append(f"Already open in {underlying}: {', '.join(held[-3:])}{' and more' * (len(held) > 3)}.")

@@ -12,12 +12,12 @@ from ...model.row import NUMERIC
 from ...model.rules.action import DOES, Action, ActionKind, new_action
 from ...model.rules.condition import Facts, missing, ruled_out
 from ...model.rules.facts import LABEL_FACTS
-from ...model.rules.grammar import SPELLINGS, parse_conditions, spelled
+from ...model.rules.grammar import SPELLINGS, parse_conditions, parse_rule, spelled
 from ...model.rules.plan import Plan
 from ...store.pages import plan_page
 from ...store.pages.page import parse
 from ...store.writing.writer import Committed, Saved
-from ..arguments import Account, AsOf, Direction, Market, Name, Number, Share
+from ..arguments import Account, AsOf, Conditions, Direction, Market, Name, Number, Share
 from ..context import Context
 from ..registry import operation
 from ..summaries import fitting
@@ -73,7 +73,7 @@ class ActivePlans(TypedDict):
 def create_trading_plan(
     ctx: Context,
     trigger_type: Annotated[Name, "A label, e.g. market_condition"],
-    trigger_condition: Annotated[Json, 'All must hold, e.g. {"symbol": "NVDA", "price": {"lt": 95}}'],
+    trigger_condition: Annotated[Json | Conditions, 'All must hold, e.g. {"symbol": "NVDA", "price": {"lt": 95}}'],
     planned_action: Annotated[Json, '{"type": "skip_trade"}, {"type": "reduce_size", "factor": 0.5} or a reminder'],
     reasoning: Annotated[str, Field(max_length=100_000)],
     expiry_days: Annotated[int, Field(ge=0, le=36_500)] = 30,
@@ -81,7 +81,8 @@ def create_trading_plan(
 ) -> PlanCreated:
     """Save an if-then rule that check_trade and check_active_plans apply. Cancel it by setting its page's
     status to cancelled."""
-    tests = parse_conditions(_object(trigger_condition, "trigger_condition"))
+    given = trigger_condition
+    tests = parse_rule(given) if isinstance(given, list) else parse_conditions(_object(given, "trigger_condition"))
     action = _action(_object(planned_action, "planned_action"))
     if why := untestable(ctx, tests):
         raise invalid(why)

@@ -68,7 +68,10 @@ def replay(
     sizes, allowed = walk(record, trades, entries, rules_at, lambda n: ctx.progress("Replaying trades", n, len(trades)))
     verdicts = dict(zip(get_args(Verdict), (sizes >= 1, (sizes > 0) & (sizes < 1), sizes == 0), strict=True))
     return {
-        "summary": [*verdict_lines(trades, r, sizes), *_basis(trades, len(chosen) - len(walked), int(estimated.sum()))],
+        "summary": [
+            *verdict_lines(record, trades, sizes),
+            *_basis(trades, len(chosen) - len(walked), int(estimated.sum())),
+        ],
         "trades": len(trades),
         "actual": _outcome(trades, r, np.ones(len(trades))),
         "advised": _outcome(trades, r, sizes),

@@ -29,7 +29,7 @@ NO_EQUITY = "Equity, drawdown and loss limits are not known. To set them, give j
 
 
 class Limit(TypedDict):
-    limit: float
+    limit: float | None
     used: float | None
     left: float | None
 
@@ -77,7 +77,7 @@ def get_agent_state(ctx: Context, account: Account = None, as_of: AsOf = None) -
         "consecutive_losses": max(-streak(closed), 0),
         **_funds(situation),
         "limits": {
-            name: {"limit": room.limit, "used": figure(room.used, 2), "left": figure(room.left, 2)}
+            name: {"limit": figure(room.limit, 8), "used": figure(room.used, 2), "left": figure(room.left, 2)}
             for name, room in standing.rooms().items()
         },
         "open_trades": [

@@ -1,9 +1,11 @@
 """Loading the plans and adjustments that the journal holds, and saying what is wrong with any of them."""
 
+from collections.abc import Set
 from datetime import datetime
 from typing import NamedTuple
 
 from ...model.errors import JournalError, invalid
+from ...model.row import OUTCOME
 from ...model.rules.condition import COMPARE, Where
 from ...model.rules.facts import FACTS
 from ...model.rules.grammar import why_untestable
@@ -48,6 +50,13 @@ def untestable(ctx: Context, where: Where) -> str | None:
         as_number = condition.field in numbers and bool(condition.numbers)
         if not (as_label or as_number):
             return why_untestable(condition, labels, numbers)
+    return None
+
+
+def too_late(fields: Set[str]) -> str | None:
+    """Why no rule can act on these."""
+    if late := sorted(fields & OUTCOME):
+        return f"{late[0]} is not known before a trade, so it cannot be tested. For the day's result, test pnl_today."
     return None
 
 

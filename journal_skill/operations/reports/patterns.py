@@ -51,8 +51,8 @@ class Patterns(TypedDict):
 def find_patterns(
     ctx: Context, since: Since = None, until: Until = None, account: Account = None, as_of: AsOf = None
 ) -> Patterns:
-    """What to stop or keep doing: where results differ, over every property, weekday and hour. findings survive
-    a correction for the number tried; tentative ones may be chance."""
+    """What to change. lessons say where the money went, largest first. findings are groups whose results differ
+    beyond chance; tentative ones may be chance."""
     record = ctx.record(account, as_of).within(Period.of(since, until, ctx.zone))
     closed, enough = record.closed, len(record.closed) >= LEAST_TRADES
     found, winners = patterns(record.evidence), int(closed.won.sum())

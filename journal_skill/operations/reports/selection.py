@@ -5,7 +5,6 @@ from datetime import date, timedelta
 from typing import Annotated, NotRequired, TypedDict
 
 import numpy as np
-from pydantic import Field
 
 from ...analytics.facts import meeting
 from ...analytics.performance.results import Results
@@ -18,7 +17,7 @@ from ...model.rules.grammar import parse_conditions
 from ...model.trading_day import Period
 from ...model.values import money
 from ..advice.stored_rules import untestable
-from ..arguments import Account, AsOf, Name, Since, Until
+from ..arguments import Account, AsOf, Conditions, Name, Since, Until
 from ..context import Context
 from ..registry import operation
 
@@ -34,7 +33,7 @@ class Selection(TypedDict, total=False):
     until: Until
     account: Account
     as_of: AsOf
-    where: Annotated[list[Name], Field(max_length=20), 'Conditions, e.g. ["hour < 10", "tags = fomo"]']
+    where: Annotated[Conditions, 'Conditions, e.g. ["hour < 10", "tags = fomo"]']
 
 
 Currency = Annotated[Name | None, "Of the money figures; by default the most traded"]

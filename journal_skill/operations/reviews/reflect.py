@@ -4,7 +4,7 @@ import datetime as dt
 from dataclasses import replace
 from typing import Annotated, Literal, NamedTuple, NotRequired, TypedDict
 
-from ...analytics.patterns.lessons import lessons, stated
+from ...analytics.patterns.lessons import lessons
 from ...analytics.patterns.proposals import proposals
 from ...analytics.performance.results import Results
 from ...analytics.table.record import Record
@@ -168,7 +168,7 @@ def _proposed(
 ) -> list[Adjustment]:
     """Those about trades that no adjustment, whatever its status, is about yet."""
     settled, new = {adjustment.subject for adjustment in known}, []
-    for draft, finding in proposals(closed):
+    for draft in proposals(closed):
         own = replace(draft, where=(*draft.where, Condition("account", "=", account))) if account else draft
         name = (
             f"{safe_name('-'.join(fold(own.rule).replace('%', '').split()))[:48].strip('-.')}-{digest(own.subject, 4)}"
@@ -176,5 +176,5 @@ def _proposed(
         path = f"{adjustment_page.FOLDER}{name}.md"
         if not {draft.subject, own.subject} & settled and ctx.store.read(path) is None:
             settled.add(own.subject)
-            new.append(replace(own, path=path, evidence=stated(closed, finding), history=((moment, "proposed"),)))
+            new.append(replace(own, path=path, history=((moment, "proposed"),)))
     return new

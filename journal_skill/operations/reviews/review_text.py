@@ -10,6 +10,7 @@ from ...analytics.patterns.lessons import lessons
 from ...analytics.patterns.proposals import aftermath
 from ...analytics.performance.groups import grouped
 from ...analytics.performance.results import Results, running
+from ...analytics.scenarios import forecast
 from ...analytics.table import stats
 from ...analytics.table.record import Record
 from ...analytics.table.trades import Trades
@@ -59,7 +60,15 @@ def _revenge(closed: Trades) -> Iterator[str]:
 
 def whole_record(record: Record) -> str:
     taught = "\n".join(f"- {inline(line)}" for line in lessons(record).splitlines())
-    return "\n\n".join(filter(None, ["## The whole record", taught, curve(Results.of(record), "All trades")]))
+    parts = ["## The whole record", taught, _ahead(record), curve(Results.of(record), "All trades")]
+    return "\n\n".join(filter(None, parts))
+
+
+def _ahead(record: Record) -> str:
+    if len(past := forecast.past_results(record)) < forecast.FEWEST:
+        return ""
+    found = forecast.outlook(forecast.paths(past, forecast.AHEAD))
+    return inline(found.in_words(forecast.AHEAD, record.finances.settings.base_currency))
 
 
 def adjustment_list(found: list[Adjustment], record: Record, moment: datetime) -> str:

@@ -6,7 +6,7 @@ from datetime import datetime, tzinfo
 from ...model.errors import invalid
 from ...model.rules.action import Action, sounds_like_skip, stored_action
 from ...model.rules.condition import Where
-from ...model.rules.grammar import parse_condition, spelled
+from ...model.rules.grammar import parse_rule, spelled
 from ...model.rules.plan import Plan
 from ...model.values import Value, parse_end, parse_number, parse_time, time_text
 from ...model.words import shortened
@@ -39,7 +39,7 @@ def read(page: Page, path: str, zone: tzinfo) -> Plan:
         id=page.get("id") or path.rpartition("/")[2].removesuffix(".md"),
         path=path,
         trigger_type=page.get("trigger_type") or "market_condition",
-        tests=tuple(parse_condition(line, shorthand=True) for line in ([when] if isinstance(when, str) else when)),
+        tests=parse_rule([when] if isinstance(when, str) else when),
         action=_action(page),
         reasoning=_reasoning(page.body),
         priority=float(parse_number(page.get("priority") or "0.5", "priority")),

@@ -43,6 +43,13 @@ def today(j, pnl, minutes_ago, **more):
     return trade(j, pnl, **times | more)
 
 
+def set_limits(j, **limits):
+    text = (settings := j.root / "settings.md").read_text()
+    for name, value in limits.items():
+        text = text.replace(f"{name}:\n", f"{name}: {value}\n")
+    settings.write_text(text)
+
+
 def hold_open(j, symbol, **more):
     arguments = {"direction": "long", "entry_price": 100, "timestamp": "2026-05-29T10:00:00"} | more
     return j.call("store_trade_memory", symbol=symbol, **arguments)
@@ -76,9 +83,20 @@ def test_a_setup_with_no_evidence_is_reduce(j):
     assert check(j, strategy_name="Gap")["verdict"] == "reduce"
 
 
-def test_a_new_strategy_does_not_inherit_a_go(winner):
-    assert check(winner, strategy_name="Gap")["size_multiplier"] == 0.5
-    assert check(winner, symbol="AMD", strategy_name="BREAKOUT")["verdict"] == "go"
+def test_a_record_in_profit_keeps_its_size_in_what_is_new_to_it(j):
+    record(j, [1.2, -1] * 20)
+    for new in ({"symbol": "AMD", "strategy_name": None}, {"strategy_name": "Gap"}):
+        reply = check(j, **new)
+        assert (reply["verdict"], reply["size_multiplier"], reply["edge"]["trades"]) == ("go", 1, 0)
+        assert "leans on your whole record" in said(reply)
+
+
+def test_a_worse_symbol_never_gets_the_larger_size(j):
+    symbols = {"AAA": [2, -1] * 15, "BBB": [1, -1] * 15, "CCC": [1, -1, -1] * 10, "DDD": [1, -1, -1, -1, -1] * 6}
+    for nth, (symbol, results) in enumerate(symbols.items()):
+        record(j, results, symbol=symbol, start=400 + nth / 1e5)
+    sizes = [check(j, symbol=symbol)["size_multiplier"] for symbol in symbols]
+    assert sizes == sorted(sizes, reverse=True) and sizes[0] > 0.5 > sizes[-1]
 
 
 @pytest.mark.parametrize(("count", "verdict"), [(9, "reduce"), (10, "go")])
@@ -90,7 +108,8 @@ def test_kelly_needs_ten_trades(j, count, verdict):
 
 def test_six_wins_in_ten_do_not_earn_full_size(j):
     record(j, WINNING[:10])
-    assert check(j)["size_multiplier"] == 0.5
+    assert check(j)["size_multiplier"] == 0.9
+    assert "A record of 10 trades is short" in said(check(j))
 
 
 def test_small_wins_do_not_hide_large_losses(j):
@@ -109,7 +128,7 @@ def test_ten_losses_are_warned_of(j):
 
 
 def test_a_thin_record_is_tried_small_and_not_locked_out(j):
-    record(j, [-1, -1, 2, -1] * 3, start=12)
+    record(j, [-1, -1, 1.5, -1] * 3, start=12)
     reply = check(j)
     assert (reply["verdict"], reply["size_multiplier"]) == ("reduce", 0.1)
     assert "only a trial" in said(reply)
@@ -179,6 +198,36 @@ def test_too_large_a_size_is_reduce(winner):
     assert "risks 3.00% of equity. Take at most 500." in said(reply)
 
 
+def test_a_size_within_what_is_allowed_is_a_go(j):
+    j.call("journal_init", starting_equity=100_000)
+    empty = check(j)
+    assert (empty["verdict"], empty["size_multiplier"], empty["quantity"]) == ("reduce", 0.5, 250)
+    assert [check(j, lot_size=size)["verdict"] for size in (0.5, 250, 251)] == ["go", "go", "reduce"]
+
+
+def test_a_size_that_rounds_to_nothing_says_what_stop_would_fit(winner):
+    wide = check(winner, symbol="/ES", entry_price=5000, stop_price=4900)
+    assert wide["quantity"] == 0
+    assert "Even one contract is too much: at this stop it risks 5,000.00 USD, and 1,000.00 is allowed." in said(wide)
+    assert "A stop within 20 of the entry would fit." in said(wide)
+    assert check(winner, symbol="/ES", entry_price=5000, stop_price=4980)["quantity"] == 1
+
+
+def test_a_multiplier_that_the_record_contradicts_is_refused(winner):
+    trade(winner, 200, symbol="EURUSD", entry_price=1.1, exit_price=1.102, lot_size=1)
+    euro = {"symbol": "EURUSD", "entry_price": 1.1, "stop_price": 1.098}
+    assert "makes 100,000 USD" in refused(winner, "check_trade", **euro, multiplier=10).message
+    assert check(winner, **euro, multiplier=100_000)["quantity"] == check(winner, **euro)["quantity"] == 5.01
+
+
+def test_without_a_stop_the_size_is_set_against_the_usual_one(j):
+    record(j, WINNING[:5], stop=False)
+    reply = j.call("check_trade", symbol="NVDA")
+    assert "Your usual size in NVDA is 100. Take 70% of it, 70." in said(reply)
+    assert [j.call("check_trade", symbol="NVDA", lot_size=size)["verdict"] for size in (70, 71)] == ["go", "reduce"]
+    assert "Take 70% of your usual size." in said(j.call("check_trade", symbol="AMD"))
+
+
 @pytest.mark.parametrize("stop", [100, 101])
 def test_a_stop_on_the_wrong_side_is_refused(j, stop):
     error = refused(j, "check_trade", symbol="NVDA", direction="long", entry_price=100, stop_price=stop)
@@ -218,6 +267,7 @@ def test_a_partial_exit_counts_on_its_own_day(winner):
 
 
 def test_losses_in_a_row_span_days_and_stop_the_day_of_the_latest(winner, clock):
+    set_limits(winner, max_consecutive_losses=4)
     trade(winner, 50, days_ago=0.9, stop_price=99)
     trade(winner, -10, days_ago=0.8, stop_price=99)
     for nth in range(2):
@@ -232,6 +282,7 @@ def test_losses_in_a_row_span_days_and_stop_the_day_of_the_latest(winner, clock)
 
 
 def test_tickets_of_one_position_are_one_trade_and_one_loss(winner):
+    set_limits(winner, max_consecutive_losses=4, max_trades_per_day=10)
     trade(winner, 50, days_ago=0.9, stop_price=99)
     for nth in range(4):
         today(winner, -10, 100, trade_id=f"ticket-{nth}", stop_price=99)
@@ -239,9 +290,17 @@ def test_tickets_of_one_position_are_one_trade_and_one_loss(winner):
     assert (left["max_consecutive_losses"], left["max_trades_per_day"]) == (3, 9)
 
 
-def test_trades_a_day_and_drawdown_follow_the_settings(winner, root):
-    settings = root / "settings.md"
-    settings.write_text(settings.read_text().replace("max_trades_per_day: 10", "max_trades_per_day: 2"))
+def test_a_new_journal_limits_no_count(winner):
+    for nth in range(12):
+        today(winner, -1, 600 - 45 * nth, stop_price=50)
+    reply, limits = check(winner), winner.call("get_agent_state")["limits"]
+    assert reply["verdict"] == "go"
+    assert reply["limits_left"]["max_trades_per_day"] is reply["limits_left"]["max_consecutive_losses"] is None
+    assert limits["max_trades_per_day"] == {"limit": None, "used": 12, "left": None}
+
+
+def test_trades_a_day_and_drawdown_follow_the_settings(winner):
+    set_limits(winner, max_trades_per_day=2)
     today(winner, 10, 100)
     hold_open(winner, "AMD", direction="hold", timestamp=NOW.isoformat())
     assert check(winner)["verdict"] == "go"
@@ -340,8 +399,8 @@ def test_replay_gives_each_trade_the_advice_from_before_its_entry(j):
 
 def test_replay_says_when_the_advice_would_have_cost_money(j):
     assert j.call("replay")["trades"] == 0
-    record(j, [-1] * 12 + [5] * 3)
+    record(j, [-1] * 12 + [20])
     reply = j.call("replay")
     assert reply["advised"]["totals"]["USD"] < reply["actual"]["totals"]["USD"]
     assert "would have cost you" in reply["summary"][0]
-    assert j.call("replay", since=str((NOW - timedelta(days=388)).date()))["trades"] == 3
+    assert j.call("replay", since=str((NOW - timedelta(days=388)).date()))["trades"] == 1

@@ -54,7 +54,7 @@ function advice({ verdict, reasons, size_multiplier, quantity, risk, edge, limit
     similar_trades.length > 0 && card("Similar trades", list(similar_trades.map(precedent)), worst_loss && [h("h3", "The worst loss"), h("div", precedent(worst_loss))]),
     h(
       "div.columns",
-      card("Left of your limits", facts(Object.entries(limits_left).map(left))),
+      card("Left of your limits", facts(Object.entries(limits_left).filter(([name, room]) => room != null || name.endsWith("_pct")).map(left))),
       thesis && card("Your thesis", h("b", pageLink(thesis.path, thesis.title)), h("p", thesis.claim), thesis.wrong_if && note(`Wrong if: ${thesis.wrong_if}`)),
     ),
   ];

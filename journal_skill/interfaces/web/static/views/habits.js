@@ -43,7 +43,7 @@ export async function habits(query, choices) {
           : "There are too few closed trades to tell yet.",
       ),
     ),
-    card("Lessons", list(lessons), tentative.length > 0 && note("What is marked tentative may be chance.")),
+    card("Lessons", list(lessons), tentative.length > 0 && [h("h3", "Rules of thumb"), list(tentative.map(({ text }) => text)), note("These are not tested, and may be chance.")]),
     card("Holding and sizing", table(BEHAVIOR, behaviors), note("Holding times are averages. Quarter Kelly is a share of equity to risk on one trade.")),
   ];
 }

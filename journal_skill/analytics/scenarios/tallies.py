@@ -1,0 +1,223 @@
+"""The facts of a record that is still being made.
+
+`facts.History` reads a record that is finished. Under a rule, each decision changes the record that the next one sees,
+so the same facts are kept as running tallies. tests/analytics/test_obeying.py holds every one of them to `History`.
+"""
+
+import math
+from collections import defaultdict, deque
+from collections.abc import Callable
+from functools import cached_property
+from heapq import heappop, heappush
+from statistics import median
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...model.trading_day import Period
+from .. import today
+from ..facts import USUAL_OF
+from ..performance.equity import funding
+from ..table.labels import Floats
+from ..table.record import Record
+from ..table.streaks import signed_results
+
+Taken = dict[int, float]
+"""Of one position: each ticket that is not skipped, by its place in `Record.entered`, and the share of it taken."""
+
+
+def grouped(owners: list[int], count: int) -> list[list[int]]:
+    members: list[list[int]] = [[] for _ in range(count)]
+    for index, owner in enumerate(owners):
+        members[owner].append(index)
+    return members
+
+
+class _Close(NamedTuple):
+    time: float
+    order: int
+    result: float
+    day_ends: float
+
+
+class Tickets:
+    """What each of `Record.entered` brings to the facts, as lists, which are quicker than arrays one item at a time."""
+
+    def __init__(self, record: Record) -> None:
+        self.record, self.entered = record, record.entered
+        self.began: list[float] = self.entered.began.tolist()
+
+    @cached_property
+    def entry_day_ends(self) -> Floats:
+        entered = self.entered
+        return today.Events.of(self.record, entered, entered.began, entered.began, entered.entry_day).ends
+
+    @cached_property
+    def exits(self) -> list[list[tuple[float, float, float, float]]]:
+        """The amount, time, moment and day's end of each."""
+        exits, events = self.record.exits, today.exits(self.record, 0)
+        each = list(zip(*(a.tolist() for a in (events.values, events.times, exits.moment, events.ends)), strict=True))
+        owned = grouped(self.entered.index_of(exits.trade).tolist(), len(self.entered))
+        return [[each[index] for index in own] for own in owned]
+
+    def close(self, taken: Taken) -> _Close | None:
+        """Of the position, with its last ticket's time."""
+        if not (closes := [(self._closes[ticket], share) for ticket, share in taken.items() if ticket in self._closes]):
+            return None
+        last = max(closes)[0]
+        return _Close(last.time, last.order, round(sum(one.result * share for one, share in closes), 8), last.day_ends)
+
+    @cached_property
+    def _closes(self) -> dict[int, _Close]:
+        closed = self.record.closed
+        events = today.Events.of(self.record, closed, signed_results(closed), closed.time, closed.close_day)
+        each = map(_Close, events.times.tolist(), range(len(closed)), events.values.tolist(), events.ends.tolist())
+        return dict(zip(self.entered.index_of(closed.slots).tolist(), each, strict=True))
+
+
+class Tally:
+    """One fact. What a position will do to it waits in `due` until its time has come."""
+
+    def __init__(self, tickets: Tickets) -> None:
+        self.tickets = tickets
+        self.due: list[Any] = []
+
+    def enter(self, taken: Taken) -> None:
+        raise NotImplementedError
+
+    def at(self, time: float, ticket: int) -> float:
+        """Times must not go back."""
+        raise NotImplementedError
+
+    def _next_by(self, time: float) -> Any:
+        return heappop(self.due) if self.due and self.due[0][0] <= time else None
+
+
+class _DaySum(Tally):
+    total = 0.0
+
+    def count(self, value: float, time: float, day_ends: float) -> None:
+        heappush(self.due, (time, value))
+        heappush(self.due, (day_ends, -value))
+
+    def at(self, time: float, ticket: int) -> float:
+        while change := self._next_by(time):
+            self.total = round(self.total + change[1], 10)
+        return round(self.total, 8)
+
+
+class _TradesToday(_DaySum):
+    def enter(self, taken: Taken) -> None:
+        first = min(taken, key=self.tickets.began.__getitem__)
+        self.count(1, self.tickets.began[first], float(self.tickets.entry_day_ends[first]))
+
+
+class _LossesToday(_DaySum):
+    def enter(self, taken: Taken) -> None:
+        if (close := self.tickets.close(taken)) and close.result < 0:
+            self.count(1, close.time, close.day_ends)
+
+
+class _PnlToday(_DaySum):
+    def enter(self, taken: Taken) -> None:
+        for ticket, share in taken.items():
+            for amount, time, _, day_ends in self.tickets.exits[ticket]:
+                self.count(amount * share, time, day_ends)
+
+
+class _Streaks(Tally):
+    wins = losses = 0
+    last_loss = loss_day_ends = -math.inf
+
+    def enter(self, taken: Taken) -> None:
+        if close := self.tickets.close(taken):
+            heappush(self.due, close)
+
+    def catch_up(self, time: float) -> None:
+        while close := self._next_by(time):
+            self.wins = self.wins + 1 if close.result > 0 else 0
+            if close.result > 0:
+                self.losses = 0
+            elif close.result < 0:
+                self.losses, self.last_loss = self.losses + 1, close.time
+                self.loss_day_ends = max(self.loss_day_ends, close.day_ends)
+
+
+class _Wins(_Streaks):
+    def at(self, time: float, ticket: int) -> float:
+        self.catch_up(time)
+        return self.wins
+
+
+class _Losses(_Streaks):
+    def at(self, time: float, ticket: int) -> float:
+        self.catch_up(time)
+        return self.losses if time < self.loss_day_ends else 0
+
+
+class _MinutesSinceLoss(_Streaks):
+    def at(self, time: float, ticket: int) -> float:
+        self.catch_up(time)
+        return round((time - self.last_loss) / 60, 3)
+
+
+class _SizeVsUsual(Tally):
+    def __init__(self, tickets: Tickets) -> None:
+        super().__init__(tickets)
+        self.sizes, self.underlyings = tickets.entered.quantity.tolist(), tickets.entered.underlying.codes.tolist()
+        self.latest: dict[int, deque[float]] = defaultdict(lambda: deque(maxlen=USUAL_OF))
+
+    def enter(self, taken: Taken) -> None:
+        for ticket, share in taken.items():
+            if self.sizes[ticket] > 0:
+                heappush(self.due, (self.tickets.began[ticket], ticket, self.sizes[ticket] * share))
+
+    def at(self, time: float, ticket: int) -> float:
+        while entry := self._next_by(time):
+            self.latest[self.underlyings[entry[1]]].append(entry[2])
+        return self.sizes[ticket] / median(sizes) if (sizes := self.latest[self.underlyings[ticket]]) else math.nan
+
+
+class _Drawdown(Tally):
+    value = peak = 1.0
+    balance, fall = 0.0, math.nan
+
+    def __init__(self, tickets: Tickets) -> None:
+        super().__init__(tickets)
+        if funds := funding((record := tickets.record).timeless or record):
+            cash, self.balance, self.fall = funds.cash.within(Period(until=record.until)), funds.start, 0.0
+            amounts = np.nan_to_num(cash.in_currency(funds.currency, record.finances.rates).values)
+            self.due = sorted(
+                zip(cash.moment.tolist(), cash.of_kind("transfer").tolist(), amounts.tolist(), strict=True)
+            )
+
+    def enter(self, taken: Taken) -> None:
+        for ticket, share in taken.items() if not math.isnan(self.fall) else ():
+            for amount, _, moment, _ in self.tickets.exits[ticket]:
+                heappush(self.due, (moment, False, amount * share))
+
+    def at(self, time: float, ticket: int) -> float:
+        while flow := self._next_by(time):
+            moment, is_deposit, amount = flow
+            while self.due and self.due[0][:2] == (moment, is_deposit):
+                amount += heappop(self.due)[2]
+            self._move(amount, result=0 if is_deposit else amount)
+        return self.fall
+
+    def _move(self, amount: float, result: float) -> None:
+        if self.balance > 0 and self.balance + result > 0:
+            self.value *= 1 + result / self.balance
+        self.balance, self.peak = self.balance + amount, max(self.peak, self.value)
+        self.fall = 1 if self.balance <= 0 and result else 1 - self.value / self.peak
+
+
+TALLIES: dict[str, Callable[[Tickets], Tally]] = {
+    "trades_today": _TradesToday,
+    "losses_today": _LossesToday,
+    "pnl_today": _PnlToday,
+    "consecutive_losses": _Losses,
+    "consecutive_wins": _Wins,
+    "minutes_since_loss": _MinutesSinceLoss,
+    "size_vs_usual": _SizeVsUsual,
+    "drawdown_pct": _Drawdown,
+}
