@@ -83,6 +83,26 @@ def test_columns_that_do_not_bear_on_the_result_are_no_question(j):
     assert (column(j, "status"), totals(j)) == (["closed", "open"], {"USD": 10})
 
 
+@pytest.mark.parametrize(
+    ("lines", "net"),
+    [
+        ([f"{FILLS},Cost", f"{BOUGHT},1000", f"{SOLD},1000"], {"USD": 100}),
+        ([f"{FILLS},Total", f"{BOUGHT},1000", f"{SOLD},2100"], {"USD": 100}),
+        ([f"{FILLS},Avg Cost", "2026-03-02,AMD,buy,1,50,50", "2026-03-03,AMD,sell,1,55,50"], {"USD": 5}),
+        (["date,symbol,side,qty,entry,exit,Gain", "2026-03-02,AMD,long,10,50,51,2%"], {"USD": 10}),
+        (["date,symbol,side,pnl", "2026-03-02,ES,buy,0", "2026-03-03,ES,sell,-20"], {"USD": -20}),
+        (["date,pair,side,entry,exit,Result", *["2026-03-02,EURUSD,buy,1.1,1.2,Win"] * 2], {}),
+        (
+            ["date,pair,side,amount,price", "2026-03-02,BTCUSDT,buy,0.1,10", "2026-03-03,BTCUSDT,sell,0.05,30"],
+            {"USDT": 1},
+        ),
+        (["date,pair,side,entry,pnl,Signal Price,Quote", "2026-03-02,EURGBP,buy,0.9,5,0.9,GBP"], {"USD": 5}),
+    ],
+)
+def test_plain_sheets_are_no_question(j, lines, net):
+    assert load(j, *lines)["net"] == net
+
+
 def test_a_column_can_be_kept_as_a_property(j):
     lines = "date,symbol,pnl,Portfolio", "2026-03-02,AMD,5,Growth"
     assert "account" in asked(j, *lines)
@@ -110,6 +130,16 @@ def test_the_cash_shows_fees_and_contracts_that_have_no_column(j, cash, pnl, fee
     paid, got = cash.split(",")
     load(j, f"{FILLS},Amount $", f"{BOUGHT},{paid}", f"{SOLD},{got}")
     assert (column(j, "pnl"), column(j, "fees"), column(j, "quantity")) == ([pnl], [fees], ["100"])
+
+
+def test_coins_sold_for_cash_from_before_the_file_are_no_short(j):
+    reply = load(j, f"{FILLS},total", "2026-03-02,LTC-EUR,sell,2,40,80", "2026-03-04,LTC-EUR,buy,3,41,-123")
+    assert (reply["net"], column(j, "direction")) == ({}, ["long"])
+
+
+def test_a_ledger_of_few_trades_is_not_a_list_of_open_ones(j):
+    rows = (f"2026-03-02,{kind},ETH,1,2000" for kind in ("Send", "Receive", "Convert", "Buy"))
+    assert "the side" in asked(j, "date,type,asset,Quantity Moved,Price Then", *rows)
 
 
 def test_cash_that_contradicts_a_price_is_a_question(j):

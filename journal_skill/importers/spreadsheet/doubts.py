@@ -1,5 +1,6 @@
 """Questions from a sheet's rows: cells that cannot be read, and readings that would give no result or a false one."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from decimal import Decimal
@@ -16,6 +17,8 @@ from .sheet_columns import RESULTS, Columns
 from .sheet_trades import NO_RESULT
 
 NUMBERS = (*headings.PRICES, *RESULTS, "quantity", "fees", "swap", "fee_per_unit", "multiplier", "cash", "value")
+WITHOUT_MONEY = re.compile("result|outcome|win|pips|points|pct")
+"""How a sheet that keeps no sizes states its results."""
 DAY_OR_MONTH = "and the file does not settle whether the day or the month is first. Give date_order dmy or mdy"
 
 
@@ -102,6 +105,8 @@ def ask_if_most_have_no_result(columns: Columns) -> None:
     closed, unpriced = _closed_fills(statement.executions) if statement.executions else _closed_trades(statement)
     if columns.said.results_unknown or unpriced.total() < 2 or 2 * unpriced.total() <= closed or not statement.items():
         return
+    if "quantity" not in columns.roles and any(WITHOUT_MONEY.search(columns.key(at)) for at in columns.own):
+        return
     symbols = [symbol[:60] for symbol, _ in unpriced.most_common() if symbol]
     if "quantity" not in columns.roles:
         why = 'no column is known to hold their result or their size. Map one to "pnl" or to "quantity" with columns'
@@ -143,7 +148,9 @@ def ask_if_amount_is_money(columns: Columns) -> None:
     if at is None or at in columns.said.columns or headings.bare(columns.label(at)) != "amount":
         return
     label, statement = columns.label(at), columns.statement
-    if columns.cash_fits or _comes_to_nothing(statement.executions):
+    sizes = [abs(size) for size in columns.quantities() if size]
+    fractions = 2 * sum(size < 1 for size in sizes) > len(sizes)
+    if columns.cash_fits or fractions or _comes_to_nothing(statement.executions):
         return
     if statement.trades and columns.roles.keys() & set(RESULTS):
         statement.notes.append(f"{label} was read as the quantity. If it is money, map it to value with columns.")

@@ -7,7 +7,7 @@ from . import headings
 from .sheet_columns import RESULTS, Columns
 
 CLOSES = re.compile(r"(?i)\b(close|closing|btc|stc|c|out|bc|cover|exit)\b")
-STARTS, ENDS = re.compile(r"(?i)\b(open|entry|bto|sto)"), re.compile(r"(?i)\b(clos|exit|btc|stc)")
+STARTS, ENDS = re.compile(r"(?i)\b(open|entry|bto|sto)\b"), re.compile(r"(?i)\b(closed?|exit|btc|stc)\b")
 OF_WHOLE_TRADES = {"entry_price", "exit_price", "closed", "pnl_r"}
 
 
@@ -34,7 +34,10 @@ def looks_like_fills(columns: Columns) -> bool:
         words = {word for word in columns.sample(at) if len(word) > 1}
         if any(map(STARTS.search, words)) and any(map(ENDS.search, words)):
             return True
-    return holds_fills(columns) or _pairs_up(columns)
+    may_be_trades = columns.all_at(*RESULTS) and (
+        len(columns.table.rows) < 3 or not columns.all_at("price", "quantity")
+    )
+    return holds_fills(columns) or (not may_be_trades and _pairs_up(columns))
 
 
 def _pairs_up(columns: Columns) -> bool:

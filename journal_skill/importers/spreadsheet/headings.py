@@ -214,7 +214,7 @@ def property_name(heading: str, taken: set[str]) -> str:
 
 def _holds(role: str, heading: str, texts: list[str]) -> bool:
     """A plain heading is believed, so that a slip in one of its cells is named and not passed over."""
-    if role == "quantity" and re.search("[$€£₹]", "".join(texts)):
+    if _has_another_unit(role, texts):
         return False
     if heading not in VAGUE and role not in OPTIONAL_NUMBERS and role != "direction":
         return True
@@ -224,6 +224,14 @@ def _holds(role: str, heading: str, texts: list[str]) -> bool:
     if heading in ("opened", "closed") and all(SERIAL_DAY.fullmatch(text) for text in filled):
         return True
     return 2 * sum(_fits(role, text) for text in filled) > len(filled) or heading in ("direction", "side")
+
+
+def _has_another_unit(role: str, texts: list[str]) -> bool:
+    """A size is not money, and a result is not a percentage or a multiple of the risk."""
+    if role == "quantity":
+        return bool(re.search("[$€£₹]", "".join(texts)))
+    filled = list(filter(None, texts[:200])) if role in ("net", "pnl", "gross") else []
+    return 2 * sum(bool(re.search(r"\d ?[%R]\)?$", text)) for text in filled) > len(filled)
 
 
 def _fits(role: str, text: str) -> bool:

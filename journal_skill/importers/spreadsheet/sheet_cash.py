@@ -10,15 +10,18 @@ from ...model.fill import ZERO
 from ...model.instruments.instrument import HUNDRED, ONE, instrument
 from ...model.statement import Execution
 from ...model.values import tidy
+from . import headings
 from .questions import listed
 from .sheet_columns import RESULTS, Columns, Numbers
 from .sheet_instruments import quoted_in
 
 CASH = re.compile(r"amount|proceeds|total|value|cost|notional|consideration|cash|^net$|^ntl$|betrag|importe|montant")
 NO_CASH = re.compile(
-    r"balance|cum|running|outstanding|qty|quantity|shares|fee|comm|basis|market|current|tax|risk|point"
+    r"balance|cum|running|outstanding|qty|quantity|shares|fee|comm|basis|market|current|tax|risk|point|"
+    r"avg|average|unit|portfolio|account|position"
 )
-AFTER_FEES = re.compile(r"net|total|amount|cash")
+AFTER_FEES = re.compile(r"^(net|total$)|amount|proceeds")
+"""Of a bare heading. A Cost, a Value or a Cash may as well be of what is held."""
 MAY_BE_MONEY = re.compile("amount|size|volume")
 NEARLY = Decimal("0.05")
 ROUNDING = Decimal("0.011")
@@ -65,10 +68,10 @@ def settled(columns: Columns, executions: list[Execution]) -> list[Execution]:
     candidates = {at: _beside(executions, amounts) for at, amounts in _amounts(columns).items()}
     if not candidates:
         return executions
-    at = max(candidates, key=lambda at: (_share_that_fits(candidates[at]), _shows_fees(candidates[at])))
+    at = max(candidates, key=lambda at: (_share_that_fits(candidates[at]), _shows_fees(columns, at, candidates[at])))
     if _asks(columns, at, candidates[at]) or _share_that_fits(candidates[at]) < 1:
         return executions
-    columns.cash_fits, with_fees = True, _shows_fees(candidates[at])
+    columns.cash_fits, with_fees = True, _shows_fees(columns, at, candidates[at])
     if with_fees:
         columns.statement.notes.append(f"The fees are what {columns.label(at)} leaves of quantity × price.")
     rows = zip(candidates[at], executions, columns.currencies_at(at), strict=True)
@@ -111,34 +114,44 @@ def _share_that_fits(rows: list[_Paid | None]) -> float:
     return sum(fits) / len(fits) if fits else 0
 
 
-def _shows_fees(rows: list[_Paid | None]) -> bool:
+def _shows_fees(columns: Columns, at: int, rows: list[_Paid | None]) -> bool:
     """Costs only ever go one way. Amounts that were rounded go both, or have no cents."""
+    if not _is_after_fees(columns, at):
+        return False
     unread = [paid.unread_costs for paid in rows if paid and not (paid.execution.base_fee or paid.execution.other_fee)]
     rounded = all(paid.cash % 1 == 0 for paid in rows if paid) and any(paid.gross % 1 for paid in rows if paid)
     more, less = sum(cost > ROUNDING for cost in unread), sum(cost < -ROUNDING for cost in unread)
     return more > 10 * less and not rounded
 
 
+def _is_after_fees(columns: Columns, at: int) -> bool:
+    return bool(AFTER_FEES.search(headings.bare(columns.label(at)))) and "gross" not in columns.key(at)
+
+
 def _asks(columns: Columns, at: int, rows: list[_Paid | None]) -> bool:
     """Cash that the price and the quantity do not give is in another currency, or shows one of them to be misread."""
-    label, key = columns.label(at), columns.key(at)
-    compared = [(row, paid) for row, paid in zip(columns.table.rows, rows, strict=True) if paid]
-    currencies = [name for name, paid in zip(columns.currencies_at(at), rows, strict=True) if paid]
-    odd = [
-        row.number
-        for (row, paid), name in zip(compared, currencies, strict=True)
-        if not paid.fits or (name and paid.execution.currency not in (None, name))
-    ]
-    may_be_other = len(odd) == len(compared) and not any(currencies) and not re.search("amount|proceeds", key)
-    if not odd or may_be_other or columns.roles.keys() & set(RESULTS):
+    lines = zip(columns.table.rows, rows, columns.currencies_at(at), strict=True)
+    compared = [(row.number, paid, currency) for row, paid, currency in lines if paid]
+    odd = [number for number, paid, _ in compared if not paid.fits]
+    foreign = [number for number, paid, name in compared if name and paid.execution.currency not in (None, name)]
+    if columns.all_at(*RESULTS) or not (foreign or (odd and _is_meant_to_fit(columns, at, rows))):
         return False
-    role, what = ("cash", "after fees") if AFTER_FEES.search(key) else ("value", "before fees")
+    role, what = ("cash", "after fees") if _is_after_fees(columns, at) else ("value", "before fees")
     columns.ask(
-        f"In {listed(odd)}, {label!r} is not the quantity times the price. Correct them, unless it is what was really "
-        f"paid {what}, as in another currency.",
-        {label: role},
+        f"In {listed(odd or foreign)}, {columns.label(at)!r} is not the quantity times the price. Correct them, unless "
+        f"it is what was really paid {what}, as in another currency.",
+        {columns.label(at): role},
     )
     return True
+
+
+def _is_meant_to_fit(columns: Columns, at: int, rows: list[_Paid | None]) -> bool:
+    """A Total may be a running one. An option's price may be for the contract, and not for a share."""
+    if any(paid and not paid.fits and paid._replace(multiplier=ONE).fits for paid in rows):
+        return True
+    if headings.bare(columns.label(at)) == "total" and not any(columns.currencies_at(at)):
+        return _share_that_fits(rows) > 1 / 2
+    return _is_after_fees(columns, at)
 
 
 def _completed(paid: _Paid, with_fees: bool) -> Execution:

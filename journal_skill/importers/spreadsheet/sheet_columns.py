@@ -78,8 +78,8 @@ class Columns:
             self.own[at] = headings.property_name(self.table.header.cell(at), set(self.own.values()))
 
     def texts(self, role: str) -> list[str]:
-        if role == "symbol" and role not in self.roles:
-            return [self.table.source.symbol or ""] * len(self.table.rows)
+        if role not in self.roles:
+            return [(role == "symbol" and self.table.source.symbol) or ""] * len(self.table.rows)
         return self.table.texts(self.at(role))
 
     def names(self, role: str) -> list[str | None]:
@@ -90,7 +90,8 @@ class Columns:
                 raise self.table.error(
                     row, self.at(role), text, "which is too long. Look for a quote that is not closed"
                 )
-        return [cells.line(text) or None for text in texts]
+        lines = {text: cells.line(text) or None for text in set(texts)}
+        return [lines[text] for text in texts]
 
     def numbers(self, role: str) -> Numbers:
         return self.table.numbers(self.at(role)) if role in self.roles else [None] * len(self.table.rows)
@@ -102,6 +103,8 @@ class Columns:
     def times(self, role: str, day_from: Sequence[str] = ()) -> list[datetime | None]:
         """A time of day joins its date, or that of the first of `day_from` that has one, or the user's."""
         table = self.table
+        if role not in self.roles and not table.source.date:
+            return [None] * len(table.rows)
         day, clock = self._day_and_clock(role)
         if day is None and clock is not None:
             day = next((at for other in day_from if (at := self._day_and_clock(other)[0]) is not None), None)

@@ -38,7 +38,7 @@ def ask_for_unread(columns: Columns) -> None:
     source = columns.table.source
     if "currency" in columns.said.columns.values():
         return
-    found = [at for at in columns.unread if _holds_currencies(columns, at)]
+    found = [at for at in columns.unread if _holds_currencies(columns, at) and not _is_of_pairs(columns, at)]
     read = columns.currencies(*RESULTS, "cash", "value", priced=True) if found else []
     usual = source.currency or source.journal_currency
     differs = any(_differs(columns.table.texts(at), [name or usual for name in read]) for at in found)
@@ -65,10 +65,16 @@ def _ask_which(columns: Columns, found: list[int], *, named: bool) -> None:
 
 def _holds_currencies(columns: Columns, at: int) -> bool:
     sample, key = columns.sample(at), columns.key(at)
-    if re.search("fee|commission|tax|base", key) or not sample:
+    if re.search("fee|commission|tax|base|news|event", key) or not sample:
         return False
     named = re.search("currency|ccy|^curr?$|devise|valuta|divisa", key)
     return all(text.upper() in CODES or (named and re.fullmatch("[A-Z]{3,5}|[$€£₹]", text)) for text in sample)
+
+
+def _is_of_pairs(columns: Columns, at: int) -> bool:
+    """Whether it only repeats a part of each symbol."""
+    rows = zip(columns.table.texts(at), columns.texts("symbol"), strict=True)
+    return all(text.upper() in symbol.upper() for text, symbol in rows)
 
 
 def _differs(texts: list[str], others: list[str]) -> bool:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from ...model.fill import Fill, Side
+from ...model.instruments.instrument import instrument
 from ...model.statement import Execution, Skipped
 from ...model.values import Value
 from ..parsing import cells
@@ -62,15 +63,16 @@ def executions(columns: Columns) -> list[Execution]:
     columns.table = columns.table.only(kept)
     found = sheet_cash.settled(columns, found)
     _check_one_size(columns, found)
-    found = sheet_results.of_fills(found) if has_results else list(map(_maybe_held, found))
+    found = sheet_results.of_fills(found) if has_results else [_maybe_held(each, columns.cash_fits) for each in found]
     return found[::-1] if found and found[0].fill.time > found[-1].fill.time else found
 
 
-def _maybe_held(execution: Execution) -> Execution:
-    """A plain sale of shares may be of some that were bought before the file."""
+def _maybe_held(execution: Execution, paid_in_full: bool) -> Execution:
+    """A plain sale of shares, or of coins for cash, may be of some that were bought before the file."""
     if execution.fill.side == "buy" or execution.effect or execution.removal or execution.multiplier not in (None, 1):
         return execution
-    return replace(execution, maybe_held=sheet_instruments.is_share(execution.symbol, execution.multiplier))
+    spot = paid_in_full and instrument(execution.symbol).kind == "coin"
+    return replace(execution, maybe_held=spot or sheet_instruments.is_share(execution.symbol, execution.multiplier))
 
 
 def _fill_cells(columns: Columns) -> list[_FillCells]:

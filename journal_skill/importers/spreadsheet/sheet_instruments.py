@@ -34,10 +34,12 @@ def symbols_and_sides(columns: Columns) -> tuple[list[str], list[Side | None]]:
     symbols, words = [name or "" for name in columns.names("symbol")], columns.texts("direction")
     if "direction" not in columns.roles and all(both := [SIDE_AND_SYMBOL.fullmatch(name) for name in symbols]):
         words, symbols = ([found[n] for found in both if found] for n in (1, 2))
+    unknown = {word for word in set(words) if not headings.is_side(word)}
     for row, word in zip(columns.table.rows, words, strict=True):
-        if not headings.is_side(word):
+        if word in unknown:
             raise columns.table.error(row, columns.at("direction"), word, headings.NO_SIDE)
-    symbols = [cells.symbol(symbol) or symbol for symbol in symbols]
+    spelled = {symbol: cells.symbol(symbol) or symbol for symbol in set(symbols)}
+    symbols = [spelled[symbol] for symbol in symbols]
     return _contracts(columns, symbols), [headings.side(word) for word in words]
 
 
@@ -91,7 +93,8 @@ def _contracts(columns: Columns, symbols: list[str]) -> list[str]:
 def _marked(columns: Columns, words: re.Pattern[str]) -> Iterator[tuple[int, str]]:
     """The rows whose kind of instrument is one of these words, in a column of its own or as in `Long call`."""
     for n, text in enumerate(columns.texts("direction")):
-        yield from ((n, word) for word in text.split()[1:] if words.fullmatch(word))
+        if " " in text:
+            yield from ((n, word) for word in text.split()[1:] if words.fullmatch(word))
     for at in columns.own:
         if KIND.search(columns.table.header.cell(at)):
             yield from ((n, text) for n, text in enumerate(columns.table.texts(at)) if words.fullmatch(text))

@@ -15,17 +15,20 @@ from .sheet_columns import RESULTS, Columns
 PRICE = re.compile(r"price|preis|prix|precio|prezzo|kurs|koers|^px|px$")
 NO_FILL = re.compile(
     r"limit|stop|target|^(sl|tp)(price|px)?$|take|trigger|strike|high|low|best|mae|mfe|max|min|current|market|last|live|ltp|cmp|"
-    r"mark|now|plan|signal|prev|spot|underlying|format|type|change|pct|liq|break|ma\d|vwap|support|resist|pivot|level"
+    r"mark|now|plan|signal|prev|spot|underlying|format|type|change|pct|liq|break|ma\d|vwap|support|resist|pivot|level|"
+    r"stock|range"
 )
 EXIT = re.compile(r"exit|clos|sell|sold|sale|cover|out|end")
 SIZE = re.compile(r"qty|quantity|shares|units|contracts|lots|size|^sz$|aantal")
 SYMBOL = re.compile(r"symbol|ticker|stock|script|instrument|company|security|name|details")
 RESULT = re.compile(r"pnl|profit|gain|reali[sz]ed|^pl|pl$|^prolos")
 NO_RESULT = re.compile(
-    r"pct|percent|cum|running|unreal|target|take|max|min|plan|expect|potential|pip|point|tick|pl[a-z]"
+    r"pct|percent|cum|running|unreal|target|take|max|min|plan|expect|potential|pip|point|tick|per|factor|ratio|pl[a-z]"
 )
 ACCOUNT = re.compile(r"account|acct|^acc(no|name|id)?$|portfolio|konto|cuenta|compte")
-NO_ACCOUNT = re.compile(r"balance|size|value|equity|risk|pct|growth|currency|ccy|return|after|before|weight|accountab")
+NO_ACCOUNT = re.compile(
+    r"balance|size|value|equity|risk|pct|growth|currency|ccy|return|after|before|weight|type|accountab"
+)
 FEE = re.compile(r"stamp|duty|levy|charges?$|^(stt|gst|sec|taf|nscc|orf)$|^ecn|clearing|brokerage|courtage|provision")
 FEE_A_UNIT = re.compile(r"(comm|fee).*(fillrate|per(share|contract|lot|unit))")
 SHOP = re.compile(r"customer|sku|discount|shipping|shipmode|invoice|salesperson|salesrep|^sales$|revenue|unitssold")
@@ -121,7 +124,7 @@ def _of_trades(columns: Columns) -> None:
     entry, exit = roles & {"entry_price", "buy_price", "price"}, roles & {"exit_price", "sell_price"}
     has_result = roles & {*RESULTS, "pnl_r"}
     if not ((entry and exit) or roles >= {"entry_price", "price"}):
-        _unread_prices(columns, has_entry=bool(entry), by_cells=not has_result)
+        _unread_prices(columns, has_entry=bool(entry), has_result=bool(has_result))
     if not roles & set(RESULTS):
         if (at := next(_unread(columns, RESULT, _is_money, but=NO_RESULT), None)) is not None:
             _ask(columns, at, "the result", "pnl")
@@ -132,15 +135,22 @@ def _of_trades(columns: Columns) -> None:
         _missing(columns, "price or result", None, "pnl", "")
 
 
-def _unread_prices(columns: Columns, *, has_entry: bool, by_cells: bool) -> None:
+def _unread_prices(columns: Columns, *, has_entry: bool, has_result: bool) -> None:
     found = list(_unread(columns, PRICE, _is_number, but=NO_FILL))
-    if by_cells and has_entry and not found:
+    if has_entry and has_result:
+        found = [at for at in found if EXIT.search(columns.key(at))]
+    elif has_entry and not found:
         found = list(filter(partial(_near_entry, columns), _unread(columns, ANY, _is_number, but=NO_FILL)))
     alone = not has_entry and not columns.roles.keys() & {"exit_price", "sell_price", "closed"}
-    if alone and "quantity" in columns.roles and found and not any(EXIT.search(columns.key(at)) for at in found):
+    sized = "quantity" in columns.roles or next(_unread(columns, SIZE, _is_number), None) is not None
+    if alone and sized and found and not any(EXIT.search(columns.key(at)) for at in found):
         _missing(columns, "price", found[0] if len(found) == 1 else None, "price", "")
-        return
-    found.sort(key=lambda at: bool(EXIT.search(columns.key(at))) != has_entry)
+    else:
+        _ask_entry_and_exit(columns, found, has_entry)
+
+
+def _ask_entry_and_exit(columns: Columns, found: list[int], has_entry: bool) -> None:
+    found = sorted(found, key=lambda at: bool(EXIT.search(columns.key(at))) != has_entry)
     for n, at in enumerate(found[: 1 if has_entry else 2]):
         leaves = has_entry or n or EXIT.search(columns.key(at))
         _ask(columns, at, *(("the exit price", "exit_price") if leaves else ("the entry price", "entry_price")))
