@@ -28,6 +28,12 @@ def test_tradervue_without_fees(j):
     assert any("before fees" in note for note in reply["notes"])
 
 
+def test_tradervue_saved_again_in_capitals_with_semicolons(j):
+    header = f"{TRADERVUE},Gross P&L (%)".upper().replace(",", ";")
+    load(j, header, f"{DAY.replace(',', ';')};AMD;L;2.000;2;10,25;10,5;250;;;2,4")
+    assert (column(j, "quantity"), totals(j)) == (["1000"], {"USD": 250})
+
+
 def test_tradezella(j):
     lines = (
         "Account Name,Avg Buy Price,Close Date,Close Time,Commission,Emotions,Entry Price,Exit Price,Gross P&L,"

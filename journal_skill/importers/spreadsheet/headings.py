@@ -109,9 +109,14 @@ IGNORED = ("", "ignore")
 Roles = dict[str, list[int]]
 
 
+def key(heading: str) -> str:
+    """As `cells.key`, but P/L and P/L % differ."""
+    return cells.key(cells.line(heading[:200]).replace("%", "pct"))
+
+
 def bare(heading: str) -> str:
     """`Net P/L (USD)` gives `netpl`. A result in percent, pips or R is not money, and keeps its unit."""
-    heading = heading[:200].replace("%", " pct").replace("#", " no")
+    heading = cells.line(heading[:200]).replace("%", " pct").replace("#", " no")
     if re.search(r"(?i)\b(pct|pips?|points?|pts|ticks?|r)\b", heading) or cells.key(heading) in KNOWN:
         return cells.key(heading)
     return cells.key(re.sub(r"[(\[].*|(?i:(in |\b|_)(USDT?|EUR|GBP|INR|JPY|CAD|AUD|CHF))\s*$", "", heading))

@@ -51,7 +51,7 @@ def layout(table: Table) -> Layout:
 def understood(table: Table, given: Mapping[str, str]) -> Said:
     said, unknown = Said(), []
     for heading, name in given.items():
-        if (at := _position(table, heading)) is not None:
+        if (at := position(table, heading)) is not None:
             said.columns[at] = _meaning(name, table.header.cell(at) or heading, set(said.columns.values()))
         elif point_value := POINT_VALUE.fullmatch(heading):
             said.multipliers[cells.symbol(point_value[1])] = _positive(heading, name)
@@ -79,19 +79,20 @@ def listed(table: Table) -> str:
 
 def _heading_first(table: Table, heading: str, name: str) -> tuple[str, str]:
     """Whichever way round the user wrote it, and with the heading as the sheet spells it."""
-    if name and table.has(name) and name not in (KEEP, FORGET, *IGNORED):
-        is_no_column = _position(table, heading) is None and not POINT_VALUE.fullmatch(heading)
+    if name and position(table, name) is not None and name not in (KEEP, FORGET, *IGNORED):
+        is_no_column = position(table, heading) is None and not POINT_VALUE.fullmatch(heading)
         if is_no_column or (heading in HEADINGS and name not in HEADINGS):
             heading, name = name, heading
-    return heading if (at := _position(table, heading)) is None else label(table, at), name
+    return heading if (at := position(table, heading)) is None else label(table, at), name
 
 
-def _position(table: Table, heading: str) -> int | None:
+def position(table: Table, heading: str) -> int | None:
     if heading and heading in table.header.cells:
         return table.header.cells.index(heading)
     if numbered := NUMBERED.fullmatch(heading):
         return int(numbered[1]) - 1 if int(numbered[1]) else None
-    return table.position(heading) if cells.key(heading) else None
+    keys = list(map(headings.key, table.header.cells))
+    return keys.index(key) if (key := headings.key(heading)) and key in keys else None
 
 
 def _meaning(name: str, heading: str, taken: set[str]) -> str:

@@ -45,7 +45,9 @@ def extract(source: Source) -> Statement:
 
 def read(table: Table, statement: Statement, meanings: Mapping[str, str] | None = None) -> Statement:
     """Add the trades or fills of a known format's table. `meanings` is for the columns that it has of these."""
-    known = {heading: name for heading, name in (meanings or {}).items() if table.has(heading)}
+    known = {
+        heading: name for heading, name in (meanings or {}).items() if mapping.position(table, heading) is not None
+    }
     columns = _columns(table, statement, known)
     unread.ask_for_names_and_dates(columns)
     footers = [] if columns.questions else sheet_rows.set_aside(columns)
@@ -64,7 +66,8 @@ def _read_with_care(columns: Columns) -> list[Question]:
     unread.refuse_other_tables(columns)
     unread.ask_for_names_and_dates(columns)
     footers = [] if columns.questions else sheet_rows.set_aside(columns)
-    unread.ask_for_figures(columns)
+    if columns.table.rows:
+        unread.ask_for_figures(columns)
     sheet_currency.ask_for_unread(columns)
     if columns.questions:
         if columns.is_sifted:

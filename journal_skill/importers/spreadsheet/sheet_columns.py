@@ -49,7 +49,7 @@ class Columns:
         return mapping.label(self.table, at)
 
     def key(self, at: int) -> str:
-        return cells.key(self.table.header.cell(at).replace("%", "pct"))
+        return headings.key(self.table.header.cell(at))
 
     def sample(self, at: int) -> list[str]:
         """Some of a column's cells that are not blank."""

@@ -11,6 +11,8 @@ from ....model.trade import PROPERTIES, Trade, read_details
 from ....model.values import Value, parse_time
 from ... import exported
 from ...exported import Exit
+from ...parsing import cells
+from ...parsing.broker import keep
 from ...parsing.cells import Row
 from ...parsing.source import Source
 from ...parsing.table import Table
@@ -26,10 +28,10 @@ def identify(source: Source) -> bool:
 def extract(source: Source) -> Statement:
     table = source.table(*HEADINGS)
     assert table
-    table, _ = table.split("id", bool)
+    statement = Statement(format=exported.FORMAT)
+    table = keep(table, "symbol", bool, "it has no symbol", statement.skipped)
     columns = dict(_properties(table))
     rows = zip(table.rows, table.moments("opened"), table.times("closed"), table.texts("part"), strict=True)
-    statement = Statement(format=exported.FORMAT)
     for n, (row, opened, closed, part) in enumerate(rows):
         try:
             details = read_details(
@@ -54,6 +56,8 @@ def _properties(table: Table) -> Iterator[tuple[str, Sequence[Value]]]:
         texts = [exported.unguarded(text) if table.source.kind == "csv" else str(text) for text in table.texts(at)]
         if PROPERTIES.get(name) is Decimal:
             yield name, ["" if number is None else f"{number:f}" for number in table.numbers(at)]
+        elif name == "currency":
+            yield name, list(map(cells.symbol, texts))
         else:
             yield name, [text.split(", ") if text else "" for text in texts] if name == "tags" else texts
 

@@ -10,7 +10,7 @@ from ...parsing.source import Source
 from ...spreadsheet import sheet
 
 HEADINGS = "Open Datetime", "Close Datetime", "Symbol", "Volume", "Exec Count"
-MEANINGS = {"Volume": "property", "Shared": "ignore", "Gross P&L (%)": "ignore", "Gross P&L (t)": "ignore"}
+MEANINGS = {"Volume": "quantity", "Shared": "ignore", "Gross P&L (%)": "ignore", "Gross P&L (t)": "ignore"}
 NEARLY = Decimal("0.02")
 
 
@@ -23,7 +23,6 @@ def extract(source: Source) -> Statement:
     assert table
     statement = sheet.read(table, Statement(format="tradervue"), MEANINGS)
     statement.trades = list(map(_sized, statement.trades))
-    statement.columns["Volume"] = "quantity"
     if still_open := sum(trade.status == "open" for trade in statement.trades):
         statement.notes.append(f"{still_open} trades are open. What their partial exits made counts once they close.")
     return statement
@@ -31,16 +30,14 @@ def extract(source: Source) -> Statement:
 
 def _sized(trade: Trade) -> Trade:
     """Volume counts what was bought and what was sold, unless the result shows it to be the size."""
-    extra = dict(trade.extra)
-    volume = Decimal(str(extra.pop("volume", 0)))
-    if not volume or (trade.status == "open" and extra.get("exec_count") != "1"):
-        return trade
+    if not (volume := trade.quantity) or (trade.status == "open" and trade.extra.get("exec_count") != "1"):
+        return replace(trade, quantity=None)
     size = volume if trade.status == "open" or _point_value(trade, volume) else tidy(volume / 2)
-    return replace(trade, quantity=size, multiplier=_point_value(trade, size), extra=extra)
+    return replace(trade, quantity=size, multiplier=_point_value(trade, size))
 
 
 def _point_value(trade: Trade, size: Decimal) -> Decimal | None:
     """The usual one, or an option's, if that gives the result at this size."""
-    revealed = replace(trade, quantity=size).point_value
+    revealed = replace(trade, quantity=size, multiplier=None).point_value
     likely = filter(None, (trade.usual_multiplier, Decimal(100)))
     return next((value for value in likely if revealed and abs(revealed / value - 1) < NEARLY), None)
