@@ -3,10 +3,12 @@
 from datetime import date
 from typing import Annotated, NotRequired, TypedDict, cast
 
+from ...analytics.table.trades import Trades
 from ...model.words import shortened
 from ...store import paths
 from ..arguments import Account, AsOf, Limit, Name, Offset
 from ..context import Context
+from ..prices.replies import Valued
 from ..registry import operation
 from ..reports import figures
 from ..reports.figures import NoRate, RateUsed
@@ -18,6 +20,12 @@ from .thesis_review import Reason, Reviewed, ThesisReview
 
 ROOM_FOR_EACH, ROOM_FOR_LOOKS = 600, 4500
 MOST_OPEN = 3
+
+
+class OpenPosition(Valued):
+    memory_id: str
+    symbol: str
+    currency: str
 
 
 class ShownThesis(TypedDict):
@@ -35,7 +43,8 @@ class ShownThesis(TypedDict):
     symbol: NotRequired[str]
     direction: NotRequired[str]
     first_conviction: NotRequired[str]
-    open_ids: NotRequired[list[str]]
+    open: NotRequired[list[OpenPosition]]
+    """The latest."""
     unlinked_trades: NotRequired[int]
     price: NotRequired[PriceSince]
     needs_a_look: NotRequired[list[Reason]]
@@ -77,7 +86,7 @@ def review_theses(
     confidence have paid. A verdict is the trader's: ask, then edit_page."""
     review = ThesisReview(ctx, account, as_of)
     chosen = [each for each in review.theses if _is_wanted(each, symbol, status)]
-    shown = fitting((_shown(ctx, each) for each in chosen[offset : offset + limit]), limit * ROOM_FOR_EACH)
+    shown = fitting((_shown(ctx, review, each) for each in chosen[offset : offset + limit]), limit * ROOM_FOR_EACH)
     pressing = [_needs_a_look(each) for each in chosen if each.looks]
     listed, extras = fitting(pressing, ROOM_FOR_LOOKS), Extras()
     if offset + len(shown) < len(chosen):
@@ -104,7 +113,7 @@ def _is_wanted(each: Reviewed, symbol: str | None, status: str | None) -> bool:
     return about and (status is None or status.lower() == thesis.status)
 
 
-def _shown(ctx: Context, each: Reviewed) -> ShownThesis:
+def _shown(ctx: Context, review: ThesisReview, each: Reviewed) -> ShownThesis:
     life, thesis, closed = each.life, each.life.latest, each.results.closed
     shown: ShownThesis = {
         "path": life.path,
@@ -122,12 +131,19 @@ def _shown(ctx: Context, each: Reviewed) -> ShownThesis:
         "symbol": thesis.symbol,
         "direction": thesis.direction,
         "first_conviction": life.first_conviction if life.first_conviction != thesis.conviction else None,
-        "open_ids": each.held[-MOST_OPEN:].ids(),
+        "open": _open(review, each.held[-MOST_OPEN:]),
         "unlinked_trades": each.unlinked,
         "price": each.prices.since_written(),
         "needs_a_look": each.reasons,
     }
     return cast(ShownThesis, shown | {name: value for name, value in where_known.items() if value})
+
+
+def _open(review: ThesisReview, held: Trades) -> list[OpenPosition]:
+    return [
+        {"memory_id": row.id, "symbol": row.symbol, "currency": row.currency, **value}
+        for row, value in zip(held.rows(), review.valued(held), strict=True)
+    ]
 
 
 def _needs_a_look(each: Reviewed) -> NeedsALook:

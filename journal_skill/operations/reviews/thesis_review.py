@@ -7,12 +7,14 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 
 from ...analytics.performance.results import Results
-from ...analytics.risk.open_risk import holdings
+from ...analytics.risk.open_risk import Holdings, holdings
 from ...analytics.table.trades import Trades
 from ...analytics.wording import counted
 from ...store import checks
 from ...store.theses.thesis_lives import Life, lives
 from ..context import Context
+from ..prices.replies import Valued
+from ..prices.values import valued
 from ..reports import figures
 from ..trades import find_thesis
 from . import thesis_conviction
@@ -70,7 +72,7 @@ class ThesisReview:
     def theses(self) -> list[Reviewed]:
         """The most pressing first, then the live ones, each with the newest first."""
         ctx, attribution, results = self._ctx, self._attribution, Results.of(self._record)
-        held = holdings(self._record, ctx.cutoff(self._as_of)).trades
+        held = self._holdings.trades
         of_results, of_held = attribution.of(results.trades), attribution.of(held)
         prices = ctx.prices(self._as_of) if ctx.has_prices else None
         found = [
@@ -81,6 +83,12 @@ class ThesisReview:
             if not life.deleted
         ]
         return sorted(found, key=_place)
+
+    def valued(self, trades: Trades) -> list[Valued]:
+        """Of some open positions."""
+        if not (len(trades) and self._ctx.has_prices):
+            return [{} for _ in range(len(trades))]
+        return valued(self._ctx, self._holdings, self._holdings.trades.index_of(trades.slots).tolist(), self._as_of)
 
     def results_of(self, theses: list[Reviewed]) -> Results:
         results = Results.of(self._record)
@@ -109,6 +117,10 @@ class ThesisReview:
             yield Look("date_passed", f"It named {max(passed)}, which has passed. End it, or set a later review_by.")
         if why := self._stale.get(life.path):
             yield Look("newer_source", why)
+
+    @cached_property
+    def _holdings(self) -> Holdings:
+        return holdings(self._record, self._ctx.cutoff(self._as_of))
 
     @cached_property
     def _stale(self) -> dict[str, str]:

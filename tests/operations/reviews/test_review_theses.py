@@ -85,7 +85,8 @@ def test_its_trades_agree_with_the_performance_report(j, clock):
     j.call("remember_trade", trade_id=held, exit_price=101, lot_size=40)
     enter(j, clock, 999, symbol="AMD")
     before, shown = files(j.root), only(j)
-    assert (shown["trades"], shown["wins"], shown["open_ids"], shown["net"]) == (3, 2, [held], 250 - 120 + 200 + 40)
+    assert (shown["trades"], shown["wins"], shown["net"]) == (3, 2, 250 - 120 + 200 + 40)
+    assert shown["open"] == [{"memory_id": held, "symbol": "NVDA", "currency": "USD"}]
     assert (shown["wrong_if"], shown["verdict"]) == ("A price below 90. Orders shrink.", None)
     report = j.call("get_strategy_performance", symbol="NVDA")
     assert (report["total_closed_trades"], report["open_trades"], report["net"]) == (3, 1, shown["net"])
@@ -184,6 +185,7 @@ def test_an_ended_thesis_needs_its_position_closed_and_a_verdict(j, clock):
     clock.advance(days=3)
     bars(j)
     assert only(j)["needs_a_look"] == ["held_after_end", "no_verdict"]
+    assert only(j)["open"][0]["unrealised_pnl"] == -1500
     assert (only(j)["first_conviction"], only(j)["price"]["change_pct_at_end"]) == ("high", -8)
     j.call("remember_trade", trade_id=held, exit_price=99)
     j.call("edit_page", path=NVDA, properties={"verdict": "Wrong"})
