@@ -34,12 +34,11 @@ class Forecast(TypedDict):
 def forecast(
     ctx: Context,
     trades: Annotated[int, Field(ge=1, le=1000)] = AHEAD,
-    size_factor: Annotated[Positive, "Times the present size"] = 1,
+    size_factor: Positive = 1,
     account: Account = None,
     as_of: AsOf = None,
 ) -> Forecast:
-    """The next so many closed trades, if the trader goes on as they are: a 90% interval for their total, and the
-    drawdown that is passed one time in ten."""
+    """The next trades' total (90% interval), and the drawdown passed one time in ten."""
     record, currency = ctx.record(account, as_of), ctx.settings.base_currency
     past = past_results(record)
     found = outlook(size_factor * paths(past, trades)) if len(past) >= FEWEST else None

@@ -55,14 +55,13 @@ class WhatIf(ShownEffect):
 @operation()
 def what_if(
     ctx: Context,
-    skip_when: Annotated[Conditions | None, 'All must hold, e.g. ["losses_today >= 2"]'] = None,
-    size_factor: Annotated[Share, "Take those at this size instead"] = 0,
-    max_loss: Annotated[Positive | None, "Stop each trade at this much money"] = None,
+    skip_when: Annotated[Conditions | None, 'e.g. ["losses_today >= 2"]'] = None,
+    size_factor: Annotated[Share, "Instead of skipping"] = 0,
+    max_loss: Annotated[Positive | None, "Money per trade"] = None,
     account: Account = None,
     as_of: AsOf = None,
 ) -> WhatIf:
-    """Try a rule on the trader's own history: what it would have saved, and whether that is more than luck. To
-    enforce it, give plan to create_trading_plan."""
+    """What a rule would have saved, and whether beyond luck. Its plan is for create_trading_plan."""
     record, where = ctx.record(account, as_of), parse_rule(skip_when or [])
     _require_testable(ctx, record, where)
     trial = Trial(record, Change(where if (where or size_factor) and size_factor < 1 else None, size_factor, max_loss))

@@ -51,8 +51,7 @@ class Patterns(TypedDict):
 def find_patterns(
     ctx: Context, since: Since = None, until: Until = None, account: Account = None, as_of: AsOf = None
 ) -> Patterns:
-    """What to change. lessons say where the money went, largest first. findings are groups whose results differ
-    beyond chance; tentative ones may be chance."""
+    """What to change: where the money went, and findings that beat chance. tentative ones may not."""
     record = ctx.record(account, as_of).within(Period.of(since, until, ctx.zone))
     closed, enough = record.closed, len(record.closed) >= LEAST_TRADES
     found, winners = patterns(record.evidence), int(closed.won.sum())
