@@ -7,7 +7,7 @@ from functools import cached_property, reduce
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..model.rules.condition import Condition, Where
+from ..model.rules.condition import COMPARE, Condition, Where
 from ..model.rules.facts import FROM_RECORD
 from ..model.trading_day import Cutoff
 from . import today
@@ -142,6 +142,19 @@ def meeting(trades: Trades, where: Where, record: Record | None = None, *, as_ru
         else:
             met[:] = False
     return met
+
+
+def verdicts(trades: Trades, condition: Condition, history: History) -> tuple[Mask, Mask]:
+    """The trades whose fact is known, and those that meet it as a rule. `history` is before their entries."""
+    if condition.field in FROM_RECORD:
+        values = history.for_rules(condition.field)
+        needs_the_time = condition.field == "consecutive_losses"
+        return ~np.isnan(values) & (history.timed if needs_the_time else True), condition.holds_for(values)
+    name = "entry_price" if condition.field == "price" else condition.field
+    known = ~np.isnan(trades.numbers(name))
+    if condition.test not in COMPARE:
+        known |= trades.labels(name).known | (name == "tags")
+    return known, _meeting(trades, condition)
 
 
 def _meeting(trades: Trades, condition: Condition) -> Mask:

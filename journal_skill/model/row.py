@@ -23,8 +23,8 @@ from .words import shortened, stems
 
 NUMERIC = re.compile(r"[-+]?(0|[1-9]\d{0,14})(\.\d+)?", re.ASCII)
 EXCERPT = 200
-OUTCOME = frozenset({"closed", "exit_price", "fees", "pnl", "pnl_r", "realised_pnl", "mae", "mfe"})
-"""The properties that are not known while a trade is open."""
+OUTCOME = frozenset({"closed", "exit_price", "fees", "pnl", "pnl_r", "realised_pnl", "mae", "mfe", "broke"})
+"""The properties that are not known while a trade is open, or are written with hindsight."""
 
 
 @dataclass(kw_only=True)

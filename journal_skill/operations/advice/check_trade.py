@@ -19,6 +19,7 @@ from ..arguments import Account, AsOf, Direction, Market, Name, Number, Positive
 from ..context import Context
 from ..registry import operation
 from ..reports.open_trades import Expired, expired
+from ..routine.playbooks import WithChecklist, against_playbook, checklist
 from ..summaries import TradeSummary, summary
 from .adjustments import in_force
 from .plans import active_plans
@@ -45,7 +46,7 @@ class Quantity(TypedDict):
     risk: NotRequired[Risk]
 
 
-class TradeCheck(Quantity, Expired):
+class TradeCheck(Quantity, Expired, WithChecklist):
     verdict: Verdict
     reasons: list[str]
     size_multiplier: float
@@ -80,14 +81,20 @@ def check_trade(
     asked, situation = setup_of(symbol, strategy_name, direction, market), situation_of(ctx, account, as_of)
     symbol, evidence = asked.symbol or symbol, situation.record.evidence
     rules: list[Rule] = [*in_force(ctx, as_of), *active_plans(ctx, as_of)]
-    advice = advise(situation, Proposal(_asked_by(asked, agent, confidence), entry_price, lot_size), rules, evidence)
+    proposal = Proposal(_asked_by(asked, agent, confidence), entry_price, lot_size)
+    advice = advise(situation, proposal, rules, evidence)
     ticket = Ticket(symbol, entry_price, distance, lot_size, multiplier, currency and currency_code(currency))
     sized = order(situation, ticket, advice.size)
-    thesis = thesis_of_trade(ctx, None, symbol, as_of)
+    thesis, checked = thesis_of_trade(ctx, None, symbol, as_of), checklist(ctx, situation, proposal, stop_price)
     nearest, worst = precedents(situation.record.closed, asked, advice.sized.about, SIMILAR, FEWEST)
     return {
         "verdict": advice.verdict(lot_size, sized),
-        "reasons": [*advice.reasons(ctx.zone), *_of_the_order(situation, sized, asked), *_against(thesis, direction)],
+        "reasons": [
+            *advice.reasons(ctx.zone),
+            *_of_the_order(situation, sized, asked),
+            *_against(thesis, direction),
+            *against_playbook(checked),
+        ],
         "size_multiplier": advice.size,
         **_quantity(sized, situation),
         "kelly_fraction": figure(advice.sized.kelly, 5),
@@ -96,6 +103,7 @@ def check_trade(
         "similar_trades": [summary(ctx, row, asked.categories.get("symbol")) for row in nearest],
         "worst_loss": summary(ctx, worst, asked.categories.get("symbol")) if worst else None,
         "thesis": thesis,
+        **checked,
         **expired(situation.holdings),
     }
 

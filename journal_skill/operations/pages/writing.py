@@ -12,11 +12,12 @@ from ...store.writing.writer import Committed, Saved
 from ..arguments import Name
 from ..context import Context
 from ..registry import operation
+from ..routine.playbooks import WithReading, how_read
 
 MOST_DEAD_LINKS = 50
 
 
-class Written(Committed):
+class Written(Committed, WithReading):
     path: str
     version: str
     dead_links: list[str]
@@ -75,11 +76,12 @@ def _save(ctx: Context, path: str, old: str, text: str, message: str) -> Written
     dead_links, doubt = page_rules.vet(store.index, path, text)
     if doubt:
         ctx.doubtful = {path: doubt}
+    reading = how_read(ctx, path, text)
     already_filed = paths.is_raw(path) and store.read(path) == text.encode()
     saved = Saved(None) if already_filed else ctx.commit(message, {path: text})
     written = store.read(path) if path == paths.INDEX else None  # its list of open positions is ours
     version = version_of(written or text.encode())
-    return {"path": path, **saved.reply(), "version": version, "dead_links": dead_links[:MOST_DEAD_LINKS]}
+    return {"path": path, **saved.reply(), "version": version, "dead_links": dead_links[:MOST_DEAD_LINKS], **reading}
 
 
 @operation(writes=True)

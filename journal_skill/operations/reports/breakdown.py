@@ -3,14 +3,17 @@
 from typing import Annotated, Unpack
 
 from ...analytics.performance import charts
-from ...analytics.performance.groups import BUILT_IN, UNSET, grouped
+from ...analytics.performance.groups import BUILT_IN, UNSET
 from ...analytics.performance.results import Part, Results
+from ...model.rules.playbook import BROKE
 from ...model.values import figure, money
+from ...store.pages import playbook_page
 from ..arguments import Name
 from ..context import Context
 from ..registry import operation
 from . import figures
 from .figures import Counts, Net
+from .grouping import GroupBy
 from .selection import Currency, InOneCurrency, Selection, one_currency, results_of, whole_record
 
 MOST_DATES = 36
@@ -42,9 +45,10 @@ def get_breakdown(
     intervals are not corrected for how many are looked at, as find_patterns is."""
     results = results_of(ctx, selection)
     _, named = one_currency(ctx, results, currency)
-    grouping = grouped(results, by, whole_record(ctx, selection))
+    grouping = GroupBy.of(ctx, by).groups(results, whole_record(ctx, selection))
     shown = grouping.groups[-MOST_DATES:]
     fields = {*results.closed.text_fields(), *results.closed.number_fields()} - NOT_OFFERED
+    fields |= {BROKE} if ctx.store.index.has_type(playbook_page.TYPE) else set()
     return {
         **named,
         "by": by,

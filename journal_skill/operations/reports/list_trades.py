@@ -5,7 +5,6 @@ from typing import Annotated, Literal, NamedTuple, NotRequired, TypedDict, Unpac
 
 import numpy as np
 
-from ...analytics.performance.groups import grouped
 from ...analytics.performance.results import Part, Results
 from ...analytics.table.labels import Ints
 from ...analytics.table.trades import Trades
@@ -20,6 +19,7 @@ from ..summaries import ShownLeg, fitting, shown_legs
 from . import figures
 from .breakdown import By
 from .figures import Totals
+from .grouping import GroupBy
 from .open_trades import Expired, Held, expired, held_in
 from .selection import Selection, entered_in, holdings_of, results_of, whole_record
 
@@ -114,7 +114,8 @@ def list_trades(
         found, results = _undecided(ctx, results, status, words, page, selection), results.only(Part.none())
     else:
         if by and group is not None:
-            parts = {fold(name): part for name, part in grouped(results, by, whole_record(ctx, selection)).groups}
+            grouping = GroupBy.of(ctx, by).groups(results, whole_record(ctx, selection))
+            parts = {fold(name): part for name, part in grouping.groups}
             results = results.only(parts.get(fold(group), Part.none()))
         if outcome:
             results = results.only(results.with_outcome(won=outcome == "won"))

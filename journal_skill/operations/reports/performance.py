@@ -18,6 +18,7 @@ from ..registry import operation
 from ..summaries import Notes, fitting, noted, sums
 from . import figures
 from .figures import Counts, Income, Summary, Totals
+from .grouping import GroupBy
 from .open_trades import Expired, expired
 from .portfolio import Portfolio, portfolio
 from .selection import Selection, entered_in, holdings_of, results_of, whole_record
@@ -58,7 +59,9 @@ class Performance(Totals, Income, Expired, Extras, Notes):
 @operation()
 def get_strategy_performance(
     ctx: Context,
-    group_by: Annotated[Name | None, "day, week, month, hour, weekday, underlying, or any property or fact"] = None,
+    group_by: Annotated[
+        Name | None, "day, week, month, hour, weekday, underlying, broke (cost of each rule), or any property or fact"
+    ] = None,
     benchmark: Annotated[Name | None, "A symbol with bars, e.g. SPY"] = None,
     **selection: Unpack[Selection],
 ) -> Performance:
@@ -70,13 +73,14 @@ def get_strategy_performance(
         selection["account"] = backtests[0]
         whole = whole_record(ctx, selection)
     kept: dict[object, Performance] = whole.closed.memo("performance", dict)
-    key = repr(selection), group_by, (now := holdings_of(ctx, whole, selection)).day, len(now.expired)
+    by = GroupBy.of(ctx, group_by) if group_by else None
+    key = repr(selection), by, (now := holdings_of(ctx, whole, selection)).day, len(now.expired)
     if key not in kept:
         if len(kept) >= MOST_KEPT:
             kept.clear()
         results = results_of(ctx, selection)
         held = holdings_of(ctx, results.record.as_of(results.period.until), selection)
-        kept[key] = _performance(results, held, whole, group_by)
+        kept[key] = _performance(results, held, whole, by)
     if benchmark:
         from ..prices.benchmark import beside
 
@@ -84,7 +88,7 @@ def get_strategy_performance(
     return kept[key]
 
 
-def _performance(results: Results, held: Holdings, whole: Record, group_by: str | None) -> Performance:
+def _performance(results: Results, held: Holdings, whole: Record, group_by: GroupBy | None) -> Performance:
     closed, strategies, extras = results.closed, grouped(results, "strategy", whole), Extras()
     by_strategy = _groups(results, strategies)
     if note := _left_out(strategies, by_strategy):
@@ -94,7 +98,7 @@ def _performance(results: Results, held: Holdings, whole: Record, group_by: str 
     if together := portfolio(results, strategies.groups, held):
         extras["portfolio"] = together
     if group_by:
-        extras["groups"] = _groups(results, groups := grouped(results, group_by, whole))
+        extras["groups"] = _groups(results, groups := group_by.groups(results, whole))
         if note := _left_out(groups, extras["groups"]):
             extras["groups_note"] = note
     return {
@@ -110,7 +114,7 @@ def _performance(results: Results, held: Holdings, whole: Record, group_by: str 
         },
         **expired(held),
         **extras,
-        **noted(_notes(results)),
+        **noted([*_notes(results), *(group_by.notes(results) if group_by else ())]),
     }
 
 

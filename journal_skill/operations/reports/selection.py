@@ -8,18 +8,23 @@ import numpy as np
 
 from ...analytics.facts import meeting
 from ...analytics.performance.results import Results
+from ...analytics.playbooks.judging import judged
 from ...analytics.risk.open_risk import Holdings, holdings
+from ...analytics.table.labels import Mask
 from ...analytics.table.positions import relatives_of
 from ...analytics.table.record import Record
 from ...analytics.table.trades import Trades
 from ...model.errors import invalid
+from ...model.rules.condition import COMPARE, Where
 from ...model.rules.grammar import parse_conditions
+from ...model.rules.playbook import BROKE
 from ...model.trading_day import Period
 from ...model.values import money
 from ..advice.stored_rules import untestable
 from ..arguments import Account, AsOf, Conditions, Name, Since, Until
 from ..context import Context
 from ..registry import operation
+from ..routine.playbooks import playbooks
 
 MOST_CHOICES = 100
 
@@ -65,10 +70,19 @@ def record_of(ctx: Context, selection: Selection) -> Record:
     if strategy := selection.get("strategy_name"):
         record = record.only(record.trades.strategy.matches(strategy))
     if where := parse_conditions(selection.get("where", [])):
-        if why := untestable(ctx, tuple(condition for condition in where if condition.field != "tags")):
-            raise invalid(why)
-        record = record.only(meeting(record.trades, where, whole))
+        record = record.only(_meeting(ctx, record.trades, where, whole))
     return record
+
+
+def _meeting(ctx: Context, trades: Trades, where: Where, whole: Record) -> Mask:
+    on_rules = [condition for condition in where if condition.field == BROKE and condition.test not in COMPARE]
+    others = tuple(condition for condition in where if condition not in on_rules)
+    if why := untestable(ctx, tuple(condition for condition in others if condition.field != "tags")):
+        raise invalid(why)
+    met = meeting(trades, others, whole)
+    for condition in on_rules:
+        met &= judged(trades, playbooks(ctx), whole).meeting(condition)
+    return met
 
 
 def results_of(ctx: Context, selection: Selection) -> Results:
