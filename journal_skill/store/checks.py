@@ -19,6 +19,8 @@ NEED_NO_LINK = (
     "journal/trades/",
     "journal/reviews/",
     "journal/plans/",
+    "journal/playbooks/",
+    "journal/days/",
     "journal/adjustments/",
     "journal/accounts/",
     "journal/prices/",
