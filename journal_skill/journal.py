@@ -1,6 +1,7 @@
 """The one door to every operation."""
 
 import contextlib
+import copy
 import os
 import sqlite3
 import threading
@@ -50,6 +51,8 @@ class Journal:
         self._turn, self._process = threading.RLock(), os.getpid()
         self._started = False
         """Whether the call in hand has had to create the journal."""
+        self._traders: Journal | None = None
+        """Of the agent's journal: the trader's own, which it keeps open."""
         weakref.finalize(self, self._store.close)
 
     @property
@@ -67,6 +70,12 @@ class Journal:
             reply = self._attempt(lambda: self._run(operation, given, now, fetched), writes=operation.writes)
         ready: Reply = orjson.loads(orjson.dumps(reply, option=orjson.OPT_SERIALIZE_NUMPY))
         return ready
+
+    def for_agent(self) -> Self:
+        """The same journal as an agent reaches it, which refuses to loosen a limit."""
+        agents = copy.copy(self)
+        agents._traders = self
+        return agents
 
     def share(self, remote: str | None = None, *, push: bool = True) -> Reply:
         """Commit the edits by hand, merge what a git remote has, and push. The first address is remembered.
@@ -147,9 +156,8 @@ class Journal:
     ) -> Reply:
         if operation.name != "journal_init":
             self._refuse_other_folders()
-        ctx = Context(
-            self._store, self._bookkeeper, now or self._clock().replace(microsecond=0), self._progress, fetched
-        )
+        now = now or self._clock().replace(microsecond=0)
+        ctx = Context(self._store, self._bookkeeper, now, self._progress, fetched, by_agent=self._traders is not None)
         reply = {**operation.run(ctx, arguments), **ctx.left_out()}
         return reply | {"new_journal": STARTED} if self._started else reply
 

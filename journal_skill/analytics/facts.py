@@ -42,6 +42,10 @@ class History:
     is_present: bool = False
     """Whether there is one moment, and the record ends with it."""
 
+    @classmethod
+    def at_present(cls, record: Record, now: Cutoff) -> "History":
+        return cls(record, np.array([now.time]), [""], np.array([np.nan]), day=now.day, is_present=True)
+
     def fact(self, name: str) -> Floats:
         values: Floats = getattr(self, name)
         return np.where(self.timed, values, np.nan) if name in WITHIN_THE_DAY else values

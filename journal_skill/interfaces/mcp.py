@@ -45,6 +45,8 @@ def from_registry() -> list[types.Tool]:
 
 
 def server(journal: Journal, listed: dict[str, types.Tool] | None = None) -> Server[Any]:
+    journal = journal.for_agent()
+
     async def list_tools(_: Any, __: Any) -> types.ListToolsResult:
         return types.ListToolsResult(tools=list((listed or tools()).values()))
 

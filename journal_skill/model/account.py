@@ -1,15 +1,18 @@
 """Accounts, and money that enters or leaves them other than by trading."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
 from typing import Literal
 
+from .account_rules.rules import NO_RULES, AccountRules, contradictions, daily_loss_above_drawdown
 from .rates import Rate
 from .trading_day import DayStart
 
-TransferKind = Literal["transfer", "dividend", "withholding", "interest", "fee"]
-"""A deposit or a withdrawal is a `transfer`, and is no result. A `fee` is a cost of the account as a whole."""
+TransferKind = Literal["transfer", "dividend", "withholding", "interest", "fee", "payout", "evaluation_fee", "reset"]
+"""A deposit or a withdrawal is a `transfer`, and is no result. A `fee` is a cost of the account as a whole.
+A `payout` is a withdrawal from a prop firm. An `evaluation_fee` is paid from outside the account, as is the price of a
+`reset`, which puts the account back where it started."""
 INCOME: tuple[TransferKind, ...] = ("dividend", "withholding", "interest")
 ACCOUNT_COST = "account fees or interest"
 """The note, on an account's page, of a charge that a file gives to no symbol."""
@@ -43,3 +46,17 @@ class Account:
     rates: tuple[Rate, ...] = ()
     """The broker's."""
     day_starts: DayStart | None = None
+    fee_per_contract: Decimal | None = None
+    """For each side."""
+    rules: AccountRules = NO_RULES
+
+    def rule_problems(self, start: Decimal | None = None) -> list[str]:
+        """Each says what to give. `start` stands in for a `starting_equity` that the page does not have."""
+        rules, start = self.rules, start if self.starting_equity is None else self.starting_equity
+        found = [*rules.unread, *contradictions(rules, start), daily_loss_above_drawdown(rules)]
+        if rules.max_drawdown and not rules.drawdown_type:
+            found.append("Give drawdown_type: static, end_of_day or trailing. Until then it is taken as trailing.")
+        return [why for why in found if why]
+
+    def with_unread(self, why: str) -> "Account":
+        return replace(self, rules=replace(self.rules, unread=(*self.rules.unread, why)))

@@ -36,6 +36,7 @@ def _direction(text: str) -> str:
 _NUMBER = BeforeValidator(_not_boolean), AfterValidator(_bounded)
 Number = Annotated[float, *_NUMBER]
 Positive = Annotated[float, Field(gt=0), *_NUMBER]
+NotNegative = Annotated[float, Field(ge=0), *_NUMBER]
 Share = Annotated[float, Field(ge=0, le=1), *_NUMBER]
 Name = Annotated[str, AfterValidator(_one_line)]
 Direction = Annotated[str, AfterValidator(_direction)]

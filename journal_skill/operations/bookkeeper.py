@@ -3,11 +3,9 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ..model.account import Account
 from ..model.errors import JournalError, invalid
-from ..model.names import fold
 from ..model.rates import Rate, Rates
-from ..store import ecb
+from ..store import account_pages, ecb
 from ..store.index.index import Index
 from ..store.index.trade_feed import TradeFeed
 from ..store.pages import account_page, rates_page
@@ -78,7 +76,8 @@ class Bookkeeper:
 
     def _can_update(self, books: "Books", finances: "Finances") -> bool:
         same_days = books.finances.own_day_starts == finances.own_day_starts
-        return same_days and len(self._changed) + books.wasted <= SPARE_SLOTS + len(self._feed)
+        same_rows = same_days and books.finances.own_fees == finances.own_fees
+        return same_rows and len(self._changed) + books.wasted <= SPARE_SLOTS + len(self._feed)
 
     def _load(self, finances: "Finances") -> "Books":
         from ..analytics.table.books import Books
@@ -90,25 +89,10 @@ class Bookkeeper:
     def _read_finances(self, index: Index) -> "Finances":
         from ..analytics.table.finances import Finances
 
-        settings, self.unreadable = self._store.settings, {}
-        accounts, own_rates = self._read_accounts(index), self._read_rates(index)
+        settings = self._store.settings
+        by_name, _, self.unreadable = account_pages.counted(index, settings.zone)
+        accounts, own_rates = list(by_name.values()), self._read_rates(index)
         return Finances(settings, accounts, Rates({a.name: a.rates for a in accounts}, own_rates, ecb.quote))
-
-    def _read_accounts(self, index: Index) -> list[Account]:
-        """Of two pages of one account the last counts, as it is the one that is written to."""
-        found: dict[str, tuple[str, Account]] = {}
-        for path, _, _ in index.under(account_page.FOLDER):
-            try:
-                if (page := _readable(index.page(path))).get("type") != "account":
-                    continue
-                account = account_page.read(page, path, self._store.settings.zone)
-            except JournalError as error:
-                self.unreadable[path] = error.message
-                continue
-            if earlier := found.get(fold(account.name)):
-                self.unreadable[earlier[0]] = f"{path} is of the same account, and counts. Merge the two pages."
-            found[fold(account.name)] = path, account
-        return [account for _, account in found.values()]
 
     def _read_rates(self, index: Index) -> tuple[Rate, ...]:
         if self._store.is_file(path := standing_in(self._store.root, RATES)):

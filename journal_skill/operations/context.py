@@ -13,6 +13,7 @@ from ..model.values import parse_end, parse_time
 from ..store.pages import open_positions, price_page
 from ..store.store import Changes, Store
 from ..store.writing.writer import Saved
+from .accounts.guard import refuse_loosening
 from .bookkeeper import Bookkeeper
 
 if TYPE_CHECKING:
@@ -49,6 +50,10 @@ class Context:
     """The settings and theses under which this call records new trades. Edits by hand to them are committed first."""
     backtests: str = ""
     """What this answer did with simulated trades."""
+    by_agent: bool = False
+    """Whether the caller is an agent, which may not loosen a limit."""
+    renamed: dict[str, str] = field(default_factory=dict)
+    """By its folded name, what an account is called after this call's commit."""
 
     @property
     def settings(self) -> Settings:
@@ -128,6 +133,8 @@ class Context:
 
     def commit(self, message: str, changes: Changes) -> Saved:
         """Write the changes, and the list of open positions if they alter it, as one commit."""
+        if self.by_agent:
+            refuse_loosening(self.store, self.bookkeeper, changes, self.now, self.renamed)
         changes = {**changes, **open_positions.refreshed(self.store, changes)}
         return self.store.commit(message, changes, self.now, self.rests_on)
 

@@ -66,7 +66,7 @@ def raw_immutable(path: str) -> JournalError:
 def check_writable(path: str) -> None:
     """The agent writes under journal/, adds to raw/, and shares SCHEMA.md."""
     if fold(path) == SETTINGS:
-        raise invalid("settings.md is the user's. Ask them to edit it; journal_init fills in what is unset.")
+        raise invalid("settings.md is the user's. edit_page can tighten a limit there; journal_init fills in blanks.")
     if path != SCHEMA and not path.startswith(("journal/", RAW)):
         raise JournalError(
             "outside_journal",

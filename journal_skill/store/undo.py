@@ -18,7 +18,8 @@ def reversal(store: Store, commit: str) -> dict[str, bytes | None]:
     changes: dict[str, bytes | None] = {}
     for path in history.changed_paths(git, commit):
         if not paths.is_raw(path):
-            paths.check_writable(store.inside(path))
+            if path != paths.SETTINGS:
+                paths.check_writable(store.inside(path))
             before, after = (history.content_at(git, at, path) for at in (parents[0], commit))
             now = store.read(path)
             if (restored := _restored(store, path, before, after, now)) != now:

@@ -155,6 +155,22 @@ def test_the_cookie_opens_the_dashboard_and_not_the_journal(site):
         assert browser.get(f"/files/journal/theses/nvda.md?token={TOKEN}").status_code == 401
 
 
+def test_only_the_signed_in_browser_loosens_a_limit(root):
+    looser = {"account": "Eval", "max_daily_loss": 900}
+    with serving(root) as address, client(address) as http:
+        assert http.post("/api/set_account", json=looser | {"max_daily_loss": 500}).status_code == 200
+        assert http.post("/api/set_account", json=looser).status_code == 403
+        http.get(f"/?token={TOKEN}")
+        call = {
+            "jsonrpc": "2.0",
+            "id": 1,
+            "method": "tools/call",
+            "params": {"name": "set_account", "arguments": looser},
+        }
+        assert "never loosen" in http.post("/mcp", json=call, headers={"accept": "application/json"}).text
+        assert http.post("/api/set_account", json=looser).json()["committed"]
+
+
 def test_a_container_goes_by_its_addresses_and_the_names_it_is_given(root):
     with serving(root, names=["Journal"], any_address=True) as address, client(address) as http:
         hosts = {"journal:8765": 200, "192.0.2.1:8765": 200, "localhost:9": 200, "[::1]": 200, "other.example": 403}

@@ -4,12 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...model.account import Account, is_backtest
-from ...model.names import fold
 from ...model.trading_day import ALL_TIME, Period
 from ..table.labels import Floats, Mask
-from ..table.money import Amounts
 from ..table.record import Record
+from .funding import Funding, funding
 
 
 class Equity(NamedTuple):
@@ -42,18 +40,10 @@ class Equity(NamedTuple):
         return self.current / (1 - self.drawdown) if self.drawdown < 1 else float(self.balances.max(initial=0))
 
 
-class Funding(NamedTuple):
-    currency: str
-    start: float
-    cash: Amounts
-    """The deposits, withdrawals and income that come on top of the start."""
-
-
 def equity(record: Record, period: Period = ALL_TIME) -> Equity | None:
     """Of a whole account or journal. None where nobody has said what it started with. A period's drawdown starts
     with the period."""
-    whole = record.timeless or record
-    funds = whole.trades.memo("funding", lambda: funding(whole))
+    funds = funding(record)
     return funds and record.closed.memo(("equity", period), lambda: _equity(record, funds, period))
 
 
@@ -76,7 +66,8 @@ def _equity(record: Record, funds: Funding, period: Period) -> Equity:
             np.insert(times, at, cash.time),
             np.insert(days, at, cash.day),
         )
-        moments, deposits = np.insert(moments, at, cash.moment), np.insert(deposits, at, cash.of_kind("transfer"))
+        paid_in_or_out = cash.of_kind("transfer", "payout", "reset")
+        moments, deposits = np.insert(moments, at, cash.moment), np.insert(deposits, at, paid_in_or_out)
     flows, start = np.nan_to_num(flows) if unrated else flows, funds.start
     if period != ALL_TIME:
         start += float(flows[period.after.covers(times, days)].sum())
@@ -84,7 +75,12 @@ def _equity(record: Record, funds: Funding, period: Period) -> Equity:
         flows, moments, deposits = flows[inside], moments[inside], deposits[inside]
     moments, flows, deposits = _netted(moments, flows, deposits)
     balances = start + np.cumsum(flows)
-    drawdowns = _drawdowns(balances, flows, results := np.where(deposits, 0, flows))
+    results = np.where(deposits, 0, flows)
+    drawdowns = _drawdowns(balances, flows, results)
+    if len(cash) and funds.accounts == 1:  # a reset starts the account's drawdown anew
+        for at_reset in np.searchsorted(moments, cash.moment[cash.of_kind("reset")], side="right") - 1:
+            since = slice(max(at_reset, 0), None)
+            drawdowns[since] = _drawdowns(balances[since], flows[since], results[since])
     last = float(drawdowns[-1]) if len(flows) else 0.0
     current = start + float(flows.sum())
     return Equity(funds.currency, start, current, last, moments, balances, drawdowns, bool(used), unrated, results)
@@ -106,61 +102,3 @@ def _drawdowns(balances: Floats, flows: Floats, results: Floats) -> Floats:
     drawdowns: Floats = 1 - value / np.maximum.accumulate(np.maximum(value, 1))
     drawdowns[(balances <= 0) & (results != 0)] = 1
     return drawdowns
-
-
-def funding(record: Record) -> Funding | None:
-    """From the account's page, or else from the settings."""
-    settings, name = record.finances.settings, record.account
-    accounts = [
-        a for a in record.finances.accounts if (fold(a.name) == fold(name) if name else not is_backtest(a.name))
-    ]
-    stated = [account for account in accounts if account.starting_equity is not None]
-    if settings.starting_equity is not None and not (name and stated):
-        return _from_settings(record, float(settings.starting_equity))
-    if not stated:
-        return None
-    covered = np.any([record.trades.account.matches(account.name) for account in stated], axis=0)
-    return _from_accounts(record, stated) if covered.all() else None
-
-
-def _from_settings(record: Record, start: float) -> Funding | None:
-    """The user's figure is for when trading began, so deposits before the first trade are already in it. So is the
-    money that opened a later account, if it is that very figure."""
-    cash, currency = record.cash, record.finances.settings.base_currency
-    if not len(cash):
-        return Funding(currency, start, cash) if record.is_whole_journal else None
-    opening = _opening_deposits(record, start)
-    if not record.is_whole_journal:
-        return Funding(cash[opening].currency.names[0], start, cash[~opening]) if opening.any() else None
-    early = cash.of_kind("transfer") & (cash.time <= record.trades.began.min(initial=np.inf))
-    return Funding(currency, start, cash[~(early if early.any() else opening)])
-
-
-def _opening_deposits(record: Record, start: float) -> Mask:
-    """An account's first deposits, from before its first trade, if they come to `start`."""
-    cash, found = record.cash, np.zeros(len(record.cash), bool)
-    for name in cash.account.names:
-        first_trade = record.trades.began[record.trades.account.matches(name)].min(initial=np.inf)
-        early = np.flatnonzero(cash.account.matches(name) & cash.of_kind("transfer") & (cash.time <= first_trade))
-        reached = np.flatnonzero(np.abs(np.cumsum(cash.amount[early]) - start) < 0.005)
-        if len(reached) and first_trade < np.inf:
-            found[early[: reached[0] + 1]] = True
-            break
-    return found
-
-
-def _from_accounts(record: Record, stated: list[Account]) -> Funding | None:
-    """Accounts in several currencies are added up in the journal's, each at the rate of its first trade's day."""
-    home = record.finances.settings.base_currency
-    currencies = {account.currency or home for account in stated}
-    currency, start = currencies.pop() if len(currencies) == 1 else home, 0.0
-    for account in stated:
-        rate = 1.0
-        if account.starting_equity and (own := account.currency or home) != currency:
-            days = np.append(record.trades.where(account=account.name).entry_day, record.trades.entry_day[-1:])
-            if not (quote := len(days) and record.finances.rates.quote(own, currency, int(days.min()), account.name)):
-                return None
-            rate = quote.rate
-        start += float(account.starting_equity or 0) * rate
-    counted = np.any([record.cash.account.matches(account.name) for account in stated], axis=0)
-    return Funding(currency, start, record.cash[counted])

@@ -35,8 +35,7 @@ class Situation:
 
     @cached_property
     def history(self) -> History:
-        at, unknown = np.array([self.now.time]), np.array([np.nan])
-        return History(self.record, at, [""], unknown, day=self.now.day, is_present=True)
+        return History.at_present(self.record, self.now)
 
     @property
     def revenge(self) -> Episode | None:

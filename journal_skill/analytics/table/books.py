@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...model.account import is_backtest
+from ...model.account_rules.fees import charged
 from ...model.names import fold
 from ...model.row import Row, column, redated
 from ...model.trading_day import NEVER, Cutoff
@@ -47,14 +48,15 @@ class Books:
         gone = [self._slot_of.pop(path) for path in removed if path in self._slot_of]
         if gone:
             self._order = self._order[~np.isin(self._order, gone)]
-        new = self._columns.add(list(map(self._on_its_own_days, added)) if self.finances.own_day_starts else added)
+        own_terms = self.finances.own_day_starts or self.finances.own_fees
+        new = self._columns.add(list(map(self._on_its_accounts_terms, added)) if own_terms else added)
         self._place(new)
         pages = Trades(self._columns, self._order)
         self._groups.update(pages, new, gone)
         self._start_afresh(pages)
 
     def refinance(self, finances: Finances) -> None:
-        """The accounts' days must start as they did."""
+        """The accounts' days and fees must be as they were."""
         self.finances, settings = finances, finances.settings
         self._cash = money.cash(finances.accounts, settings.base_currency, settings.zone, self._columns)
         self._start_afresh(Trades(self._columns, self._order))
@@ -69,10 +71,11 @@ class Books:
                 at = bisect_left(self._order, places[slot], key=places.__getitem__)
                 self._order = np.concatenate((self._order[:at], [slot], self._order[at:]))
 
-    def _on_its_own_days(self, encoded: bytes) -> bytes:
-        row = Row.decoded(encoded)
-        start = self.finances.own_day_starts.get(fold(row.account or ""))
-        return redated(row, start, self.finances.settings.zone).encoded() if start else encoded
+    def _on_its_accounts_terms(self, encoded: bytes) -> bytes:
+        row, finances = Row.decoded(encoded), self.finances
+        start, fee = finances.own_day_starts.get(name := fold(row.account or "")), finances.own_fees.get(name)
+        row = redated(row, start, finances.settings.zone) if start else row
+        return (charged(row, fee) if fee else row).encoded() if start or fee else encoded
 
     def _start_afresh(self, pages: Trades) -> None:
         for selection in list(self._columns.selections):
@@ -87,9 +90,7 @@ class Books:
             return self._records(account, NEVER).as_of(until)
         everything, cash = self.everything, self._cash
         if account:
-            mine = everything.only(everything.trades.account.matches(account))
-            alone = not is_backtest(account) and len(mine.pages) == len(self._records(None, NEVER).pages)
-            return replace(mine, all_cash=cash[cash.account.matches(account)], account=account, is_whole_journal=alone)
+            return everything.in_account(account, len(self._records(None, NEVER).pages))
         if simulated := {*self.backtests, *filter(is_backtest, cash.account.names)}:
             trades, amounts = (
                 ~np.any([labels.matches(name) for name in simulated], axis=0)

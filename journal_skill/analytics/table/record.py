@@ -5,8 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
+from ...model.account import is_backtest
+from ...model.account_rules.rules import AccountRules
 from ...model.positions.whole import combined, with_result
 from ...model.row import Row
+from ...model.settings import Limits
 from ...model.trading_day import DAWN, NEVER, Cutoff, Period
 from . import money
 from .finances import Finances
@@ -55,6 +58,33 @@ class Record:
         trades = self.trades[kept]
         pages = trades if self.pages is self.trades else self.pages[trades.index_of(self.whole[self.pages.slots]) >= 0]
         return replace(self, trades=trades, pages=pages, all_cash=self.all_cash[:0], timeless=None)
+
+    def in_account(self, account: str, of_all: int) -> "Record":
+        """Of a record with no `until`. The journal has `of_all` pages."""
+        mine, cash = self.only(self.trades.account.matches(account)), self.all_cash
+        alone = not is_backtest(account) and len(mine.pages) == of_all
+        return replace(mine, all_cash=cash[cash.account.matches(account)], account=account, is_whole_journal=alone)
+
+    def of_account(self, account: str) -> "Record":
+        """Of the whole journal's record: one account's, at the same moment."""
+        whole = self.timeless or self
+        own = whole.trades.memo(("account", account), lambda: whole.in_account(account, len(whole.pages)))
+        return self.closed.memo(("account then", account), lambda: own.as_of(self.until))
+
+    def of_ruled_accounts(self) -> list["Record"]:
+        """Itself, if it is of an account that has rules. Of the whole journal, one for each such account."""
+        if self.account:
+            return [self] if self.rules else []
+        return [self.of_account(account.name) for account in self.finances.ruled]
+
+    @property
+    def rules(self) -> AccountRules:
+        return self.finances.rules_of(self.account)
+
+    @property
+    def limits(self) -> Limits:
+        """The journal's, or the account's own in their place."""
+        return self.rules.over(self.finances.settings.limits)
 
     def in_symbol(self, symbol: str) -> "Record":
         """Asked about one contract, or one side of a pair, a leg stands by itself."""

@@ -23,7 +23,7 @@ from ...operations.registry import Operation
 from ...store import paths
 from .. import faults, mcp
 from . import openapi
-from .guard import LARGEST_JSON, Guard, is_form
+from .guard import LARGEST_JSON, SIGNED_IN, Guard, is_form
 from .replies import PRIVATE, as_json, refusal
 from .uploads import DESCRIPTION, EXPORT, FILE_ARGUMENTS, NOT_WRITTEN, ServedJournal, Upload
 
@@ -45,11 +45,14 @@ def create_app(journal: ServedJournal, token: str, names: Collection[str] = (), 
         mcp.server(journal, tools), json_response=True, stateless=True, max_request_body_size=LARGEST_JSON
     )
 
+    agents = journal.for_agent()
+
     async def call(request: Request) -> Response:
         operation = operations.find(request.path_params["operation"])
+        reached = journal if request.scope[SIGNED_IN] else agents
 
         async def run(arguments: dict[str, Any]) -> Response:
-            return as_json(await anyio.to_thread.run_sync(faults.call, journal, operation.name, arguments))
+            return as_json(await anyio.to_thread.run_sync(faults.call, reached, operation.name, arguments))
 
         if request.scope["query_string"]:
             raise invalid("Arguments go in the body as JSON, not in the address.")

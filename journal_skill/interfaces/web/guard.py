@@ -18,6 +18,9 @@ from .replies import refusal
 LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 LARGEST_JSON = 32 * 2**20
 LARGEST_FORM = LARGEST_FILE + 2**20
+SIGNED_IN = "journal.signed_in"
+"""In a request's scope: whether it comes from the browser that the trader signed in. With the token alone it is a
+program's, and so is taken for an agent's."""
 SIGNED_OUT = Path(__file__).with_name("static") / "signed-out.html"
 EMPTY_STYLE = "'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='"
 """Plotly adds its rules to an empty style element."""
@@ -52,6 +55,7 @@ class Guard:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
         request, added = HTTPConnection(scope), HEADERS
+        scope[SIGNED_IN] = _same(request.cookies.get(self._cookie, ""), self._pass)
 
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -90,9 +94,7 @@ class Guard:
         if scheme.lower() == "bearer" and _same(given.strip(), self._token):
             return
         path = request.scope["path"]
-        if not (
-            (path == "/" or path.startswith("/static/")) and _same(request.cookies.get(self._cookie, ""), self._pass)
-        ):
+        if not ((path == "/" or path.startswith("/static/")) and request.scope[SIGNED_IN]):
             raise JournalError(
                 "unauthorized",
                 "The token is missing or wrong. Open the link that journal serve printed, "

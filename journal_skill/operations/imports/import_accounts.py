@@ -53,6 +53,8 @@ def _holds_only_imports(ctx: Context, stored: account_page.StoredAccount, left: 
 
 def _write(ctx: Context, stored: account_page.StoredAccount, account: Account, changes: AccountChanges) -> None:
     path, text, known = stored
+    if known.rules and known.starting_equity:  # its limits are measured from that
+        account = replace(account, starting_equity=known.starting_equity)
     if account == known:
         return
     if text and account.starting_equity is None:

@@ -49,6 +49,10 @@ def changes(ctx: Context, commit: str) -> TakenBack | None:
             "That commit took an import back, and the trades have changed since. To have them again, import the file "
             f"again: it is in {STATEMENTS}.",
         )
+    if not any(each.made.parts for each in past.imports if each.path in logged):
+        raise JournalError(
+            "conflict", "That renamed an account which has changed since. Rename it back with set_account."
+        )
     return _taken_back(ctx, commit, past, logged)
 
 

@@ -7,7 +7,7 @@ from ...store import page_rules, paths, templates
 from ...store.pages import editing
 from ...store.pages.page import set_properties
 from ...store.private import guard
-from ...store.store import version_of
+from ...store.store import settings_of, version_of
 from ...store.writing.writer import Committed, Saved
 from ..arguments import Name
 from ..context import Context
@@ -51,7 +51,8 @@ def edit_page(
 ) -> Written:
     """Change part of a page: a string, a section, or properties. The rest stays byte for byte."""
     path = ctx.find(path)
-    paths.check_writable(path)
+    if path != paths.SETTINGS:
+        paths.check_writable(path)
     if paths.is_raw(path):
         raise paths.raw_immutable(path)
     if (new is None) != (old is None and section is None) or (new is None and not properties):
@@ -63,6 +64,8 @@ def edit_page(
         text = editing.replace_section(text, path, section, new)
     if properties:
         text = set_properties(text, properties, path)
+    if path == paths.SETTINGS:
+        settings_of(text.encode())  # refuses what could not be read back
     what = ", ".join(filter(None, [section and " ".join(section.split()), *list(properties or ())[:5]]))
     return _save(ctx, path, before, text, f"Edit {path}" + f": {what}" * bool(what))
 

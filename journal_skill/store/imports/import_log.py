@@ -74,9 +74,8 @@ def written(store: Store, log: ImportLog, added: ImportLog, made: Import) -> dic
         return {}
     parts = [{"origin": rows[0].origin, "rows": [_row(row, log, added) for row in rows]} for rows in made.parts]
     answers = {name: value for name, value in vars(made).items() if value}
-    return _files(
-        store, [*_lines(log, added), {"import": answers | {"parts": parts}}], made.parts[0][0].origin.digest[:8]
-    )
+    name = made.parts[0][0].origin.digest[:8] if made.parts else "renamed"
+    return _files(store, [*_lines(log, added), {"import": answers | {"parts": parts}}], name)
 
 
 def taken_back(store: Store, log: ImportLog, change: ImportLog, paths: Sequence[str]) -> dict[str, bytes]:

@@ -1,10 +1,11 @@
-"""An account as a page: its currency, its opening balance, its transfers and income, and its broker's rates."""
+"""An account as a page: its currency, opening balance and rules, its transfers and income, and its broker's rates."""
 
 from collections.abc import Iterable, Mapping
 from datetime import tzinfo
 from typing import NamedTuple, get_args
 
 from ...model.account import ACCOUNT_COST, Account, Transfer, TransferKind
+from ...model.account_rules.rules import read_rules
 from ...model.errors import invalid
 from ...model.names import fold, safe_name
 from ...model.trading_day import parse_day_start
@@ -33,6 +34,10 @@ def path_of(name: str) -> str:
     return f"{FOLDER}{safe_name(name)}.md"
 
 
+def name_in(path: str) -> str:
+    return unmarked(path).rpartition("/")[2].removesuffix(".md")
+
+
 def load(store: Store, name: str | None) -> StoredAccount:
     """The account's page under any spelling of its name, or where a new one goes."""
     name = name or UNNAMED
@@ -49,13 +54,17 @@ def load(store: Store, name: str | None) -> StoredAccount:
 
 def read(page: Page, path: str, zone: tzinfo) -> Account:
     start, currency = page.get("starting_equity"), page.get("currency").upper() or None
+    if (fee := parse_number(page.get("fee_per_contract") or "0", "fee_per_contract")) < 0:
+        raise invalid(f"fee_per_contract is {fee}. Write a cost as a positive number.")
     return Account(
-        name=page.get("account") or unmarked(path).rpartition("/")[2].removesuffix(".md"),
+        name=page.get("account") or name_in(path),
         currency=currency,
         starting_equity=parse_number(start, "starting_equity") if start else None,
         transfers=tuple(_transfer(row, zone) for row in rows_under(page.body, TRANSFERS)),
         rates=rates_page.parse_rows(rows_under(page.body, RATES), currency),
         day_starts=parse_day_start(day_starts, zone) if (day_starts := page.get("day_starts")) else None,
+        fee_per_contract=fee or None,
+        rules=read_rules(page.properties),
     )
 
 
@@ -81,9 +90,12 @@ def _transfer(row: Mapping[str, str], zone: tzinfo) -> Transfer:
     kind = row.get("kind", "").lower() or _usual_kind(note)
     if kind not in KINDS:
         raise invalid(f"a transfer's kind is {kind[:40]!r}. Write one of: {', '.join(KINDS)}.")
+    amount = parse_number(row.get("amount", ""), "a transfer's amount")
+    if kind in ("payout", "reset") and amount > 0:
+        raise invalid(f"a {kind} is money out. Write its amount as {-amount}.")
     return Transfer(
         time=parse_time(row.get("time", ""), zone, "a transfer's time"),
-        amount=parse_number(row.get("amount", ""), "a transfer's amount"),
+        amount=amount,
         currency=row.get("currency", "").upper() or None,
         note=note,
         id=row.get("id") or None,

@@ -55,7 +55,7 @@ def test_only_unset_settings_are_filled(j):
     settings = j.call("journal_rules")["settings"]
     assert (again["created"], settings["currency"], settings["starting_equity"]) == (False, "EUR", 5000)
     assert "currency stays EUR" in again["note"]
-    refused(j, "edit_page", path="settings.md", properties={"risk_per_trade_pct": 50})
+    refused(j.for_agent(), "edit_page", path="settings.md", properties={"risk_per_trade_pct": 50})
     refused(j, "undo", commit=again["commit"])
     assert "IANA" in refused(j, "journal_init", timezone="Mars/Base").message
 

@@ -37,13 +37,14 @@ def record_transfer(
     kind: TransferKind = "transfer",
     symbol: Annotated[Name | None, "That paid the dividend"] = None,
 ) -> TransferRecorded:
-    """Record a deposit or withdrawal, or a dividend, interest, tax or account fee. It moves equity, and is in no
-    trade."""
-    if not amount:
-        raise invalid("amount is 0. Give a deposit as a positive amount, and a withdrawal as a negative one.")
-    if kind in ("fee", "withholding") and amount > 0 and not note:
-        raise invalid(f"A {kind} is money out: give {-amount:g}. If this is a refund, say so in note.")
+    """Record a deposit, withdrawal or payout, or a dividend, interest, tax or account fee. It moves equity, and is in
+    no trade. An evaluation_fee, or a reset's price, is paid from outside."""
+    amount = _signed(amount, kind, note)
     path, text, known = account_page.load(ctx.store, account or _only_account(ctx))
+    if kind == "reset" and not known.starting_equity:
+        raise invalid(
+            f"A reset puts {known.name} back to its starting balance. First give set_account starting_equity."
+        )
     time = ctx.time(timestamp, "timestamp") if timestamp else ctx.now
     currency = currency_code(currency or known.currency or ctx.settings.base_currency)
     new = Transfer(time, exact(amount), currency, note or "", kind=kind, symbol=symbol and symbol.upper())
@@ -56,6 +57,17 @@ def record_transfer(
     text = account_page.write(text, path, replace(known, transfers=(*known.transfers, new)), ctx.zone)
     verb = f"Record {kind}" if kind != "transfer" else "Deposit" if amount > 0 else "Withdraw"
     return {**reply, **ctx.commit(f"{verb} {abs(new.amount):f} {currency}: {known.name}", {path: text}).reply()}
+
+
+def _signed(amount: float, kind: TransferKind, note: str | None) -> float:
+    """A payout and a price can only be money out, whichever way they are told. A reset may be free."""
+    if kind in ("payout", "reset") or (kind == "evaluation_fee" and not note):
+        amount = -abs(amount) + 0.0
+    if not amount and kind != "reset":
+        raise invalid("amount is 0. Give a deposit as a positive amount, and a withdrawal as a negative one.")
+    if kind in ("fee", "withholding") and amount > 0 and not note:
+        raise invalid(f"A {kind} is money out: give {-amount:g}. If this is a refund, say so in note.")
+    return amount
 
 
 def _only_account(ctx: Context) -> str | None:

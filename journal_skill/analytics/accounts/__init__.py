@@ -1,0 +1,1 @@
+"""An account against its rules: floors, rooms, breaches, progress and odds."""

@@ -1,0 +1,114 @@
+"""What an account or the whole journal started with, and the money that came on top of that."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...model.account import Account, is_backtest
+from ...model.names import fold
+from ..table.labels import Mask
+from ..table.money import Amounts
+from ..table.record import Record
+
+
+class Funding(NamedTuple):
+    currency: str
+    start: float
+    cash: Amounts
+    """The deposits, withdrawals and income that come on top of the start. A reset's amount is what it puts back."""
+    accounts: int = 0
+    """How many accounts' own figures make up the start. With none, it is the one in the settings."""
+
+
+def funding(record: Record) -> Funding | None:
+    """From the account's page, or else from the settings. It is the same at every moment."""
+    whole = record.timeless or record
+    return whole.trades.memo("funding", lambda: _funding(whole))
+
+
+def _funding(record: Record) -> Funding | None:
+    in_settings, name = record.finances.settings.starting_equity, record.account
+    accounts = [
+        a for a in record.finances.accounts if (fold(a.name) == fold(name) if name else not is_backtest(a.name))
+    ]
+    stated = [account for account in accounts if account.starting_equity is not None]
+    traded = [record.trades.account.matches(account.name) for account in stated]
+    covered = bool(stated) and bool(np.any(traded, axis=0).all())
+    apart = bool(name) or any(account.rules for account in stated) or sum(map(np.any, traded)) > 1
+    if covered and (apart or in_settings is None):
+        return _from_accounts(record, stated)
+    return None if in_settings is None else _from_settings(record, float(in_settings))
+
+
+def moving_the_balance(cash: Amounts) -> Amounts:
+    """Without what was paid from outside the account."""
+    return cash[~cash.of_kind("reset", "evaluation_fee")]
+
+
+def _from_settings(record: Record, start: float) -> Funding | None:
+    """The user's figure is for when trading began, so deposits before the first trade are already in it. So is the
+    money that opened a later account, if it is that very figure."""
+    cash, currency = moving_the_balance(record.cash), record.finances.settings.base_currency
+    if not len(cash):
+        return Funding(currency, start, cash) if _is_the_only_account(record) else None
+    opening = _opening_deposits(record, cash, start)
+    if not _is_the_only_account(record):
+        return Funding(cash[opening].currency.names[0], start, cash[~opening]) if opening.any() else None
+    early = cash.of_kind("transfer") & (cash.time <= record.trades.began.min(initial=np.inf))
+    return Funding(currency, start, cash[~(early if early.any() else opening)])
+
+
+def _is_the_only_account(record: Record) -> bool:
+    """Before there are any trades, the other pages tell."""
+    if not record.account or len(record.trades) or not record.is_whole_journal:
+        return record.is_whole_journal
+    return all(fold(a.name) == fold(record.account) or is_backtest(a.name) for a in record.finances.accounts)
+
+
+def _opening_deposits(record: Record, cash: Amounts, start: float) -> Mask:
+    """An account's first deposits, from before its first trade, if they come to `start`."""
+    found = np.zeros(len(cash), bool)
+    for name in cash.account.names:
+        first_trade = record.trades.began[record.trades.account.matches(name)].min(initial=np.inf)
+        early = np.flatnonzero(cash.account.matches(name) & cash.of_kind("transfer") & (cash.time <= first_trade))
+        reached = np.flatnonzero(np.abs(np.cumsum(cash.amount[early]) - start) < 0.005)
+        if len(reached) and first_trade < np.inf:
+            found[early[: reached[0] + 1]] = True
+            break
+    return found
+
+
+def _from_accounts(record: Record, stated: list[Account]) -> Funding | None:
+    """Accounts in several currencies are added up in the journal's, each at the rate of its first trade's day."""
+    home = record.finances.settings.base_currency
+    currencies = {account.currency or home for account in stated}
+    currency, start = currencies.pop() if len(currencies) == 1 else home, 0.0
+    counted = np.zeros(len(record.cash), bool)
+    cash = record.cash[~counted]  # a copy
+    for account in stated:
+        rate, own_start = 1.0, float(account.starting_equity or 0)
+        if own_start and (own := account.currency or home) != currency:
+            days = np.append(record.trades.where(account=account.name).entry_day, record.trades.entry_day[-1:])
+            if not (quote := len(days) and record.finances.rates.quote(own, currency, int(days.min()), account.name)):
+                return None
+            rate = quote.rate
+        start += own_start * rate
+        mine = np.flatnonzero(cash.account.matches(account.name) & ~cash.of_kind("evaluation_fee"))
+        if own_start and len(mine):
+            mine = mine[~_opening_deposits(record, cash[mine], own_start)]
+        counted[mine] = True
+        if (resets := mine[cash.of_kind("reset")[mine]]).size:
+            cash.amount[resets] = _put_back(record, account, cash[mine], account.currency or home)
+            cash.currency.spelled[resets] = cash.currency.vocabulary.number(account.currency or home)
+    return Funding(currency, start, cash[counted], len(stated))
+
+
+def _put_back(record: Record, account: Account, cash: Amounts, currency: str) -> list[float]:
+    """For each reset, what returns the account to its starting balance."""
+    resets, exits = cash.of_kind("reset"), record.exits[record.exits.account.matches(account.name)]
+    moved = np.zeros(np.count_nonzero(resets))
+    for amounts in (exits, cash[~resets]):
+        totals = np.append(0, np.nancumsum(amounts.in_currency(currency, record.finances.rates).values))
+        moved += totals[np.searchsorted(amounts.moment, cash.moment[resets], side="right")]
+    put_back: list[float] = (-np.diff(moved, prepend=0)).tolist()
+    return put_back

@@ -1,0 +1,44 @@
+"""An account's `fee_per_contract`, for the trades whose file had no fees. It is never written on their pages."""
+
+from dataclasses import replace
+
+from ..row import Row
+from ..steps import Step
+
+CENT = 0.011
+
+
+def charged(row: Row, fee: float) -> Row:
+    """Net of `fee` for each contract and side. Each exit bears both sides of what it closes."""
+    if not row.quantity or not _lacks_fees(row):
+        return row
+    steps = row.steps and [_charged_step(step, fee) for step in row.steps]
+    if row.status != "closed":
+        realised, sold = row.properties.get("realised_pnl"), -sum(min(step.change, 0) for step in row.steps or ())
+        net = {"realised_pnl": round(realised - 2 * fee * sold, 8)} if isinstance(realised, float) else {}
+        return replace(row, steps=steps, properties=row.properties | net)
+    if row.pnl is None:
+        return row
+    fees = round(2 * fee * row.quantity, 8)
+    pnl = round(row.pnl - fees, 8)
+    pnl_r = round(pnl / row.risk, 3) if row.risk else row.pnl_r
+    return replace(row, fees=fees, pnl=pnl, pnl_r=pnl_r, won=1 if pnl > 0 else 0, steps=steps)
+
+
+def _lacks_fees(row: Row) -> bool:
+    """Platforms write 0 where they do not know. A result that was told is net, unless the prices give it."""
+    if row.fees or (row.instrument.kind in ("share", "coin") and row.multiplier in (None, 1)):
+        return False
+    if row.imported or row.status != "closed":
+        return row.imported or row.fees is None
+    if row.fees is not None or row.entry_price is None or row.exit_price is None or not row.multiplier:
+        return False
+    move = (row.exit_price - row.entry_price) * (-1 if row.direction == "short" else 1)
+    return abs(move * (row.quantity or 0) * row.multiplier - (row.pnl or 0)) < CENT
+
+
+def _charged_step(step: Step, fee: float) -> Step:
+    if step.change >= 0 or step.made is None:
+        return step
+    cost = round(-2 * fee * step.change, 8)
+    return step._replace(made=round(step.made - cost, 8), cost=cost)

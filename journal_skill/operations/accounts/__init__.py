@@ -1,0 +1,1 @@
+"""Setting up accounts, and showing where they stand."""

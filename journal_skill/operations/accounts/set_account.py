@@ -1,0 +1,90 @@
+"""Writing down an account and its rules."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, TypedDict, Unpack
+
+from pydantic import Field
+
+from ...model.account import Account
+from ...model.account_rules.rules import DrawdownType, contradictions, daily_loss_above_drawdown
+from ...model.consistency import contradiction
+from ...model.names import fold
+from ...model.values import exact
+from ...store.pages import account_page
+from ...store.pages.account_page import StoredAccount
+from ...store.pages.page import readable, set_properties
+from ...store.writing.writer import Committed, Saved
+from ..arguments import Name, NotNegative, Positive
+from ..context import Context
+from ..registry import operation
+from ..summaries import Notes, noted
+from .renaming import renamed
+
+MOST_NAMED = 10
+
+
+class Terms(TypedDict, total=False):
+    starting_equity: Positive
+    currency: Annotated[str, Field(pattern=r"^[A-Za-z]{3,5}$")]
+    day_starts: Annotated[Name, "e.g. 18:00 America/New_York"]
+    fee_per_contract: Annotated[NotNegative, "Each side, where files have none"]
+    max_daily_loss: Positive
+    max_drawdown: Positive
+    drawdown_type: DrawdownType
+    drawdown_locks_at: Annotated[Positive, "Balance where the floor stops rising"]
+    profit_target: Annotated[Positive, "Profit, not balance"]
+    consistency_pct: Annotated[Positive, "Best day's most, of the profit"]
+    max_quantity: Annotated[Positive, "Held at once"]
+
+
+class AccountSet(Committed, Notes):
+    path: str
+    account: str
+
+
+@operation(writes=True, destructive=True)
+def set_account(ctx: Context, account: Name, rename: Name | None = None, **terms: Unpack[Terms]) -> AccountSet:
+    """Set an account's balance and rules, such as a prop firm's, in money. Give them in one call, as the trader
+    says: an agent can tighten a limit and never loosen it."""
+    before = account_page.load(ctx.store, account)
+    stored, changes = renamed(ctx, before, rename) if rename and rename != before.account.name else (before, {})
+    path, text = stored.path, _page(ctx, stored, terms)
+    new = account_page.read(readable(text, path), path, ctx.zone)
+    _refuse_contradictions(stored.account, new, terms)
+    notes, saved = list(_notes(ctx, new, is_new=before.text is None and not rename)), Saved(None)
+    if changes or text != before.text:
+        message = f"Rename {before.account.name} to {new.name}" if rename else f"Set up {new.name}"
+        ctx.renamed = {fold(before.account.name): new.name} if rename else {}
+        saved = ctx.commit(message + f": {', '.join(terms)}" * bool(terms), {**changes, path: text})
+    return {"path": path, "account": new.name, **saved.reply(), **noted(notes)}
+
+
+def _page(ctx: Context, stored: StoredAccount, terms: Mapping[str, object]) -> str:
+    properties = {name: exact(value) if isinstance(value, float) else value for name, value in terms.items()}
+    if "currency" in terms:
+        properties["currency"] = str(terms["currency"]).upper()
+    text = stored.text or account_page.write(None, stored.path, stored.account, ctx.zone)
+    return set_properties(text, {"type": "account", **properties}, stored.path)
+
+
+def _refuse_contradictions(old: Account, new: Account, terms: Terms) -> None:
+    """Those that the page had already are named, so that they never stand in the way of a tighter limit."""
+    known = set(contradictions(old.rules, old.starting_equity))
+    found = [why for why in contradictions(new.rules, new.starting_equity) if why not in known]
+    if "max_daily_loss" in terms and (why := daily_loss_above_drawdown(new.rules)):
+        found.append(why)
+    if found:
+        raise contradiction(f"{new.name}: {' '.join(found)} Nothing was saved.")
+
+
+def _notes(ctx: Context, account: Account, *, is_new: bool) -> Iterator[str]:
+    yield from account.rule_problems()
+    if account.starting_equity is None:
+        yield "For its own equity and sizes, give starting_equity too."
+    elif (target := account.rules.profit_target) and target > account.starting_equity > 0:
+        meant = target - account.starting_equity
+        yield f"profit_target is the profit to make. If {target:f} is a balance, give {meant:f}."
+    if is_new and not (used := ctx.everything().account).matches(account.name).any():
+        loose = [name for name in used.most_used(MOST_NAMED) if not ctx.finances().rules_of(name)]
+        other = f" If it is one of {', '.join(loose)}, call set_account on that with rename." if loose else ""
+        yield f"It has no trades yet. Give account: {account.name} when recording or importing them.{other}"
