@@ -42,6 +42,9 @@ class Execution:
     """A transfer from or to another account. What leaves has no result, and what arrives no known cost."""
     net_realised: Decimal | None = None
     """The broker's result net of the fees on both legs, for a close whose opening is not in the file."""
+    held_before: Decimal | None = None
+    """What the broker held just before a close. If that is more than is known, it has closed older lots than ours,
+    and `net_realised` stands."""
     position: str | None = None
     """The broker's name for the position, or for the side of a hedged account."""
     spot: bool = False

@@ -23,7 +23,7 @@ FILES = {
         {CALL: -221.325, "SPY260320C00575000": 78.675, "ACME260320P00052500": 149.34, "ACME": -50.02, "ZBM26": 243.7},
         [],
     ),
-    "robinhood.csv": ("robinhood-activity-csv", {CALL: -70.14, "ACME": 19.98}, [12]),
+    "robinhood.csv": ("robinhood-activity-csv", {CALL: -70.14, "ACME": 19.98}, []),
     "binance-spot.csv": ("binance-spot-csv", {"ETHUSDT": 95.8021, "1INCHUSDT": 9.95}, []),
     "binance-futures.csv": ("binance-futures-csv", {"BTCUSDT": 9.55}, []),
     "bybit-contracts.csv": ("bybit-derivatives-csv", {"SOLUSDT": 19.5475}, [2]),

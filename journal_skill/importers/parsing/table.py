@@ -49,6 +49,9 @@ class Table:
         at = self.position(column)
         return [row.cell(at) for row in self.rows]
 
+    def cell(self, row: Row, column: Column) -> str:
+        return row.cell(self.position(column))
+
     def named(self, row: Row, column: Column) -> str:
         """A symbol, in capitals and on one line."""
         text = row.cell(self.position(column))

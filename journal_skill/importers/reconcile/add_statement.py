@@ -34,7 +34,7 @@ class Addition(NamedTuple):
 def parts_of(log: ImportLog, statement: Statement, file: Origin) -> list[list[LoggedItem]]:
     """Its rows, account by account. `file.account` is the user's name for the account, if they gave one."""
     parts = []
-    for stated, rows in _by_account(statement).items():
+    for stated, rows in _by_account(earlier_reading.deposits_as_logged(log, statement)).items():
         times = [time_of(item) for item, _ in rows]
         origin = replace(
             file,

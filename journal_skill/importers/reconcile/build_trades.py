@@ -92,10 +92,16 @@ def _sorted_out(
             streams[account, item.symbol].append(entry)
             if isinstance(item, Execution) and item.exchanged_for:
                 exchanges.append(((account, item.symbol), (account, item.exchanged_for)))
-    linked = [[entry for name in sorted(names) for entry in streams.pop(name, ())] for names in _linked(exchanges)]
-    found = [runs_of(part) for name in sorted(streams) for part in _by_currency(streams[name])]
-    found += [runs_through_exchanges(part) for stream in linked for part in _by_currency(stream)]
+    found = _matched(streams, _linked(exchanges))
     return whole, [run for runs, _ in found for run in runs], [entry for _, loose in found for entry in loose]
+
+
+def _matched(
+    streams: dict[Stream, list[LoggedItem]], linked: list[set[Stream]]
+) -> list[tuple[list[RoundTrip], list[LoggedItem]]]:
+    joined = [[entry for name in sorted(names) for entry in streams.pop(name, ())] for names in linked]
+    found = [runs_of(part) for name in sorted(streams) for part in _by_currency(streams[name])]
+    return found + [runs_through_exchanges(part) for stream in joined for part in _by_currency(stream)]
 
 
 def _linked(pairs: list[tuple[Stream, Stream]]) -> list[set[Stream]]:
@@ -127,7 +133,7 @@ def _built(
 
 
 def _trade(run: RoundTrip, zone: tzinfo) -> Trade:
-    symbol, fills = run.symbol, tuple(leg.fill for leg in run.legs)
+    symbol, fills = run.symbol, run.settled_fills()
     details = {name: value for leg in run.legs[::-1] for name, value in (leg.execution.details or {}).items()}
     details |= dict(_other_fees(run)) | ({"dust": f"{run.dust:f}"} if run.dust else {})
     if (first := run.legs[0].execution.symbol) != symbol:

@@ -167,6 +167,8 @@ def _same_trade_id(a: LoggedItem, b: LoggedItem) -> bool:
     """Two sheets may both count from 1."""
     assert isinstance(a.item, Trade) and isinstance(b.item, Trade)
     priced = a.item.entry_price is not None and a.item.entry_price == b.item.entry_price
+    if None in (a.item.opened, b.item.opened) and a.item.closed and a.item.closed == b.item.closed:
+        return True
     return _seconds(a) == _seconds(b) or (
         priced and (name_of(a.origin) == name_of(b.origin) or a.item.status != b.item.status)
     )

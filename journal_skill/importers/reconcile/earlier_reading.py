@@ -14,7 +14,7 @@ from ...model.imported import ANY_ACCOUNT, READING, ImportLog, LoggedItem, narro
 from ...model.instruments.futures import read_future
 from ...model.instruments.instrument import TICKER, Instrument, instrument
 from ...model.instruments.options import under_index
-from ...model.statement import Charge, Execution, Item
+from ...model.statement import Charge, Execution, Item, Statement
 from ...model.trade import Trade
 from .dedupe import overlap
 
@@ -56,6 +56,22 @@ def account_as_logged(log: ImportLog, stated: str | None) -> str | None:
         o.stated_account for o in log.origins.values() if o.account in unnamed and o.stated_account not in ANY_ACCOUNT
     }
     return unnamed.pop() if named <= {stated} else stated
+
+
+def deposits_as_logged(log: ImportLog, statement: Statement) -> Statement:
+    """A Flex report's deposits were all logged under its first account. Those stay there."""
+    if not statement.format.startswith("ibkr-flex"):
+        return statement
+    logged = {
+        _cash_row(entry.item): entry.origin.stated_account
+        for entry in log.entries.values()
+        if isinstance(entry.item, Transfer) and entry.origin.is_outdated and entry.origin.format.startswith("ibkr-flex")
+    }
+    by_account: dict[str, list[Transfer]] = defaultdict(list)
+    for account, transfers in statement.transfers_by_account.items():
+        for transfer in transfers:
+            by_account[logged.get(_cash_row(transfer)) or account].append(transfer)
+    return replace(statement, transfers_by_account=by_account)
 
 
 def restated(known: Sequence[LoggedItem], new: Sequence[LoggedItem], *, afresh: bool) -> dict[str, LoggedItem]:
@@ -161,7 +177,7 @@ def _same_row(old: LoggedItem, new: LoggedItem) -> bool:
 def _fill_row(item: Execution) -> Execution:
     """Without what the two readings see differently."""
     details = {name.removeprefix("sheet_"): value for name, value in (item.details or {}).items()}
-    item = replace(item, symbol=under_index(item.symbol), details=details, maybe_held=False)
+    item = replace(item, symbol=under_index(item.symbol), details=details, maybe_held=False, held_before=None)
     return replace(item, multiplier=None, currency=None) if read_future(item.symbol) else item
 
 

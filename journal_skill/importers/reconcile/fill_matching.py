@@ -35,17 +35,22 @@ def runs_through_exchanges(entries: list[LoggedItem]) -> tuple[list[RoundTrip], 
     books = {symbol: _Holdings(_sold_from_before(own)) for symbol, own in _by_symbol(entries).items()}
     loose = []
     for _, group in groupby(entries, _seconds):
-        same_time = list(group)
-        exchanges = [leg for leg in _legs(same_time, set()) if leg.execution.exchanged_for]
-        others = _by_symbol([entry for entry in same_time if not _is_exchange(entry)])
-        for old in sorted(exchanges, key=lambda leg: leg.fill.side != "sell"):
-            symbol = old.execution.symbol
-            if old in exchanges and books[symbol].closed_by(old) and (new := _other_half(old, exchanges)):
-                exchanges = [leg for leg in exchanges if leg is not old and leg is not new]
-                loose += books[symbol].take(others.pop(symbol, [])) if new.execution.symbol != symbol else []
-                books[symbol].hand_over(old, new, books[new.execution.symbol])
-        loose += [entry for symbol, own in others.items() for entry in books[symbol].take(own)]
+        loose += _take_with_exchanges(list(group), books)
     return [run for book in books.values() for run in book.runs], loose
+
+
+def _take_with_exchanges(same_time: list[LoggedItem], books: dict[str | None, "_Holdings"]) -> list[LoggedItem]:
+    """Fills under the old ticker come before the exchange, and those under the new one after it."""
+    exchanges = [leg for leg in _legs(same_time, set()) if leg.execution.exchanged_for]
+    others, loose = _by_symbol([entry for entry in same_time if not _is_exchange(entry)]), []
+    for old in sorted(exchanges, key=lambda leg: leg.fill.side != "sell"):
+        symbol = old.execution.symbol
+        if old in exchanges and books[symbol].closed_by(old) and (new := _other_half(old, exchanges)):
+            exchanges.remove(old)
+            exchanges.remove(new)
+            loose += books[symbol].take(others.pop(symbol, [])) if new.execution.symbol != symbol else []
+            books[symbol].hand_over(old, new, books[new.execution.symbol])
+    return loose + [entry for symbol, own in others.items() for entry in books[symbol].take(own)]
 
 
 def _by_symbol(entries: list[LoggedItem]) -> dict[str | None, list[LoggedItem]]:

@@ -176,5 +176,5 @@ def _positions(statement: Statement, built: Sequence[BuiltTrade]) -> Iterator[Co
 
 def _why_not_held(stated: Decimal, ours: Decimal) -> str:
     if abs(stated) > abs(ours):
-        return "held with no row that opens it, as from an earlier period"
+        return "held with no row that opens it, as from an earlier period, or from a split that the file leaves out"
     return "open here but not at the broker, so a row that closes it is missing"

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from itertools import pairwise
 from typing import Any, NamedTuple
 
-from ...model.fill import ZERO, Fill, Side
+from ...model.fill import ZERO, Fill, Side, settle
 from ...model.imported import LoggedItem
 from ...model.instruments.instrument import Instrument, instrument
 from ...model.statement import Execution
@@ -71,6 +72,18 @@ class RoundTrip:
         if not traded.stated and any(leg.execution.fill.profit is not None for leg in self.legs):
             return None
         return traded.point_value_at(self.legs[0].fill.price)
+
+    def settled_fills(self) -> tuple[Fill, ...]:
+        """An exit from lots that are not known gets the profit that gives the broker's result."""
+        fills = [leg.fill for leg in self.legs]
+        if self.began_before or not any(leg.execution.held_before for leg in self.legs):
+            return tuple(fills)
+        plain = [replace(fill, profit=ZERO) if fill.side != self.opening else fill for fill in fills]
+        for at, (before, after) in enumerate(pairwise(settle(plain, None).steps), 1):
+            execution, costs = self.legs[at].execution, (before.realised or ZERO) - (after.realised or ZERO)
+            if execution.net_realised is not None and (execution.held_before or ZERO) > before.held:
+                fills[at] = replace(fills[at], profit=execution.net_realised + costs)
+        return tuple(fills)
 
     def restate(self, held: Decimal) -> None:
         """What is held becomes that many shares. Each fill keeps its value, and the last entry takes up what

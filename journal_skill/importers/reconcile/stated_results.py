@@ -65,8 +65,9 @@ def _of_symbol(
 ) -> Comparison:
     trades, stated = [found.trade for found in built], sum((row.amount for row in rows), ZERO)
     ours = sum((_gross(trade) if rows[0].before_fees else realised(trade) or ZERO for trade in trades), ZERO)
-    if abs(ours - stated) <= _rounding(currency, len(rows) + sum(len(trade.fills) for trade in trades)):
-        return Comparison(currency, stated, ours, [])
+    for figure in (ours, sum((realised(trade) or ZERO for trade in trades), ZERO)):  # it may hold the fees after all
+        if abs(figure - stated) <= _rounding(currency, len(rows) + sum(len(trade.fills) for trade in trades)):
+            return Comparison(currency, stated, figure, [])
     why = next((row.differs_because for row in rows if row.differs_because), None) or _reason(built, ours - stated)
     why = why or ("which other files hold more of" if continued else None)
     return Comparison(currency, stated, ours, [Difference(symbol, ours - stated, why)])

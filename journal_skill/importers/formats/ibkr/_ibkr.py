@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
@@ -38,6 +38,11 @@ class TradeRow(NamedTuple):
     cancelled: bool = False
     original_id: str | None = None
     """Of the fill that it cancels."""
+    codes: Set[str] = frozenset()
+    cash: Decimal | None = None
+    """Its proceeds, before commission."""
+    basis: Decimal | None = None
+    realised: Decimal | None = None
 
 
 class _TradeCells(NamedTuple):
@@ -99,7 +104,8 @@ def trades(table: Table, listed: Mapping[str, Listing], skipped: list[Skipped]) 
         listing = listed.get(cells.name) or Listing(symbol(cells.name, cells.description), cells.multiplier)
         cancelled = "Ca" in codes or "(CA" in cells.side.upper()
         original_id = None if cells.original_id == "0" else cells.original_id
-        read.append(TradeRow(row.number, account, _execution(cells, listing, codes), cancelled, original_id))
+        stated = codes, cells.proceeds, cells.basis, cells.realised
+        read.append(TradeRow(row.number, account, _execution(cells, listing, codes), cancelled, original_id, *stated))
     return read
 
 
@@ -158,32 +164,8 @@ def _cash_settlement(cells: _TradeCells, fees: Decimal | None, multiplier: Decim
     return tidy(abs((cells.proceeds or implied) / cells.quantity / (multiplier or 100)), 4)
 
 
-def corporate_actions(table: Table, skipped: list[Skipped]) -> list[TradeRow]:
-    """Splits, and shares that are taken for cash."""
-    table = table.split("Description", bool)[0]
-    columns = table.texts("Description"), times(table), table.numbers("Quantity"), table.numbers("Proceeds")
-    more = table.numbers(REALISED), currencies(table), table.texts(ACCOUNT)
-    read = []
-    for row, text, time, size, cash, realised, currency, account in zip(table.rows, *columns, *more, strict=True):
-        found = re.match(r"(.+?)(?:\.OLD)? ?\(\w+\) (SPLIT)?", text[:200].upper())
-        if not (found and size and (found[2] or cash)):
-            skipped.append(Skipped(row.number, f"a corporate action that is not followed ({text[:80]})"))
-            continue
-        execution = Execution(
-            symbol=symbols.share(found[1]),
-            fill=Fill(time, broker.side_of(size), abs(size), tidy(abs((cash or ZERO) / size)), ZERO),
-            currency=currency or None,
-            multiplier=Decimal(1),
-            effect="close" if cash else None,
-            split=not cash,
-            net_realised=realised or None,
-        )
-        read.append(TradeRow(row.number, account, execution))
-    return read
-
-
-def finish(statement: Statement, read: list[TradeRow]) -> Statement:
-    """Leave out each cancelled trade with its cancellation."""
+def finish(statement: Statement, read: list[TradeRow]) -> list[TradeRow]:
+    """Leave out each cancelled trade with its cancellation. Returns the rows that stand."""
     void: set[int] = set()
     for cancellation, original in _cancelled(read):
         void |= {id(cancellation), id(original)}
@@ -191,9 +173,9 @@ def finish(statement: Statement, read: list[TradeRow]) -> Statement:
         statement.cancellations.append(Cancellation(execution, fill_in_file=original is not None))
     statement.skipped += [Skipped(each.row, "the trade was cancelled") for each in read if id(each) in void]
     statement.account = statement.account or account_name(min((each.account for each in read), default=""))
-    executions = [_in_account(each) for each in read if id(each) not in void]
-    statement.executions = broker.net_splits(sorted(executions, key=broker.time_of))
-    return statement
+    kept = [each for each in read if id(each) not in void]
+    statement.executions = broker.net_splits(sorted(map(_in_account, kept), key=broker.time_of))
+    return kept
 
 
 def _cancelled(read: list[TradeRow]) -> Iterator[tuple[TradeRow, TradeRow | None]]:

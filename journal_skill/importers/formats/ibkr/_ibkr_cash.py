@@ -36,7 +36,7 @@ def book(table: Table, kind: TransferKind, statement: Statement) -> None:
     for time, amount, currency, text, symbol, account in zip(times, table.amounts("Amount"), *texts, strict=True):
         payer = None if kind == "transfer" else _payer(text, symbol)
         transfer = Transfer(time, amount, currency or None, text[:200], kind=kind, symbol=payer)
-        if account and kind != "transfer":
+        if account:
             statement.transfers_by_account.setdefault(ibkr.account_name(account), []).append(transfer)
         else:
             statement.transfers.append(transfer)

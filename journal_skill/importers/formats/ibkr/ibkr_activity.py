@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from ....model.errors import invalid
-from ....model.statement import Skipped, Statement
+from ....model.statement import Skipped, StatedBalance, Statement
 from ...parsing.cells import Row
 from ...parsing.source import Source
 from ...parsing.table import Table
 from . import _ibkr as ibkr
 from . import _ibkr_cash as cash
+from . import _ibkr_events as events
+from . import _ibkr_stated as stated
 
 
 def identify(source: Source) -> bool:
@@ -36,12 +38,19 @@ def extract(source: Source) -> Statement:
     for table in map(_data, sections["trades"]):
         read += ibkr.trades(_orders(table), listed, statement.skipped)
     for table in map(_data, sections["corporate actions"]):
-        read += ibkr.corporate_actions(table, statement.skipped)
+        read += events.corporate_actions(table, statement)
+    for table in map(_data, sections["transfers"]):
+        read += events.transfers(table, statement.skipped)
     for name, kind in cash.KINDS.items():
         for table in map(_data, sections[name]):
             cash.book(table, kind, statement)
-    statement.skipped += _unread(source, sections)
-    ibkr.finish(statement, read)
+    statement.skipped += _stray(source)
+    read = ibkr.finish(statement, events.with_premiums(read))
+    stated.add_results(statement, read)
+    stated.add_cash(statement, read)
+    if sections["open positions"] or sections["mark-to-market performance summary"]:
+        stated.add_positions(statement, map(_data, sections["open positions"]), listed)
+    _add_balance(statement, sections)
     statement.stated_net = _total(sections["trades"], {execution.currency for execution in statement.executions})
     return statement
 
@@ -57,10 +66,20 @@ def _listings(tables: list[Table]) -> dict[str, ibkr.Listing]:
     return listed
 
 
-def _unread(source: Source, sections: dict[str, list[Table]]) -> Iterator[Skipped]:
-    """The rows that move shares, and are not followed. The other sections only sum up or describe."""
-    for table in map(_data, sections["transfers"]):
-        yield from (Skipped(row.number, "not a trade (Transfers)") for row in table.rows)
+def _add_balance(statement: Statement, sections: dict[str, list[Table]]) -> None:
+    """Where its cash is all in one currency, and no future or CFD is settled day by day."""
+    kinds = {kind.lower() for table in sections["trades"] for kind in _data(table).texts(ibkr.ASSET)}
+    foreign = {item.currency for item in statement.items()} - {None, statement.currency}
+    if foreign or any(word in kind for kind in kinds for word in ("futur", "cfd", "forex")):
+        return
+    for table in sections["cash report"]:
+        table = table.split("Currency", "Base Currency Summary".__eq__)[0]
+        cash = dict(zip(table.texts("Currency Summary"), table.numbers("Total"), strict=True))
+        if (opening := cash.get("Starting Cash")) is not None and (closing := cash.get("Ending Cash")) is not None:
+            statement.stated.balances.append(StatedBalance(opening=opening, closing=closing))
+
+
+def _stray(source: Source) -> Iterator[Skipped]:
     stray = (row for row in source.rows if row.cell(2).lower() == "order" and not _is_trade(row))
     yield from (Skipped(row.number, "an order that does not begin with Trades,Data") for row in stray)
 

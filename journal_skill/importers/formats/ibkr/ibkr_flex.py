@@ -14,9 +14,13 @@ from ...parsing.source import Source
 from ...parsing.table import Table
 from . import _ibkr as ibkr
 from . import _ibkr_cash as cash
+from . import _ibkr_events as events
+from . import _ibkr_stated as stated
 
 OWN_HEADINGS = {"tradeprice", "ibcommission", "fifopnlrealized", "clientaccountid", "currencyprimary", "ibexecid"}
 ELEMENTS = ("Trade", "TradeConfirm", "Order", "CorporateAction", "CashTransaction", "Transfer")
+SECTIONS = (*ELEMENTS, "OpenPosition")
+SYNCED = "as IBKR may have sold lots from before the first sync"
 MARKERS = {"BOF", "BOA", "BOS", "EOS", "EOA", "EOF"}
 """The rows that frame a file, an account and a section, where the query asks for them."""
 
@@ -41,15 +45,30 @@ def extract(source: Source) -> Statement:
     for table in trades:
         read += ibkr.trades(table, {}, statement.skipped)
     for table in map(_details, sections["CorporateAction"]):
-        read += ibkr.corporate_actions(table, statement.skipped)
+        read += events.corporate_actions(table, statement)
+    for table in map(_details, sections["Transfer"]):
+        read += events.transfers(table, statement.skipped)
     payments = [_details(table) for table in sections["CashTransaction"]]
     for table in payments:
         _book(table, statement)
     statement.rates = cash.rates([*trades, *payments])
-    statement.skipped += [Skipped(row.number, "a transfer of shares") for t in sections["Transfer"] for row in t.rows]
     named = {name for table in sections["CashTransaction"] for name in table.texts(ibkr.ACCOUNT)}
     statement.account = ibkr.account_name(min(named)) if any(named) else None
-    return ibkr.finish(statement, read)
+    _add_stated(source, statement, ibkr.finish(statement, events.with_premiums(read)), sections)
+    return statement
+
+
+def _add_stated(source: Source, statement: Statement, read: list[ibkr.TradeRow], sections: Sections) -> None:
+    stated.add_results(statement, read, SYNCED if source.kind == "json" else None)
+    if source.kind != "json":  # a sync has nobody to ask about a difference
+        stated.add_cash(statement, read)
+    if sections["OpenPosition"] and source.kind == "xml":
+        stated.add_positions(statement, map(_latest, sections["OpenPosition"]), {})
+
+
+def _latest(table: Table) -> Table:
+    """A report that is broken out by day lists each day's positions."""
+    return table.split("reportDate", max(table.texts("reportDate")).__eq__)[0]
 
 
 def _book(table: Table, statement: Statement) -> None:
@@ -90,9 +109,9 @@ def _generated(text: str) -> datetime | None:
 
 
 def _by_element(source: Source, numbered: Iterable[tuple[int, Mapping[str, Any]]]) -> Sections:
-    rows = [(number, record) for number, record in numbered if record.get("element") in ELEMENTS]
+    rows = [(number, record) for number, record in numbered if record.get("element") in SECTIONS]
     sections: Sections = defaultdict(list)
-    for element in ELEMENTS:
+    for element in SECTIONS:
         if found := [(number, record) for number, record in rows if record["element"] == element]:
             sections[element].append(records.table(source, [r for _, r in found], [n for n, _ in found]))
     return sections

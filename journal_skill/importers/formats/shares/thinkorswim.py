@@ -12,16 +12,17 @@ from itertools import takewhile
 from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
-from ...model.account import Transfer, TransferKind
-from ...model.errors import invalid
-from ...model.fill import ZERO, Fill
-from ...model.instruments.options import option_symbol, under_index
-from ...model.statement import Execution, Skipped, Statement
-from ...model.values import tidy
-from ..parsing import broker, cells, symbols
-from ..parsing.cash import kind_in
-from ..parsing.source import Source
-from ..parsing.table import Table
+from ....model.account import Transfer, TransferKind
+from ....model.errors import invalid
+from ....model.fill import ZERO, Fill
+from ....model.instruments.options import option_symbol, under_index
+from ....model.statement import Execution, Skipped, StatedCash, Statement
+from ....model.values import tidy
+from ...parsing import broker, cells, symbols
+from ...parsing.cash import kind_in
+from ...parsing.source import Source
+from ...parsing.table import Table
+from . import _thinkorswim_stated as stated
 
 TITLE = re.compile(r"(?:Account Statement|Today.s Trade Activity) for \**(\S+)", re.IGNORECASE)
 FILLS = ("Exec Time", "Pos Effect", "Symbol", "Type")
@@ -32,7 +33,8 @@ OPTION = re.compile(
 )
 OPTION_CODE = re.compile(r"\.(?P<root>[A-Z][\w/]*?)(?P<day>\d{6})(?P<right>[CP])(?P<strike>[\d.]+)$")
 REMOVED = re.compile(r"(?:EXPIRATION|ASSIGNMENT|EXERCISE|:) ([-+]?\d{1,9})(?:\.0*)? [.A-Z]", re.IGNORECASE)
-DELIVERED = re.compile(r"(BOT|SOLD) [-+]?(\d[\d,]*(?:\.\d+)?) ([A-Z./]+) UPON", re.IGNORECASE)
+DELIVERED = re.compile(r"(BOT|BOUGHT|SOLD) [-+]?(\d[\d,]*(?:\.\d+)?) ([A-Z./]+) (?:UPON|DUE TO)", re.IGNORECASE)
+SPLIT = re.compile(r"SPLIT\b.*? ([-+]?\d{1,9}(?:\.\d+)?) ([A-Z][A-Z./]{0,5})$", re.IGNORECASE)
 TRANSFERS = {"EFN", "FND", "WIN", "WOU", "CRC", "CDB", "ACH"}
 DIVIDEND_OR_INTEREST, ADJUSTMENTS = "DOI", {"JRN", "ADJ"}
 PAYER = re.compile(r"~([A-Z][A-Z./]{0,9})$")
@@ -71,7 +73,10 @@ def extract(source: Source) -> Statement:
         executions = _with_fees(executions, underlyings, [e for e in entries if e.kind == "TRD"], statement)
     others = [execution for entry in entries if entry.kind != "TRD" and (execution := _other(entry, statement))]
     others = _named_as_traded(others, executions)
-    statement.executions = sorted(broker.oldest_first(executions) + others, key=broker.time_of)
+    statement.executions = broker.net_splits(sorted(broker.oldest_first(executions) + others, key=broker.time_of))
+    stated.add_positions(source, statement, max((entry.time for entry in entries), default=None))
+    if cash and all(each.multiplier in (1, HUNDRED) and not each.currency for each in executions):
+        stated.add_balance(cash[0], statement)
     return statement
 
 
@@ -190,7 +195,7 @@ def _with_fees(
         if near:
             charged[name, min(near, key=lambda time: abs(time - entry.time))] += entry.fees
         else:
-            statement.skipped.append(Skipped(entry.row, f"not in Account Trade History ({entry.text[:60]})"))
+            _skip(entry, "not in Account Trade History", entry.text[:60], statement)
     fees = [ZERO] * len(executions)
     for (name, time), total in charged.items():
         legs = [at for at in orders[name][time] if executions[at].multiplier != 1] or orders[name][time]
@@ -205,20 +210,29 @@ def _other(entry: CashRow, statement: Statement) -> Execution | None:
     """The contracts or shares that a row moves. A row that moves none is cash, or is skipped."""
     text = entry.text
     if (found := DELIVERED.search(text)) and (size := Decimal(found[2].replace(",", ""))):
-        fill = Fill(entry.time, "buy" if found[1].upper() == "BOT" else "sell", size, tidy(abs(entry.amount) / size))
+        fill = Fill(entry.time, "sell" if found[1].upper() == "SOLD" else "buy", size, tidy(abs(entry.amount) / size))
         return Execution(symbol=symbols.share(found[3]), fill=replace(fill, fees=entry.fees), multiplier=Decimal(1))
     contract = symbols.from_words(OPTION_CODE, text) or symbols.from_words(OPTION, text)
     if contract and (found := REMOVED.search(text)) and (size := Decimal(found[1])):
         settled_at = tidy(abs(entry.amount / size) / HUNDRED)
         fill = Fill(entry.time, broker.side_of(size), abs(size), settled_at, entry.fees)
         return Execution(symbol=contract, fill=fill, multiplier=HUNDRED, removal=True)
+    if entry.kind == "RAD" and not contract and (found := SPLIT.search(text)) and (size := Decimal(found[1])):
+        fill = Fill(entry.time, broker.side_of(size), abs(size), ZERO, ZERO)
+        return Execution(symbol=symbols.share(found[2]), fill=fill, multiplier=Decimal(1), split=True)
     if entry.amount and (kind := _kind_of_cash(entry)):
         payer = PAYER.search(text) if kind != "transfer" else None
         symbol = symbols.share(payer[1]) if payer else None
         statement.transfers.append(Transfer(entry.time, entry.amount, note=text, kind=kind, symbol=symbol))
     else:
-        statement.skipped.append(Skipped(entry.row, f"not a trade ({entry.kind}: {text[:60]})"))
+        _skip(entry, "not a trade", f"{entry.kind}: {text[:60]}", statement)
     return None
+
+
+def _skip(entry: CashRow, why: str, what: str, statement: Statement) -> None:
+    statement.skipped.append(Skipped(entry.row, f"{why} ({what})"))
+    if entry.amount and "side account" not in entry.kind:
+        statement.stated.unread_cash.append(StatedCash(symbol=what, amount=entry.amount - entry.fees))
 
 
 def _kind_of_cash(entry: CashRow) -> TransferKind | None:
