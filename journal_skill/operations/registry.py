@@ -111,6 +111,15 @@ def _parameter(name: str, kind: Any, default: Any) -> Parameter:
     return Parameter(name, kind, next((n for n in reversed(notes) if isinstance(n, str)), ""), default)
 
 
+def _goes_without_saying(key: str, value: Any) -> bool:
+    """What JSON Schema assumes anyway, and bounds that no honest call comes near. They are still enforced."""
+    if key in ("maxLength", "exclusiveMaximum"):
+        return bool(value >= 100_000)
+    if key == "default":
+        return value is None or value is False
+    return key == "title" or (key == "additionalProperties" and value is True)
+
+
 def _lean(schema: Any, *, names: bool = False) -> Any:
     if isinstance(schema, list):
         return [_lean(item) for item in schema]
@@ -121,7 +130,7 @@ def _lean(schema: Any, *, names: bool = False) -> Any:
     lean = {
         key: _lean(value, names=key in ("properties", "$defs"))
         for key, value in schema.items()
-        if key != "title" and not (key == "default" and value is None)
+        if not _goes_without_saying(key, value)
     }
     if options := [option for option in lean.pop("anyOf", []) if option != {"type": "null"}]:
         lean |= options[0] if len(options) == 1 else {"anyOf": options}

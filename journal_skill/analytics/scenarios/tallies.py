@@ -17,7 +17,7 @@ import numpy as np
 from ...model.trading_day import Period
 from .. import today
 from ..facts import USUAL_OF
-from ..performance.equity import funding
+from ..performance.funding import funding
 from ..table.labels import Floats
 from ..table.record import Record
 from ..table.streaks import signed_results

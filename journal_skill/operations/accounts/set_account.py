@@ -27,14 +27,14 @@ class Terms(TypedDict, total=False):
     starting_equity: Positive
     currency: Annotated[str, Field(pattern=r"^[A-Za-z]{3,5}$")]
     day_starts: Annotated[Name, "e.g. 18:00 America/New_York"]
-    fee_per_contract: Annotated[NotNegative, "Each side, where files have none"]
+    fee_per_contract: Annotated[NotNegative, "Each side"]
     max_daily_loss: Positive
     max_drawdown: Positive
     drawdown_type: DrawdownType
-    drawdown_locks_at: Annotated[Positive, "Balance where the floor stops rising"]
-    profit_target: Annotated[Positive, "Profit, not balance"]
-    consistency_pct: Annotated[Positive, "Best day's most, of the profit"]
-    max_quantity: Annotated[Positive, "Held at once"]
+    drawdown_locks_at: Annotated[Positive, "A balance"]
+    profit_target: Positive
+    consistency_pct: Positive
+    max_quantity: Positive
 
 
 class AccountSet(Committed, Notes):
@@ -44,8 +44,7 @@ class AccountSet(Committed, Notes):
 
 @operation(writes=True, destructive=True)
 def set_account(ctx: Context, account: Name, rename: Name | None = None, **terms: Unpack[Terms]) -> AccountSet:
-    """Set an account's balance and rules, such as a prop firm's, in money. Give them in one call, as the trader
-    says: an agent can tighten a limit and never loosen it."""
+    """Set an account's balance and rules, in money, as the trader says. You can tighten a limit, never loosen it."""
     before = account_page.load(ctx.store, account)
     stored, changes = renamed(ctx, before, rename) if rename and rename != before.account.name else (before, {})
     path, text = stored.path, _page(ctx, stored, terms)

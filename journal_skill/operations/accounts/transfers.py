@@ -37,8 +37,7 @@ def record_transfer(
     kind: TransferKind = "transfer",
     symbol: Annotated[Name | None, "That paid the dividend"] = None,
 ) -> TransferRecorded:
-    """Record a deposit, withdrawal or payout, or a dividend, interest, tax or account fee. It moves equity, and is in
-    no trade. An evaluation_fee, or a reset's price, is paid from outside."""
+    """Record money that is in no trade: a deposit, withdrawal, payout, dividend, interest, tax or fee."""
     amount = _signed(amount, kind, note)
     path, text, known = account_page.load(ctx.store, account or _only_account(ctx))
     if kind == "reset" and not known.starting_equity:
