@@ -44,6 +44,7 @@ CATALOGUE = {
     "export_content": "exports.export_trades",
     "record_transfer": "accounts.transfers",
     "set_account": "accounts.set_account",
+    "list_price_needs": "prices.list_needs",
     "create_trading_plan": "advice.plans",
     "check_active_plans": "advice.plans",
     "check_trade": "advice.check_trade",

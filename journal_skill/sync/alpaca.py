@@ -21,10 +21,10 @@ STREAMS: dict[str, tuple[str, dict[str, str], int]] = {
 class Alpaca(Api):
     broker = "Alpaca"
 
-    def __init__(self) -> None:
+    def __init__(self, server: tuple[str, str] | None = None) -> None:
         self._keys = {"APCA-API-KEY-ID": key("APCA_API_KEY_ID"), "APCA-API-SECRET-KEY": key("APCA_API_SECRET_KEY")}
         paper = "paper-" if self._keys["APCA-API-KEY-ID"].startswith("PK") else ""
-        super().__init__("APCA_API_BASE_URL", f"https://{paper}api.alpaca.markets", *self._keys.values())
+        super().__init__(*(server or ("APCA_API_BASE_URL", f"https://{paper}api.alpaca.markets")), *self._keys.values())
         self._client.base_url = self._client.base_url.join("/")  # Alpaca's dashboard shows it with /v2
 
     def sign(self, query: str) -> tuple[str, dict[str, str]]:

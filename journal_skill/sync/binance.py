@@ -9,6 +9,7 @@ import httpx2
 from .feed import DAY, HOUR, Cursor, Feed, Options, Record, windows
 from .http import Api, Unavailable, key, key_mark, signature
 
+SPOT, FUTURES = ("BINANCE_SPOT_URL", "https://api.binance.com"), ("BINANCE_FUTURES_URL", "https://fapi.binance.com")
 PAGE = 1000
 KEPT = 89 * DAY
 """Of futures: the shortest three months."""
@@ -51,7 +52,7 @@ def feeds(options: Options) -> Iterator[Feed]:
 
 def _spot(symbols: tuple[str, ...], cursor: Cursor) -> list[Record]:
     """Binance lists fills by pair only, so ask about those named, those synced before and those held."""
-    with Binance("BINANCE_SPOT_URL", "https://api.binance.com") as api:
+    with Binance(*SPOT) as api:
         api.set_clock(api.get("/api/v3/time")["serverTime"])
         held = {balance["asset"] for balance in api.get("/api/v3/account", {"omitZeroBalances": "true"})["balances"]}
         listed = {ticker["symbol"] for ticker in api.get("/api/v3/ticker/price")}
@@ -69,7 +70,7 @@ def _spot(symbols: tuple[str, ...], cursor: Cursor) -> list[Record]:
 
 def _futures(symbols: tuple[str, ...], cursor: Cursor) -> list[Record]:
     """The income history names the contracts that were traded."""
-    with Binance("BINANCE_FUTURES_URL", "https://fapi.binance.com") as api:
+    with Binance(*FUTURES) as api:
         api.set_clock(now := api.get("/fapi/v1/time")["serverTime"])
         start = cursor.resume("income", now, reach=KEPT, overlap=HOUR)
         income = [entry for first, last in windows(start, now, 7 * DAY) for entry in _income(api, first, last)]

@@ -10,6 +10,7 @@ import httpx2
 from .feed import DAY, HOUR, Cursor, Feed, Options, Record, windows
 from .http import Api, Unavailable, key, key_mark, signature
 
+SERVER = "BYBIT_URL", "https://api.bybit.com"
 PAGE = 100
 KEPT = 729 * DAY
 WINDOW = "20000"
@@ -22,7 +23,7 @@ class Bybit(Api):
 
     def __init__(self) -> None:
         self._key, self._secret = key("BYBIT_API_KEY"), key("BYBIT_API_SECRET")
-        super().__init__("BYBIT_URL", "https://api.bybit.com", self._key, self._secret)
+        super().__init__(*SERVER, self._key, self._secret)
 
     def sign(self, query: str) -> tuple[str, dict[str, str]]:
         now = str(self.now())

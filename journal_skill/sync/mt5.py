@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Any
@@ -12,6 +13,13 @@ from .http import Unavailable
 
 
 def feeds(options: Options) -> Iterator[Feed]:
+    with connected() as terminal:
+        account = checked(terminal, terminal.account_info())
+        yield Feed("mt5", partial(_deals, terminal), str(account.login), account.currency)
+
+
+@contextmanager
+def connected() -> Iterator[Any]:
     try:
         import MetaTrader5 as terminal
     except ImportError:
@@ -22,9 +30,8 @@ def feeds(options: Options) -> Iterator[Feed]:
         ) from None
     path = os.environ.get("MT5_TERMINAL")
     try:
-        _checked(terminal, terminal.initialize(*([path] if path else [])) or None)
-        account = _checked(terminal, terminal.account_info())
-        yield Feed("mt5", partial(_deals, terminal), str(account.login), account.currency)
+        checked(terminal, terminal.initialize(*([path] if path else [])) or None)
+        yield terminal
     finally:
         terminal.shutdown()
 
@@ -36,13 +43,13 @@ def _deals(terminal: Any, cursor: Cursor) -> list[Record]:
     timed by the broker's clock, so the window ends well past ours.
     """
     window = datetime(2000, 1, 1, tzinfo=UTC), datetime.now(UTC) + timedelta(days=2)
-    deals = _checked(terminal, terminal.history_deals_get(*window))
-    orders = _checked(terminal, terminal.history_orders_get(*window))
+    deals = checked(terminal, terminal.history_deals_get(*window))
+    orders = checked(terminal, terminal.history_orders_get(*window))
     levels = {order.ticket: {"sl": order.sl, "tp": order.tp} for order in orders}
     return [deal._asdict() | levels.get(deal.order, {}) for deal in deals if deal.time_msc >= cursor.since]
 
 
-def _checked(terminal: Any, result: Any) -> Any:
+def checked(terminal: Any, result: Any) -> Any:
     if result is None:
         code, text = terminal.last_error()
         raise Unavailable(f"MetaTrader 5 did not answer ({code} {text}). Start the terminal and log in, then retry.")

@@ -38,7 +38,7 @@ def test_it_is_a_sound_journal(demo, call):
 
 def test_every_trade_thesis_and_source_says_that_it_is_simulated(demo):
     labelled = ["simulated" in page.get("tags") for page in pages(demo) if page.get("type") in ("trade", "thesis")]
-    sources = [b"simulated" in file.read_bytes() for file in (demo.root / "raw").glob("*/[!.]*")]
+    sources = [b"simulated" in file.read_bytes() for file in (demo.root / "raw").rglob("[!.]*.*")]
     assert labelled and sources and all(labelled + sources)
     assert "Simulated" in (demo.root / "journal/index.md").read_text(encoding="utf-8")
 
@@ -53,6 +53,16 @@ def test_the_tour_shows_the_journals_own_figures(demo, capsys):
     for expected in (f"{reversal:+,.2f}", f"{sum(float(page.get('pnl')) for page in later):+,.2f}", str(demo.root)):
         assert expected in shown
     assert "revenge trading" in shown and "Held through earnings" in shown
+
+
+def test_it_has_bars_that_fit_its_trades_and_a_thesis_that_proved_wrong(demo, call, capsys):
+    trades = call("list_trades", symbol=story.SYMBOL, status="closed", limit=10)["trades"]
+    assert all(call("get_trade_reflection", trade_id=trade["memory_id"])["excursion"] for trade in trades)
+    [wrong] = call("review_theses", status="invalidated")["theses"]
+    assert wrong["verdict"] == "wrong" and (wrong["price"]["change_pct"] < 0) == (wrong["direction"] == "long")
+    tour.show(demo)
+    shown = capsys.readouterr().out
+    assert f"{wrong['price']['change_pct']:+.1f}%" in shown and "from its bars" in shown
 
 
 def test_an_idea_is_priced_as_the_journal_prices_it(demo, j):

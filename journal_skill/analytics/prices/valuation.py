@@ -34,6 +34,8 @@ class Valuation:
             return None
         overlays = sorted(overlays, key=lambda overlay: -overlay.series.bars.end[-1])
         doubts = [self._doubt(overlay, page, fills) for overlay in overlays]
+        if split := next((doubt for doubt in doubts if doubt and doubt.cause == "split"), None):
+            return split  # other bars may fit the entry, and still end with the price of a smaller share
         if all(doubts):
             return doubts[0]
         bars = overlays[doubts.index(None)].series.bars

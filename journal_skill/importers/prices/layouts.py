@@ -43,6 +43,7 @@ def _headed(name: str, sheet: list[Row], at: int) -> Layout | None:
     header = sheet[at]
     names = [re.sub(r"^(open|high|low|close)(price|last|closeprice.*)$", r"\1", key(cell)) for cell in header.cells]
     when = next((names.index(heading) for heading in TIMES if heading in names), None)
+    when = 0 if when is None and not header.cells[0] else when  # pandas gives its index no heading
     if when is None or not set(PRICES) <= set(names):
         return None
     rows = [row for row in sheet[at + 1 :] if row.cells != header.cells and row.cell(when) not in MORE_HEADINGS]

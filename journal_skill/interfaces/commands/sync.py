@@ -26,7 +26,15 @@ from .. import terminal
 EVERY = 60
 EVERY_FOR_IBKR = 3600
 """Its reports change once a day, and it asks not to be polled."""
-APPLIES = {"market": ("binance", "bybit"), "symbols": ("binance",), "timezone": ("mt5", "ibkr")}
+APPLIES = {
+    "market": ("binance", "bybit", "prices"),
+    "symbols": ("binance", "prices"),
+    "timezone": ("mt5", "ibkr", "prices"),
+    "source": ("prices",),
+    "account": PROVIDERS,
+    "watch": PROVIDERS,
+}
+SOURCES = ("binance", "bybit", "alpaca", "mt5", "yahoo")
 LASTING = ("no_key", "not_installed", "refused", "invalid", "not_a_journal")
 
 Streams = dict[tuple[str, str | None], Stream]
@@ -35,16 +43,22 @@ Outcome = tuple[dict[str, Reply], list[JournalError]]
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("provider", choices=PROVIDERS)
+    parser.add_argument("provider", choices=(*PROVIDERS, "prices"), help="prices: the bars that trades and theses need")
     parser.add_argument("--watch", action="store_true", help=f"repeat every {EVERY} seconds (ibkr: every hour)")
     parser.add_argument("--account", help="the account's name in the journal (default: as for that broker's files)")
     parser.add_argument("--since", help="leave out what is older than this date (default: all that the broker keeps)")
     parser.add_argument("--market", choices=("spot", "futures"), help="binance and bybit: only this one")
-    parser.add_argument("--symbols", help="binance: pairs to ask about besides those held, such as BTCUSDT,ETHBTC")
+    parser.add_argument(
+        "--symbols",
+        help="binance: pairs besides those held, such as BTCUSDT,ETHBTC. prices: more symbols, such as SPY",
+    )
     parser.add_argument("--timezone", help="mt5 and ibkr: the zone of the broker's clock, such as Europe/Athens")
+    parser.add_argument("--source", choices=SOURCES, help="prices: ask only this one (default: each symbol's own)")
 
 
 def run(options: Namespace, journal: Journal) -> Reply | None:
+    if options.provider == "prices":
+        return _prices(options, journal)
     sync = partial(_sync, options.provider, _options(options), {})
     if options.watch:
         with Journal(journal.root) as quiet:  # a progress bar would never leave the screen
@@ -59,6 +73,23 @@ def run(options: Namespace, journal: Journal) -> Reply | None:
         terminal.show("sync", {"feed": name} | reply)
         print()
     return None
+
+
+def _prices(given: Namespace, journal: Journal) -> Reply:
+    """It fails only if a source is down and nothing was filed."""
+    from ...sync.prices.fetch import Fetcher
+
+    options, zone = _options(given), cells.zone(given.timezone) if given.timezone else None
+    needs = journal.call("list_price_needs", symbols=options.symbols, since=given.since)["needs"]
+    fetcher = Fetcher(partial(journal.call, "import_price_content"), given.source, options.market, zone)
+    fetcher.sync(needs)
+    if fetcher.down and not fetcher.filed:
+        raise fetcher.down[0]
+    return {
+        "filed": [{name: reply[name] for name in ("symbol", "bars", "bar_size", "last")} for reply in fetcher.filed],
+        "skipped": [{"symbol": symbol, "why": why} for symbol, why in fetcher.skipped.items()],
+        "notes": [f"{reply['symbol']}: {note}" for reply in fetcher.filed for note in reply.get("notes", [])],
+    }
 
 
 def _options(given: Namespace) -> Options:

@@ -15,6 +15,7 @@ from ...operations.context import Progress
 from ...operations.registry import Reply
 from ...store.pages.page import compose
 from ...store.paths import INDEX, SCHEMA
+from . import market
 from .chart import chart
 from .trader import EQUITY, FEES, RISK, Idea, Trader
 
@@ -22,6 +23,7 @@ ZONE = ZoneInfo("America/New_York")
 UNAIDED_WEEKS, WEEKS = 20, 28
 SYMBOL = "ACMEX"
 THESIS, TICKER = "journal/theses/acmex-backlog", f"journal/tickers/{SYMBOL}"
+MISJUDGED, WRONG_THESIS = "BRYNT", "journal/theses/brynt-margins"
 BANNER = "> [!warning] Simulated\n> Every trade, company and source in this journal is invented, by `journal demo`."
 
 
@@ -65,6 +67,8 @@ class Story:
     def __init__(self, root: Path, days: list[datetime], trader: Trader, progress: Progress) -> None:
         self.days, self.trader, self.progress = days, trader, progress
         self.now = days[0]
+        self.fills: dict[str, list[tuple[datetime, float]]] = {SYMBOL: [], MISJUDGED: []}
+        """What the bars of these symbols must pass through."""
         self.journal = Journal(root, clock=lambda: self.now)
 
     def tell(self) -> Demo:
@@ -78,11 +82,18 @@ class Story:
         self.import_sheet(history)
         self.review()
         ideas = list(self.trader.ideas(advised))
+        for idea in (idea for idea in (*history, *ideas) if idea.setup["symbol"] in self.fills):
+            self.fills[idea.setup["symbol"]] += [
+                (idea.opened, idea.setup["entry_price"]),
+                (idea.closed, idea.exit_price),
+            ]
+        self.write_wrong_thesis()
         self.trade_as_advised(ideas)
         self.write_thesis(self.days[-2])
         opened = self.open_position(self.days[-2])
         self.file_contradiction(self.days[-1])
         self.now = self.days[-1].replace(hour=18)
+        self.file_bars()
         self.call("reflect", period="week")
         return Demo(self.journal.root, opened, reviewed, ideas)
 
@@ -113,10 +124,12 @@ class Story:
         self.now = day.replace(hour=15, minute=30)
         entry, stop, trade_id = self.buy("Breakout", "Breaking out the day before earnings", "Too strong to wait.")
         self.now = next_day.replace(minute=31)
+        gapped_to = round(entry - 4 * (entry - stop), 2)
+        self.fills[SYMBOL] += [(day.replace(hour=15, minute=59), entry), (self.now, gapped_to)]
         self.call(
             "remember_trade",
             trade_id=trade_id,
-            exit_price=round(entry - 4 * (entry - stop), 2),
+            exit_price=gapped_to,
             fees=FEES,
             reflection="Held through earnings; gapped past the stop.",
         )
@@ -141,6 +154,33 @@ class Story:
             "edit_page", path=INDEX, section="Watchlist", new=f"- [[{TICKER}|{SYMBOL}]]: watch for cancellations."
         )
         self.call("log", kind="ingest", message=f"Filed [[{filing}]], and started [[{THESIS}]]")
+
+    def write_wrong_thesis(self) -> None:
+        """The story knows where the price will end, and the trader is made to bet on the other way."""
+        fills = sorted(self.fills[MISJUDGED])
+        then, last = [price for time, price in fills if time < self.now][-1], fills[-1][1]
+        direction, margins, side = ("long", "widen", "below") if last < then else ("short", "shrink", "above")
+        body = (
+            f"# {MISJUDGED}: margins will {margins}\n\n## Claim\n\nThe new plant will {margins} margins, and the price "
+            f"will follow.\n\n## Wrong if\n\nIt trades {side} {(then + last) / 2:.2f}.\n"
+        )
+        stated = {
+            "type": "thesis",
+            "symbol": MISJUDGED,
+            "direction": direction,
+            "status": "active",
+            "conviction": "high",
+        }
+        self.call("write_page", path=WRONG_THESIS, content=compose(stated | {"tags": ["simulated"]}, body))
+        self.call("edit_page", path=INDEX, section="Theses", new=f"- [[{WRONG_THESIS}|{MISJUDGED}]]: the new plant.")
+
+    def file_bars(self) -> None:
+        """The bars show that the thesis has passed the level that it named, and the trader gives the verdict."""
+        self.fills[SYMBOL].append((self.now.replace(hour=15, minute=59), 0.985 * self.trader.closes[SYMBOL][-1]))
+        for seed, (symbol, fills) in enumerate(self.fills.items()):
+            content = market.bars(self.days, fills, seed)
+            self.call("import_price_content", name=f"simulated-{symbol}.csv", content=content, symbol=symbol)
+        self.call("edit_page", path=WRONG_THESIS, properties={"status": "invalidated", "verdict": "wrong"})
 
     def open_position(self, day: datetime) -> str:
         self.now = day.replace(hour=11)
@@ -178,6 +218,7 @@ class Story:
         """The entry, the stop and the trade's id."""
         entry = self.trader.closes[SYMBOL][-1]
         stop = round(entry * 0.97, 2)
+        self.fills[SYMBOL].append((self.now, entry))
         reply = self.call(
             "store_trade_memory",
             symbol=SYMBOL,

@@ -20,7 +20,7 @@ def show(demo: Demo) -> None:
     console.print("A simulated journal: the trader, the stocks and the sources are invented.", style="bold")
     with Journal(demo.root) as j:
         then = demo.reviewed.isoformat()
-        parts = [_record(j, then), _leaks(j, then), _advised(j, demo), _recall(j), _search(j)]
+        parts = [_record(j, then), _leaks(j, then), _advised(j, demo), _prices(j), _theses(j), _recall(j), _search(j)]
     for title, *lines in parts:
         console.print(f"\n{title}", style="bold cyan")
         for line in lines:
@@ -63,6 +63,28 @@ def _advised(journal: Journal, demo: Demo) -> Part:
     table.add_row("as check_trade advised", str(after["total_closed_trades"]), f"{after['totals'].get('USD', 0):+,.2f}")
     caveat = "The leaks were planted. On your own history, `journal replay` is the test."
     return [f"The next {WEEKS - UNAIDED_WEEKS} weeks, which the review had not seen", table, caveat]
+
+
+def _prices(journal: Journal) -> Part:
+    table = _table("<entered", ">worst", ">best", ">result")
+    for trade in journal.call("list_trades", symbol=SYMBOL, status="closed", limit=3)["trades"]:
+        found = journal.call("get_trade_reflection", trade_id=trade["memory_id"])
+        if reach := found.get("excursion"):
+            in_r = reach["mae_r"], reach["mfe_r"], found["trade"]["pnl_r"]
+            table.add_row(found["trade"]["opened"][:10], *(f"{r:+.1f}R" for r in in_r))
+    [held] = journal.call("list_trades", status="open")["trades"]
+    worth = (
+        f"The open position stands at {held['unrealised_pnl']:+,.2f} USD, by the close of {held['price_time'][:10]}."
+    )
+    return [f"What {SYMBOL} did during the latest trades, from its bars", table, worth]
+
+
+def _theses(journal: Journal) -> Part:
+    table = _table("<thesis", "<conviction", "<wrong if", ">price since", "<verdict")
+    for thesis in journal.call("review_theses")["theses"]:
+        said = f"{thesis['direction']} {thesis['symbol']}", thesis["conviction"], thesis["wrong_if"]
+        table.add_row(*said, f"{thesis['price']['change_pct']:+.1f}%", thesis["verdict"] or "none yet")
+    return ["What was believed, and what followed", table]
 
 
 def _search(journal: Journal) -> Part:

@@ -1,0 +1,80 @@
+"""Which bars the trades still lack."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ...model.instruments.instrument import Instrument
+from ...model.prices.bars import DAY, MINUTE
+from .chart import Chart
+from .course import FEWEST_AFTER, bars_after
+from .holes import Holes
+from .prices import Prices
+
+LONGEST_IN_MINUTES, SHORTEST_IN_DAYS = 5 * DAY, 2 * DAY
+BEFORE = {MINUTE: 2 * MINUTE, DAY: 7 * DAY}
+LATELY = 30 * MINUTE
+NEARBY = 6 * 60 * MINUTE
+"""Periods this close are fetched as one."""
+
+
+class Need(NamedTuple):
+    symbol: str
+    currency: str
+    venue: str
+    """The account's name, which may tell whose prices these are."""
+    size: int
+    since: float
+    until: float
+
+
+def of_trades(chart: Chart, now: float) -> Iterator[Need]:
+    """Minutes for a short trade and days for a long one, and as long again after its exit. An open trade needs the
+    latest minutes too."""
+    for index, row in enumerate(chart.pages.rows()):
+        if row.opened is None or row.entry_price is None:
+            continue
+        closed = not np.isnan(chart.pages.close_day[index])
+        if closed and _is_served(chart, index):
+            continue
+        lasted = (row.time if closed else now) - row.opened
+        need = Need(row.symbol, row.currency, row.account or "", DAY, row.opened, now)
+        if row.dates_only or lasted >= SHORTEST_IN_DAYS:
+            yield need._replace(until=min(now, row.opened + 2 * lasted + 10 * DAY))
+        if not row.dates_only and lasted <= LONGEST_IN_MINUTES:
+            yield need._replace(size=MINUTE, until=min(now, row.opened + 2 * lasted + 10 * MINUTE))
+        elif not closed:
+            yield need._replace(size=MINUTE, since=now - LATELY)
+
+
+def merged(needs: Iterable[Need]) -> list[Need]:
+    """With a margin before each. A symbol's days are fetched in one run."""
+    found: list[Need] = []
+    for need in sorted(each._replace(since=each.since - BEFORE[each.size]) for each in needs):
+        if found and found[-1][:4] == need[:4] and (need.size == DAY or need.since - found[-1].until < NEARBY):
+            found[-1] = found[-1]._replace(until=max(found[-1].until, need.until))
+        else:
+            found.append(need)
+    return found
+
+
+def known_until(prices: Prices, traded: Instrument, need: Need) -> float | None:
+    """The end of the bars that there are already, if they reach from the start of the need without a hole."""
+    start = need.since + BEFORE[need.size]
+    runs = [series for series in prices.series(traded) if series.bars.size == need.size]
+    if not runs:
+        return None
+    series = max(runs, key=lambda each: each.bars.end[-1])
+    bars = series.bars.closed_by(need.until)
+    first = int(np.searchsorted(bars.start, start, side="right")) - 1
+    if first < 0 or start - bars.end[first] > BEFORE[need.size] or Holes(series).spoil(first, len(bars) - 1):
+        return None
+    return float(bars.end[-1])
+
+
+def _is_served(chart: Chart, index: int) -> bool:
+    if not (path := chart.path(index)):
+        return False
+    after = bars_after(path)
+    return len(path.bars[after]) >= max(path.last - path.first, FEWEST_AFTER)
