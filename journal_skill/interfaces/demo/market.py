@@ -22,4 +22,6 @@ def bars(days: Sequence[datetime], fills: Sequence[tuple[datetime, float]], seed
     np.maximum.at(highs, holding, prices)
     np.minimum.at(lows, holding, prices)
     rows = np.column_stack((times, opens, highs, lows, closes)).tolist()
-    return "time,open,high,low,close,simulated\n" + "".join("{:.0f},{:.2f},{:.2f},{:.2f},{:.2f},1\n".format(*row) for row in rows)
+    return "time,open,high,low,close,simulated\n" + "".join(
+        "{:.0f},{:.2f},{:.2f},{:.2f},{:.2f},1\n".format(*row) for row in rows
+    )
