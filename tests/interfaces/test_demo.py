@@ -120,3 +120,9 @@ def test_it_never_writes_into_a_real_journal(j, tmp_path, monkeypatch, capsys, o
     before = set(tmp_path.rglob("*"))
     assert main([*options, "demo"]) == 1
     assert cause in capsys.readouterr().err and set(tmp_path.rglob("*")) == before
+
+
+def test_the_review_found_the_level_that_proved_a_thesis_wrong(call):
+    wrong = call("review_theses", status="invalidated")["theses"][0]
+    assert wrong["verdict"] == "wrong" and (wrong["price"]["change_pct"] < 0) == (wrong["direction"] == "long")
+    assert "BRYNT traded at" in call("read_page", path=wrong["path"])["content"]

@@ -162,7 +162,7 @@ class Story:
         direction, margins, side = ("long", "widen", "below") if last < then else ("short", "shrink", "above")
         body = (
             f"# {MISJUDGED}: margins will {margins}\n\n## Claim\n\nThe new plant will {margins} margins, and the price "
-            f"will follow.\n\n## Wrong if\n\nIt trades {side} {(then + last) / 2:.2f}.\n"
+            f"will follow.\n\n## Wrong if\n\nThe next report shows the opposite.\n"
         )
         stated = {
             "type": "thesis",
@@ -170,6 +170,7 @@ class Story:
             "direction": direction,
             "status": "active",
             "conviction": "high",
+            f"wrong_{side}": round((then + last) / 2, 2),
         }
         self.call("write_page", path=WRONG_THESIS, content=compose(stated | {"tags": ["simulated"]}, body))
         self.call("edit_page", path=INDEX, section="Theses", new=f"- [[{WRONG_THESIS}|{MISJUDGED}]]: the new plant.")
@@ -180,7 +181,9 @@ class Story:
         for seed, (symbol, fills) in enumerate(self.fills.items()):
             content = market.bars(self.days, fills, seed)
             self.call("import_price_content", name=f"simulated-{symbol}.csv", content=content, symbol=symbol)
-        self.call("edit_page", path=WRONG_THESIS, properties={"status": "invalidated", "verdict": "wrong"})
+        why = " ".join(look["why"] for look in self.call("review_theses", symbol=MISJUDGED)["needs_a_look"])
+        ended = {"status": "invalidated", "verdict": "wrong"}
+        self.call("edit_page", path=WRONG_THESIS, section="Evidence against", new=why, properties=ended)
 
     def open_position(self, day: datetime) -> str:
         self.now = day.replace(hour=11)

@@ -80,10 +80,12 @@ def _prices(journal: Journal) -> Part:
 
 
 def _theses(journal: Journal) -> Part:
-    table = _table("<thesis", "<conviction", "<wrong if", ">price since", "<verdict")
+    table = _table("<thesis", "<conviction", "<wrong if", ">price since", ">net USD", "<verdict")
     for thesis in journal.call("review_theses")["theses"]:
         said = f"{thesis['direction']} {thesis['symbol']}", thesis["conviction"], thesis["wrong_if"]
-        table.add_row(*said, f"{thesis['price']['change_pct']:+.1f}%", thesis["verdict"] or "none yet")
+        table.add_row(
+            *said, f"{thesis['price']['change_pct']:+.1f}%", f"{thesis['net']:+,.2f}", thesis["verdict"] or "none yet"
+        )
     return ["What was believed, and what followed", table]
 
 

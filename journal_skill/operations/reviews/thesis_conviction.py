@@ -71,12 +71,14 @@ def _meaning(
     results: Outcomes, known: Mask, sure: Mask, groups: Ints, what: str, units: str, at_level: Mapping[str, Mask]
 ) -> Meaning:
     found = compare(results.r[known], sure[known], groups[known])
+    sure_ones, rest = int(sure.sum()), int((known & ~sure).sum())
     if found.finding == "too little to tell":
-        high, rest = (f"{side.sum()} from {len(np.unique(groups[side]))}" for side in (sure, known & ~sure))
-        needs = f"It takes {FEWEST_POSITIONS} closed positions from {FEWEST_GROUPS} {units} on each side"
-        text = f"There is too little to tell whether {what} does better. {needs}: it has {high}, and the rest {rest}."
+        text = (
+            f"There is too little to tell whether {what} does better: {counted(sure_ones, 'closed position')} with it, "
+            f"and {rest} with less. Each side needs {FEWEST_POSITIONS}, from {FEWEST_GROUPS} different {units}."
+        )
     else:
-        text = _sentence(found, what, int(sure.sum()), int((known & ~sure).sum()))
+        text = _sentence(found, what, sure_ones, rest)
     interval = [figure(found.difference + side * found.margin, 2) for side in (-1, 1)]
     return {
         "finding": found.finding,
