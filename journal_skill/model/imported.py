@@ -15,7 +15,7 @@ from .trade import Trade
 
 READING = 2
 """Goes up when the same bytes come to mean more. Files that were read before then are not read afresh unasked."""
-ANY_ACCOUNT = ("Tradovate", "TopstepX", "cTrader")
+ANY_ACCOUNT = ("ETRADE", "Fidelity", "Schwab", "tastytrade", "Zerodha", "Tradovate", "TopstepX", "cTrader")
 """Some of these brokers' reports name the account, as `Tradovate A1`, and some do not."""
 
 TreatAs = Literal["correction", "new"]
@@ -75,15 +75,8 @@ class Origin:
             return True
         if self._may_be(other) or other._may_be(self):
             return True
-        if self._lacks_number_of(other) or other._lacks_number_of(self):
-            return True
         stated = self.stated_account
         return stated == other.stated_account and stated in (self.account, other.account)
-
-    def _lacks_number_of(self, other: "Origin") -> bool:
-        """Some brokers give the number only in the file's name, which people change."""
-        broker, _, number = (other.stated_account or "").rpartition(" ")
-        return self.account == self.stated_account == broker and any(map(str.isdigit, number))
 
     def _may_be(self, named: "Origin") -> bool:
         return self.account == self.stated_account and narrows(named.stated_account, self.account)

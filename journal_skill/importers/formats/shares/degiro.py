@@ -11,7 +11,7 @@ from ....model.statement import Statement
 from ...ledger import holdings
 from ...ledger.book import book
 from ...ledger.lines import Line
-from ...parsing import cells
+from ...parsing import broker, cells
 from ...parsing.source import Source
 from ...parsing.table import Table
 
@@ -48,12 +48,13 @@ def extract(source: Source) -> Statement:
     table = _table(source)
     assert table
     at = _columns(table)
+    statement, read, left_out = Statement(format="degiro-transactions", account="DEGIRO"), [], ZERO
     table = table.split(DATE, bool)[0]  # a long name runs on in a row of its own
+    table = broker.keep(table, ISIN, bool, "it names no product", statement.skipped)
     stamps = [f"{day[:10]} {time}" for day, time in zip(table.texts(DATE), table.texts(TIME), strict=True)]
     times = table.times(DATE, stamps, order="dmy")
     sums = table.amounts(at.quantity), table.amounts(at.total), table.numbers(at.value)
     costs = table.numbers(at.exchange_fee), table.numbers(at.fee)
-    statement, read, left_out = Statement(format="degiro-transactions", account="DEGIRO"), [], ZERO
     for row, time, quantity, total, value, exchange_fee, fee in zip(table.rows, times, *sums, *costs, strict=True):
         fees = -(fee or ZERO) - (exchange_fee or ZERO)
         if exchange_fee and value is not None and abs(value + (fee or ZERO) - total) < abs(value - fees - total):
@@ -64,7 +65,7 @@ def extract(source: Source) -> Statement:
         line.currency, line.details = _currency(table, line, at), {"product": name}
         line.meaning = "sell" if quantity < 0 and not DERIVATIVE.search(name) else "trade"
         read.append(line)
-    _mark_exchanges([line for line in read if not any(line.row.cells[at.order :])])
+    _mark_exchanges([line for line in read if not any(line.row.cells[at.order : at.order + 2])])
     statement.currency = read[0].currency if read else None
     book(source, read if read and read[0].time < read[-1].time else read[::-1], statement)
     statement.executions = holdings.allow_day_shorts(statement.executions)
@@ -74,7 +75,7 @@ def extract(source: Source) -> Statement:
 
 
 def _columns(table: Table) -> Columns:
-    """By their places, counted from the last. A currency has a column with no heading."""
+    """By their places, counted back from the order's id. A currency has a column with no heading."""
     headings = table.header.cells
     named = [at for at, heading in enumerate(headings) if at > ISIN and not UNNAMED.fullmatch(heading)]
     exchange_fee = next((at for at in named if "autofx" in cells.key(headings[at])), None)
@@ -83,9 +84,10 @@ def _columns(table: Table) -> Columns:
         raise invalid(
             f"{table.source.name} is DEGIRO's account statement. Export Transactions instead: Inbox, Transactions."
         )
-    if len(named) not in (9, 10) or not re.search("ord|zlec|objedn", cells.key(headings[named[-1]])):
+    order = next((at for at in named[8:10] if re.search("ord|zlec|objedn", cells.key(headings[at]))), None)
+    if order is None:
         raise invalid(f"{table.source.name} has other columns than DEGIRO's Transactions. Export that again.")
-    quantity, _price, _local_value, value, _rate, fee, total, order = named[-8:]
+    quantity, _price, _local_value, value, _rate, fee, total = [at for at in named if at < order][-7:]
     return Columns(quantity, value, exchange_fee, fee, total, order)
 
 

@@ -27,6 +27,7 @@ ACTIONS: lines.Actions = {
     r"^(trade|receive deliver).*sell.to.close": "sell to close",
     r"^(trade|receive deliver).*\b(buy|bought)\b": "buy",
     r"^(trade|receive deliver).*\b(sell|sold)\b": "sell",
+    r"^receive deliver.*(assignment|exercise)": "removal",
     r"^money movement.*mark to market": "sweep",
     r"^money movement.*(\binterest on|\b(credit|debit) interest|lending|from \S+ thru)": "interest",
     r"^money movement (dividend)": "dividend",

@@ -55,7 +55,8 @@ def extract(source: Source) -> Statement:
 def _execution(table: Table, row: Row, fill: Fill, *, early: bool) -> Execution:
     name = table.named(row, "Symbol")
     coded = coded_option(name)
-    if option := coded.symbol if coded else symbols.from_words(OPTION, name):
+    in_words = symbols.from_words(OPTION, name) or symbols.from_words(OPTION, table.cell(row, "Name").upper())
+    if option := coded.symbol if coded else in_words:
         maybe_held = early and fill.side == "sell" and bool(table.cell(row, "Name"))
         return Execution(symbol=option, fill=fill, multiplier=Decimal(100), maybe_held=maybe_held)
     if re.search(r"\b(CALL|PUT)\b|\d{6}[CP]", name):

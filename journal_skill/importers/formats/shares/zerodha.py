@@ -32,6 +32,7 @@ def extract(source: Source) -> Statement:
     table = source.table(*HEADINGS)
     assert table
     statement = Statement(format="zerodha-tradebook", account=_account(source), currency="INR")
+    table = broker.keep(table, "trade_type", bool, "it is neither a purchase nor a sale", statement.skipped)
     columns = (
         table.times("order_execution_time", zone=INDIA, order="dmy"),
         broker.sides(table, "trade_type"),
