@@ -10,6 +10,7 @@ IGNORED = (".journal-*", ".trash/", ".obsidian/workspace*.json", ".DS_Store")
 FOLDERS = (
     *(f"raw/{name}" for name in ("filings", "research", "data", "sentiment", "messages", "media", "statements")),
     *(f"journal/{name}" for name in ("theses", "tickers", "reviews", "plans", "adjustments", "accounts", "trades")),
+    *(f"journal/{name}" for name in ("playbooks", "days")),
 )
 
 

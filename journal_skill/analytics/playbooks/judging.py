@@ -1,11 +1,11 @@
 """Which rules each trade broke, by the facts as they stood before its entry and by the trader's own word."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ...model.rules.condition import COMPARE, Condition
+from ...model.rules.condition import COMPARE, Condition, Where
 from ...model.rules.playbook import BROKE, Playbook, for_unnamed, rule_key
 from ..facts import before_entries, meeting, verdicts
 from ..table.labels import Mask
@@ -76,6 +76,24 @@ def _by_rule(found: list[tuple[str, Mask]]) -> dict[str, Mask]:
         name = spelled.setdefault(rule_key(text), text)
         merged[name] = merged.get(name, mask) | mask
     return {name: mask for name, mask in merged.items() if mask.any()}
+
+
+class Ban(NamedTuple):
+    """A plan or an adjustment that skips some trades."""
+
+    text: str
+    where: Where
+    in_force: Callable[[float], bool]
+
+
+def taken_despite(trades: Trades, bans: Sequence[Ban], record: Record) -> dict[str, Mask]:
+    """By each ban that some trade went against, though it was in force at the entry."""
+    entries = trades.began.tolist()
+    found = [
+        (ban.text, meeting(trades, ban.where, record, as_rule=True) & np.array([*map(ban.in_force, entries)], bool))
+        for ban in bans
+    ]
+    return _by_rule(found)
 
 
 class OnTrades(NamedTuple):

@@ -14,6 +14,7 @@ from ...model.rules.condition import Facts, missing, ruled_out
 from ...model.rules.facts import LABEL_FACTS
 from ...model.rules.grammar import SPELLINGS, parse_conditions, parse_rule, spelled
 from ...model.rules.plan import Plan
+from ...model.rules.playbook import BROKE
 from ...store.pages import plan_page
 from ...store.pages.page import parse
 from ...store.writing.writer import Committed, Saved
@@ -21,7 +22,7 @@ from ..arguments import Account, AsOf, Conditions, Direction, Market, Name, Numb
 from ..context import Context
 from ..registry import operation
 from ..summaries import fitting
-from .stored_rules import stored_plans, untestable
+from .stored_rules import stored_plans, too_late, untestable
 
 ROOM = 7000
 """Characters, for the triggered plans and for the pending ones."""
@@ -84,7 +85,7 @@ def create_trading_plan(
     given = trigger_condition
     tests = parse_rule(given) if isinstance(given, list) else parse_conditions(_object(given, "trigger_condition"))
     action = _action(_object(planned_action, "planned_action"))
-    if why := untestable(ctx, tests):
+    if why := too_late({test.field for test in tests} & {BROKE}) or untestable(ctx, tests):
         raise invalid(why)
     now, rule = ctx.moment(None), plan_page.rule_properties(trigger_type, tests, action, priority)
     name = f"plan-{now.date()}-{digest(repr((rule, reasoning, expiry_days)))}"

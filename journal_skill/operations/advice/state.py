@@ -17,6 +17,7 @@ from ..arguments import Account, AsOf
 from ..context import Context
 from ..registry import operation
 from ..reports.open_trades import Expired, Held, expired, held_in
+from ..routine.day_plan import WithDayPlan, todays_plan
 from ..summaries import Notes, TradeSummary, cents, noted, summary
 from .adjustments import adjustments, in_force
 from .plans import active_plans
@@ -52,7 +53,7 @@ class Funds(TypedDict):
     currency: str | None
 
 
-class State(Recommendation, Funds, Expired, Notes):
+class State(Recommendation, Funds, Expired, WithDayPlan, Notes):
     confidence_level: float | None
     consecutive_wins: int
     consecutive_losses: int
@@ -66,7 +67,7 @@ class State(Recommendation, Funds, Expired, Notes):
 @operation()
 def get_agent_state(ctx: Context, account: Account = None, as_of: AsOf = None) -> State:
     """Call when trading first comes up: equity, drawdown (a fraction), streaks, limits left today, open
-    trades, plans, adjustments in force, and lessons."""
+    trades, today's plan, plans, adjustments in force, and lessons."""
     situation, plans, rules = situation_of(ctx, account, as_of), active_plans(ctx, as_of), in_force(ctx, as_of)
     closed, held, standing = situation.record.closed, situation.holdings, limits.standing(situation)
     latest = range(len(held.trades))[::-1][:MOST_LISTED]
@@ -86,6 +87,7 @@ def get_agent_state(ctx: Context, account: Account = None, as_of: AsOf = None) -
         ],
         **expired(held),
         "plans": [{"plan_id": plan.id, "plan": plan.text} for plan in plans[:MOST_LISTED]],
+        **todays_plan(ctx, situation),
         "adjustments": [{"id": rule.id, "rule": rule.rule} for rule in rules[:MOST_LISTED]],
         "lessons": lessons(situation.record),
         **noted(_notes(ctx, situation, as_of, plans, rules)),

@@ -25,7 +25,8 @@ from ..registry import operation
 from ..reports import figures
 from ..reports.figures import Income, Totals
 from ..trades import find_thesis
-from . import review_text
+from . import day_text, review_text
+from .day_review import WithDay, reviewed_day, shown_day
 from .narrative import MODEL, narrate
 
 MOST_SHOWN = 15
@@ -64,7 +65,7 @@ class Hint(TypedDict, total=False):
     note: str
 
 
-class Review(Totals, Income, Narration, Hint, Committed):
+class Review(Totals, Income, Narration, Hint, WithDay, Committed):
     path: str
     trades: int
     lessons: list[str]
@@ -81,8 +82,8 @@ def reflect(
     account: Account = None,
     as_of: AsOf = None,
 ) -> Review:
-    """Write the period's review and propose adjustments, applying none. Run again, it keeps what people wrote
-    on the page."""
+    """Write the period's review and propose adjustments, applying none. A day's has its plan, trades and rules
+    broken. Run again, it keeps what people wrote on the page."""
     moment, record = ctx.moment(as_of), ctx.record(account, as_of)
     span = Span.around(ctx.time(date, "date").astimezone(ctx.zone).date() if date else moment.date(), period)
     these = span.results(record)
@@ -90,9 +91,10 @@ def reflect(
         raise invalid(f"The {period} of {date} has not begun. Give an earlier date.")
     known = adjustments(ctx)
     new = _proposed(ctx, record.evidence, known, account, min(moment, ctx.moment(None)))
+    day = reviewed_day(ctx, these, span.first) if period == "day" else None
     sections = [
         review_text.results(these, Span.around(span.first - dt.timedelta(1), period).results(record), period),
-        review_text.whole_record(record),
+        day_text.happened(ctx, day) if day else review_text.whole_record(record),
         review_text.adjustment_list(known + new, record, moment),
     ]
     if period != "day" and (on_theses := _on_theses(ctx, span, account, as_of)):
@@ -103,6 +105,8 @@ def reflect(
     narration, prose = _narrated(ctx, review, model, moment) if narrative else (Narration(), "")
     if problem := narration.get("narrative_problem"):
         sections.append(f"> {problem}")
+    if day:  # after the narrative, so that the trader's own words are not sent
+        sections = day_text.with_own_words(day, sections)
     text = review_page.with_block(text, "review", "\n\n".join(sections))
     pages = {path: review_page.with_block(text, "narrative", prose) if prose else text}
     pages |= {adjustment.path: adjustment_page.new(adjustment) for adjustment in new}
@@ -112,6 +116,7 @@ def reflect(
         **figures.totals(these),
         **figures.income(these),
         **narration,
+        **shown_day(ctx, day),
         "lessons": lessons(record).splitlines(),
         "adjustments": _live(new + known, record, moment),
         **_hint(these, period, moment.date()),

@@ -79,6 +79,13 @@ def inline(text: str) -> str:
     return re.sub(r"[\\`*\[\]<#$]|%(?=%)", r"\\\g<0>", " ".join(text.split()))
 
 
+def quoted(text: str) -> str:
+    """Someone's lines as a quotation, each as `inline` leaves it, with headings in bold."""
+    lines = (line.strip() for line in text.splitlines())
+    shown = (f"**{inline(line.lstrip('#'))}**" if re.match(r"#+ +\S", line) else inline(line) for line in lines)
+    return "\n".join(f"> {line}".rstrip() for line in shown)
+
+
 def from_text(text: str) -> str:
     """The inverse of `as_text`."""
     text = text.replace("\r\n", "\n")
