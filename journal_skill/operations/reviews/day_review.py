@@ -23,7 +23,7 @@ from ..routine.day_plan import LONGEST, DayPlan, plan_of
 from ..routine.playbooks import notices, on_unnamed, playbooks
 from ..summaries import fitting
 
-ROOM, MOST_IDS = 4000, 12
+ROOM, MOST_IDS = 6000, 12
 """Characters, for each list of the reply."""
 Source = Literal["playbook", "plan", "account", "settings"]
 
@@ -76,7 +76,8 @@ def _trades(record: Record, these: Results, entered: Trades) -> list[DayTrade]:
     slots = np.append(these.trades.slots, entered.slots[these.trades.index_of(entered.slots) < 0])
     every = Trades(entered.columns, slots)
     in_order = slots[np.argsort(every.began, kind="stable")].tolist()
-    return [DayTrade(row, made.get(slot)) for row, slot in zip(record.as_they_stood(every), in_order, strict=True)]
+    found = (DayTrade(row, made.get(slot)) for row, slot in zip(record.as_they_stood(every), in_order, strict=True))
+    return sorted(found, key=lambda trade: (trade.row.began, trade.row.account or ""))
 
 
 def _broken(source: Source, by_rule: dict[str, Mask], trades: Trades) -> list[Broken]:
@@ -147,7 +148,7 @@ def shown_day(ctx: Context, day: Day | None) -> WithDay:
     }
     listed = len(shown["trades"]), len(shown["broken"]), len(shown["room"])
     is_cut = listed != (len(day.trades), len(day.broken), len(day.rooms))
-    if notes := day.notes + ["These lists are cut short. The review's page has more."] * is_cut:
+    if notes := day.notes + ["These lists are cut short. The review's page has more, and so has list_trades."] * is_cut:
         shown["notes"] = notes
     return {"day": shown}
 

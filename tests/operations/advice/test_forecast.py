@@ -17,7 +17,8 @@ def test_a_forecast_is_in_money_scales_with_size_and_never_changes(j):
         [2 * low, 2 * high, 2 * reply["drawdown"]], abs=0.02
     )
     assert j.call("forecast") == reply
-    assert reply["summary"][0] in j.call("read_page", path=j.call("reflect")["path"])["content"].replace("\\", "")
+    review = j.call("reflect", period="week")
+    assert reply["summary"][0] in j.call("read_page", path=review["path"])["content"].replace("\\", "")
 
 
 def test_too_short_a_record_has_no_figures_and_what_is_left_out_is_named(j):
