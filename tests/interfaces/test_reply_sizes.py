@@ -72,6 +72,7 @@ def replies(j, count):
         "get_trade_reflection": {"trade_id": ticket},
         "edit_trades": {"symbol": "SYM1", "add_tags": ["seen"]},
         "export_trades": {"path": str(j.root.parent / "export.csv")},
+        "set_account": {"account": "Eval", "starting_equity": 50_000},
         "record_transfer": {"amount": 100},
         "create_trading_plan": plan,
         "check_active_plans": {"symbol": "SYM1", "price": 100},
