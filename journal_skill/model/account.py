@@ -16,6 +16,8 @@ A `payout` is a withdrawal from a prop firm. An `evaluation_fee` is paid from ou
 INCOME: tuple[TransferKind, ...] = ("dividend", "withholding", "interest")
 ACCOUNT_COST = "account fees or interest"
 """The note, on an account's page, of a charge that a file gives to no symbol."""
+PAID_IN_OR_OUT: tuple[TransferKind, ...] = ("transfer", "payout", "reset")
+"""They move the balance, and are no result."""
 
 
 def is_backtest(account: str) -> bool:

@@ -5,16 +5,18 @@ from typing import TYPE_CHECKING
 
 from ..model.errors import JournalError, invalid
 from ..model.rates import Rate, Rates
+from ..model.trading_day import NEVER
 from ..store import account_pages, ecb
 from ..store.index.index import Index
 from ..store.index.trade_feed import TradeFeed
-from ..store.pages import account_page, rates_page
+from ..store.pages import account_page, price_page, rates_page
 from ..store.pages.page import Page
 from ..store.paths import RATES
 from ..store.store import Store
 from ..store.synced.copy_names import standing_in
 
 if TYPE_CHECKING:
+    from ..analytics.prices.prices import Prices
     from ..analytics.table.books import Books
     from ..analytics.table.finances import Finances
     from .prices.shelf import Shelf
@@ -92,7 +94,11 @@ class Bookkeeper:
         settings = self._store.settings
         by_name, _, self.unreadable = account_pages.counted(index, settings.zone)
         accounts, own_rates = list(by_name.values()), self._read_rates(index)
-        return Finances(settings, accounts, Rates({a.name: a.rates for a in accounts}, own_rates, ecb.quote))
+        rates = Rates({a.name: a.rates for a in accounts}, own_rates, ecb.quote)
+        return Finances(settings, accounts, rates, self._all_prices)
+
+    def _all_prices(self) -> "Prices | None":
+        return self.shelf.prices(NEVER, {}) if self._store.index.has_type(price_page.TYPE) else None
 
     def _read_rates(self, index: Index) -> tuple[Rate, ...]:
         if self._store.is_file(path := standing_in(self._store.root, RATES)):

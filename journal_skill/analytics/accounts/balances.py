@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...model.account import PAID_IN_OR_OUT
 from ...model.trading_day import Period
 from ..performance.funding import Funding, funding, moving_the_balance
 from ..table.labels import Floats, Ints, Mask
@@ -11,7 +12,7 @@ from ..table.money import KINDS, Amounts
 from ..table.record import Record
 
 EXIT, RESET = KINDS.index("exit"), KINDS.index("reset")
-NO_RESULT = [KINDS.index(kind) for kind in ("transfer", "payout", "reset")]
+NO_RESULT = [KINDS.index(kind) for kind in PAID_IN_OR_OUT]
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +49,10 @@ class Balances:
     def results(self) -> Floats:
         """`change`, without the money that was paid in or out."""
         return np.where(np.isin(self.kind, NO_RESULT), 0, self.change)
+
+    @property
+    def profit(self) -> float:
+        return round(float(self.results.sum()), 8)
 
     @property
     def deposited(self) -> Floats:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model.trading_day import ALL_TIME, Period
+from ..facts import before_entries
+from ..performance.equity import equity
 from ..table.labels import Floats, Ints, Mask
 from ..table.record import Record
 from .balances import Balances, attempts
@@ -32,14 +34,14 @@ class Breach(NamedTuple):
 def breaches(record: Record, period: Period = ALL_TIME) -> list[Breach]:
     """In order, of the record's account or of each that has rules. A floor is broken once until a reset, and any
     other rule once a day. The rules are taken as they now stand."""
-    found = [breach for own in record.of_ruled_accounts() for breach in own.closed.memo("breaches", lambda: _of(own))]  # noqa: B023
+    found = [breach for own in record.of_ruled_accounts() for breach in _of(own)]
     inside = period.covers(np.array([b.time for b in found], float), np.array([b.day for b in found], float))
     return sorted((breach for breach, kept in zip(found, inside, strict=True) if kept), key=lambda b: b.time)
 
 
 def _of(record: Record) -> list[Breach]:
     of_money = (check(record, each) for each in attempts(record) for check in (floor_touched, daily_losses))
-    return [*(breach for found in of_money for breach in found), *_too_many_held(record)]
+    return [*(breach for found in of_money for breach in found), *_too_many_held(record), *own_limits_passed(record)]
 
 
 def floor_touched(record: Record, balances: Balances) -> Iterator[Breach]:
@@ -57,6 +59,31 @@ def daily_losses(record: Record, balances: Balances) -> Iterator[Breach]:
         for at in first_each_day(lost >= float(limit), balances.day):
             what = f"the day was down {lost[at]:,.2f} {balances.currency}, and the limit is {limit:,.2f}"
             yield _at(record, balances, at, "max_daily_loss", what)
+
+
+def own_limits_passed(record: Record) -> Iterator[Breach]:
+    """Those of the journal's limits that the account's page sets, and that a trade was entered in spite of."""
+    if not (own := dict(record.rules.own_limits)):
+        return
+    entered = record.entered[np.argsort(record.entered.began, kind="stable")]
+    before, funds = before_entries(record, entered), equity(record)
+    balance = np.full(len(entered), np.nan)
+    if funds:
+        balance = np.append(funds.start, funds.balances)[np.searchsorted(funds.times, before.at, side="right")]
+        balance = np.where(balance > 0, balance, np.nan)
+    made, in_its_currency = before.fact("pnl_today"), entered.currency.matches(funds.currency if funds else "")
+    measures = {
+        "max_trades_per_day": ("after {:.0f} trades that day", before.fact("trades_today")),
+        "max_consecutive_losses": ("after {:.0f} losses in a row", before.for_rules("consecutive_losses")),
+        "max_daily_loss_pct": ("with the day down {:.1f}%", -100 * made / (balance - made)),
+        "max_drawdown_pct": ("{:.1f}% below the peak", 100 * before.drawdown_pct),
+        "risk_per_trade_pct": ("risking {:.2f}%", 100 * entered.risk * in_its_currency / balance - 1e-6),
+    }
+    for rule, (said, values) in measures.items():
+        for at in first_each_day(values >= own.get(rule, np.inf) - 1e-9, entered.entry_day):
+            what = f"it was entered {said.format(values[at])}, and the limit is {own[rule]:g}"
+            time, day = float(entered.began[at]), int(entered.entry_day[at])
+            yield Breach(record.account or "", rule, time, day, entered[at : at + 1].ids()[0], what)
 
 
 def _too_many_held(record: Record) -> Iterator[Breach]:

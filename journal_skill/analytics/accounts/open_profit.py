@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from ...model.positions.legs import ONE_ORDER
+from ..prices.reach import Reaches
+from ..prices.typed import typed
 from ..table.labels import Floats
 from ..table.money import converted
 from ..table.record import Record
@@ -9,10 +12,19 @@ from .balances import Balances
 
 
 def best_excursions(record: Record, currency: str) -> Floats:
-    """For each closed trade, the most that it was ever ahead. NaN where that is not known."""
-    closed = record.closed
-    best = np.abs(closed.numbers("mfe"))
+    """For each closed trade, the most that it was ever ahead: by its page, or else by bars. NaN where neither tells."""
+    closed, whole = record.closed, (record.timeless or record).closed
+    best = closed.memo("mfe", lambda: typed(closed, "mfe").money)
+    if prices := record.finances.prices():  # only the bars within a trade count, so later ones change nothing
+        by_bars = whole.memo(("best", prices.version()), lambda: Reaches(whole, prices).each[1].money)
+        best = np.where(np.isnan(best), np.append(by_bars, np.nan)[whole.index_of(closed.slots)], best)
     return converted(best, closed.currency, closed.account, closed.close_day, currency, record.finances.rates).values
+
+
+def without_excursion(record: Record, balances: Balances) -> int:
+    """How many trades since the last reset, the open ones too, may have lifted the floor unseen."""
+    since_reset = record.closed.time >= balances.time.min(initial=np.inf) - ONE_ORDER
+    return int(np.isnan(best_excursions(record, balances.currency))[since_reset].sum()) + len(record.open)
 
 
 def highs(record: Record, balances: Balances) -> Floats:

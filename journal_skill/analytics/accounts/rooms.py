@@ -27,7 +27,7 @@ class AccountRoom(NamedTuple):
 
 class Floor(NamedTuple):
     level: float
-    peak_follows: bool
+    rising: bool
     """False once it is locked, and for a static one."""
     ceiling: float
 
@@ -38,6 +38,7 @@ class AccountRooms:
     """Of the account, as it stood."""
     balances: Balances
     today: int
+    day_has_ended: bool
     pnl_today: float
     floor: Floor | None
     rooms: dict[str, AccountRoom]
@@ -54,6 +55,19 @@ class AccountRooms:
         return min(in_money, default=(np.inf, ""))
 
     @property
+    def home_rate(self) -> float:
+        """What 1 of its currency is worth in the journal's. NaN if that is not known."""
+        finances, currency = self.record.finances, self.balances.currency
+        if currency == (home := finances.settings.base_currency):
+            return 1.0
+        return quote.rate if (quote := finances.rates.quote(currency, home, self.today, self.account)) else np.nan
+
+    def left_at_home(self, rule: str) -> float:
+        """For comparing accounts."""
+        rate = 1.0 if rule == "max_quantity" else float(np.nan_to_num(self.home_rate, nan=1.0))
+        return self.rooms[rule].left * rate
+
+    @property
     def is_over(self) -> bool:
         """Whether it touched its floor on an earlier day."""
         room = self.rooms.get("max_drawdown")
@@ -63,6 +77,11 @@ class AccountRooms:
 def account_rooms(record: Record, now: Cutoff) -> list[AccountRooms]:
     """Of the record's account, or of each that has rules. `record` holds nothing later than `now`."""
     return [_rooms_of(own, now) for own in record.of_ruled_accounts()]
+
+
+def in_play(accounts: list[AccountRooms]) -> list[AccountRooms]:
+    """One that is over does not hold back the others for ever."""
+    return [account for account in accounts if not account.is_over] or accounts
 
 
 def _rooms_of(record: Record, now: Cutoff) -> AccountRooms:
@@ -84,7 +103,7 @@ def _rooms_of(record: Record, now: Cutoff) -> AccountRooms:
     if limit := float(rules.max_quantity or 0):
         held = float(np.nansum(holdings(record, now).held))
         rooms["max_quantity"] = AccountRoom(limit, held, max(limit - held, 0.0))
-    return AccountRooms(record, balances, today, made, floor, rooms)
+    return AccountRooms(record, balances, today, now.day is not None, made, floor, rooms)
 
 
 def _made_today(record: Record, now: Cutoff, balances: Balances, today: int) -> float:

@@ -32,7 +32,7 @@ def behavior(record: Record, strategy: str | None, symbol: str | None, now: floa
     winners, losers = (stats.mean(closed.held_for[side]) for side in (closed.won, ~closed.won))
     setup, risk_pct = (
         Setup.of({"strategy": strategy, "symbol": symbol}),
-        record.finances.settings.limits.risk_per_trade_pct,
+        record.limits.risk_per_trade_pct,
     )
     kelly = sizing(record.evidence, setup, risk_pct, now).kelly if len(closed) else np.nan
     return Behavior(len(closed), winners, losers, _size_variance(closed), kelly, _staked(record, closed))

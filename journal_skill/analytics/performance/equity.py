@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...model.account import PAID_IN_OR_OUT
 from ...model.trading_day import ALL_TIME, Period
 from ..table.labels import Floats, Mask
 from ..table.record import Record
@@ -66,8 +67,7 @@ def _equity(record: Record, funds: Funding, period: Period) -> Equity:
             np.insert(times, at, cash.time),
             np.insert(days, at, cash.day),
         )
-        paid_in_or_out = cash.of_kind("transfer", "payout", "reset")
-        moments, deposits = np.insert(moments, at, cash.moment), np.insert(deposits, at, paid_in_or_out)
+        moments, deposits = np.insert(moments, at, cash.moment), np.insert(deposits, at, cash.of_kind(*PAID_IN_OR_OUT))
     flows, start = np.nan_to_num(flows) if unrated else flows, funds.start
     if period != ALL_TIME:
         start += float(flows[period.after.covers(times, days)].sum())

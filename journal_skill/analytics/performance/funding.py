@@ -10,6 +10,8 @@ from ..table.labels import Mask
 from ..table.money import Amounts
 from ..table.record import Record
 
+MOST_NAMED = 8
+
 
 class Funding(NamedTuple):
     currency: str
@@ -38,6 +40,23 @@ def _funding(record: Record) -> Funding | None:
     if covered and (apart or in_settings is None):
         return _from_accounts(record, stated)
     return None if in_settings is None else _from_settings(record, float(in_settings))
+
+
+def what_to_give(record: Record) -> str:
+    """For equity to be known, where it is not."""
+    finances, names = record.finances, record.trades.account.names
+    if record.account:
+        return f"give set_account a starting_equity for {record.account}"
+    lacking = [name for name in names if not (own := finances.account(name)) or own.starting_equity is None]
+    if lacking and (len(names) > 1 or finances.ruled):
+        return f"give set_account a starting_equity for {', '.join(lacking[:MOST_NAMED])}"
+    return "give journal_init a starting_equity"
+
+
+def shared_by(record: Record) -> list[str]:
+    """The accounts that the one figure in the settings is standing for, if there are several."""
+    funds, names = funding(record), (record.timeless or record).trades.account.names
+    return names[:MOST_NAMED] if funds and not funds.accounts and len(names) > 1 else []
 
 
 def moving_the_balance(cash: Amounts) -> Amounts:

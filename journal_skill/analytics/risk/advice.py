@@ -12,6 +12,7 @@ from ..performance.equity import Equity
 from ..recall.similarity import Setup
 from ..table.trades import Trades
 from . import limits
+from .allowance import Allowance, allowances
 from .order import Order
 from .proposal import Proposal
 from .situation import Situation
@@ -28,6 +29,8 @@ class Advice(NamedTuple):
     effects: list[Effect]
     """What limits, habits, plans and adjustments have to say, the strictest first."""
     standing: limits.Standing
+    before_accounts: float
+    """`size`, without the accounts' rules in money."""
 
     def verdict(self, asked: float | None, ordered: Order) -> Verdict:
         """Against the size that was `asked` for, where that can be judged, and else against full size."""
@@ -37,22 +40,39 @@ class Advice(NamedTuple):
             return "go" if asked <= ordered.most * (1 + 1e-9) else "reduce"
         return "go" if self.size >= 1 and ordered.quantity != 0 else "reduce"
 
-    def reasons(self, zone: tzinfo) -> list[str]:
-        """What stops the trade comes first."""
+    def reasons(self, zone: tzinfo, ordered: Order) -> list[str]:
+        """What stops the trade comes first. What the order goes on to say in full is left to it."""
         stops = [effect.reason for effect in self.effects if not effect.factor]
         others = [effect.reason for effect in self.effects if effect.factor]
+        others = [said for said in others if not any(note.startswith(said[:-1]) for note in ordered.notes)]
         return [*stops[:6], *explain(self.sized, self.setup, zone), *others[:6]]
 
 
 def advise(situation: Situation, proposal: Proposal, rules: Sequence[Rule], memory: Trades) -> Advice:
     """`memory` is the trades that the edge is learned from."""
-    setup, risk_pct = situation.timed(proposal.setup), situation.record.finances.settings.limits.risk_per_trade_pct
+    setup, risk_pct = situation.timed(proposal.setup), situation.record.limits.risk_per_trade_pct
     sized, standing = sizing(memory, setup, risk_pct, situation.now.time), limits.standing(situation)
     factors = [*_rules(situation, proposal, rules), *_revenge(situation)]
     wanted = sized.share * math.prod(effect.factor for effect in factors)
-    caps = [cap for cap in _limits(standing, risk_pct, situation.equity) if cap.factor < wanted or not cap.factor]
-    size = math.floor(100 * min([wanted, *(cap.factor for cap in caps)]) + 1e-9) / 100
-    return Advice(setup, sized, size, sorted([*caps, *factors], key=lambda effect: effect.factor), standing)
+    allowed = allowances(situation)
+    caps = [*_limits(standing, risk_pct, situation.equity), *of_accounts(situation, allowed)]
+    in_money = [Effect(each.share, f"{each.in_words}.") for each in allowed if 0 < each.share < wanted]
+    effects = [*(cap for cap in caps if cap.factor < wanted or not cap.factor), *in_money, *factors]
+    size, before_accounts = _capped(wanted, [*caps, *in_money]), _capped(wanted, caps)
+    return Advice(setup, sized, size, sorted(effects, key=lambda effect: effect.factor), standing, before_accounts)
+
+
+def _capped(wanted: float, caps: Sequence[Effect]) -> float:
+    return math.floor(100 * min([wanted, *(cap.factor for cap in caps)]) + 1e-9) / 100
+
+
+def of_accounts(situation: Situation, allowed: Sequence[Allowance]) -> Iterator[Effect]:
+    """Asked of the whole journal, each account's percentages hold too."""
+    for each in allowed:
+        yield from (Effect(0.0, why) for why in each.stops())
+        if (own := each.situation) is not situation:
+            for cap in _limits(limits.standing(own), own.record.limits.risk_per_trade_pct, own.equity):
+                yield Effect(cap.factor, f"{each.rooms.account}: {cap.reason}")
 
 
 def _rules(situation: Situation, proposal: Proposal, rules: Sequence[Rule]) -> list[Effect]:

@@ -52,16 +52,16 @@ SAID = {
 }
 WAY_OUT = {
     "max_open_risk_pct": " To free some, record an exit or a tighter stop.",
-    "max_drawdown_pct": " Time does not lift this. If the trader decides to go on, raise it in settings.md.",
+    "max_drawdown_pct": " Time does not lift this. The trader can raise it in settings.md, or on the account's page.",
 }
 """Of the limits that a new trading day does not reset."""
 
 
 def standing(situation: Situation) -> Standing:
-    limits, equity, history = situation.record.finances.settings.limits, situation.equity, situation.history
+    limits, equity, history = situation.record.limits, situation.equity, situation.history
     at_risk = lost = drawdown = np.nan
     if equity:
-        drawdown, made = 100 * equity.drawdown, float(history.pnl_today[0])
+        drawdown, made = 100 * equity.drawdown, situation.pnl_today
         if equity.current - made > 0:
             lost = 100 * max(-made, 0) / (equity.current - made)
         if equity.current > 0:

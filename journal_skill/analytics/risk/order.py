@@ -10,13 +10,14 @@ from ...model.consistency import contradiction
 from ...model.instruments.instrument import instrument
 from ..edge.sizing import decimals, tradable
 from ..performance.equity import Equity
+from ..performance.funding import shared_by, what_to_give
 from ..wording import amounts
 from .point_value import point_value
 from .situation import Situation
 
 PLAUSIBLE = 1.5
 """By how many times a multiplier may differ from the record's, since exchange rates move it."""
-NO_EQUITY = "No quantity, and no limits on loss, until equity is known: give journal_init a starting_equity."
+NO_EQUITY = "No quantity, and no limits on loss, until equity is known: {}."
 
 
 class Ticket(NamedTuple):
@@ -38,19 +39,25 @@ class Order(NamedTuple):
     notes: list[str]
     most: float | None = None
     """The largest size that the advice allows, before rounding."""
+    currency: str = ""
+    """Of `budget`."""
 
 
 def order(situation: Situation, ticket: Ticket, share: float) -> Order:
     """By the risk at the stop. Where that cannot be worked out, full size is the trader's usual one."""
     _refuse_wrong_multiplier(situation, ticket)
+    return _order(situation, ticket, share)._replace(currency=situation.equity.currency if situation.equity else "")
+
+
+def _order(situation: Situation, ticket: Ticket, share: float) -> Order:
     if (equity := situation.equity) is None:
-        return _by_usual_size(situation, ticket, share, None, NO_EQUITY)
-    budget = max(equity.current, 0) * situation.record.finances.settings.limits.risk_per_trade_pct / 100 * share
+        return _by_usual_size(situation, ticket, share, None, NO_EQUITY.format(what_to_give(situation.record)))
+    budget = max(equity.current, 0) * situation.record.limits.risk_per_trade_pct / 100 * share
     if not share:
         return Order(budget, 0, [], 0)
     if ticket.price is None or ticket.stop_distance is None:
         return _by_usual_size(situation, ticket, share, budget, "Give entry_price and stop_price for a quantity.")
-    if isinstance(point := _point_in(equity.currency, situation, ticket), str):
+    if isinstance(point := point_in(equity.currency, situation, ticket), str):
         return _by_usual_size(situation, ticket, share, budget, point)
     each, notes, pages = ticket.stop_distance * point, [], situation.record.closed_pages
     most = budget / each
@@ -62,7 +69,7 @@ def order(situation: Situation, ticket: Ticket, share: float) -> Order:
         notes.append(
             f"Even {_smallest(least, ticket.symbol)} is too much: at this stop it risks {least * each:,.2f} "
             f"{equity.currency}, and {budget:,.2f} is allowed. "
-            f"A stop within {_rounded_down(budget / least / point)} of the entry would fit."
+            f"A stop within {rounded_down(budget / least / point)} of the entry would fit."
         )
     elif ticket.size and ticket.size > quantity:
         risked = 100 * ticket.size * each / equity.current
@@ -91,15 +98,15 @@ def _by_usual_size(situation: Situation, ticket: Ticket, share: float, budget: f
 
 def _smallest(least: float, symbol: str) -> str:
     named = instrument(symbol)
-    return "one contract" if least == 1 and (named.future or named.option) else f"a size of {_rounded_down(least)}"
+    return "one contract" if least == 1 and (named.future or named.option) else f"a size of {rounded_down(least)}"
 
 
-def _rounded_down(number: float) -> str:
+def rounded_down(number: float) -> str:
     """To three figures."""
     return f"{Context(3, ROUND_DOWN).create_decimal(f'{number:.12g}').normalize():,f}"
 
 
-def _point_in(currency: str, situation: Situation, ticket: Ticket) -> float | str:
+def point_in(currency: str, situation: Situation, ticket: Ticket) -> float | str:
     """What a point is worth in this currency, or what to ask for."""
     symbol = ticket.symbol
     if ticket.multiplier:
@@ -147,5 +154,10 @@ def cautions(situation: Situation, equity: Equity) -> Iterator[str]:
     if estimated.any():
         counted = "left out of open risk" if np.isnan(risks).any() else "counted at your usual loss"
         yield f"Open trades whose risk is not known ({estimated.sum()}) are {counted}."
+    if names := shared_by(situation.record):
+        yield (
+            f"starting_equity in settings.md is taken as the total of {', '.join(names)}. For an equity and limits "
+            "of its own, give each a starting_equity with set_account."
+        )
     if equity.unrated:
         yield f"Equity and loss limits leave out {amounts(equity.unrated)}. Add a rate to journal/rates.md."

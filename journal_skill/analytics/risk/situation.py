@@ -10,6 +10,7 @@ import numpy as np
 from ...model.rules.condition import Facts
 from ...model.rules.facts import FROM_RECORD
 from ...model.trading_day import Cutoff
+from ..accounts.rooms import AccountRooms, account_rooms
 from ..facts import History
 from ..patterns.habits import Episode, revenge_on
 from ..performance.equity import Equity, equity
@@ -36,6 +37,18 @@ class Situation:
     @cached_property
     def history(self) -> History:
         return History.at_present(self.record, self.now)
+
+    @cached_property
+    def accounts(self) -> list[AccountRooms]:
+        """Its account if that has rules, or each of the journal's that has."""
+        return account_rooms(self.record, self.now)
+
+    def of(self, record: Record) -> "Situation":
+        return self if record is self.record else Situation(record, self.now)
+
+    @property
+    def pnl_today(self) -> float:
+        return self.accounts[0].pnl_today if self.record.rules else float(self.history.pnl_today[0])
 
     @property
     def revenge(self) -> Episode | None:

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...model.account import PAID_IN_OR_OUT
 from ...model.trading_day import Period
 from .. import today
 from ..facts import USUAL_OF
@@ -184,11 +185,11 @@ class _Drawdown(Tally):
 
     def __init__(self, tickets: Tickets) -> None:
         super().__init__(tickets)
-        if funds := funding((record := tickets.record).timeless or record):
+        if funds := funding(record := tickets.record):
             cash, self.balance, self.fall = funds.cash.within(Period(until=record.until)), funds.start, 0.0
             amounts = np.nan_to_num(cash.in_currency(funds.currency, record.finances.rates).values)
             self.due = sorted(
-                zip(cash.moment.tolist(), cash.of_kind("transfer").tolist(), amounts.tolist(), strict=True)
+                zip(cash.moment.tolist(), cash.of_kind(*PAID_IN_OR_OUT).tolist(), amounts.tolist(), strict=True)
             )
 
     def enter(self, taken: Taken) -> None:

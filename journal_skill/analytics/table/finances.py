@@ -1,8 +1,9 @@
 """What the pages other than trades say about money."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ...model.account import Account, is_backtest
 from ...model.account_rules.rules import NO_RULES, AccountRules
@@ -11,12 +12,17 @@ from ...model.rates import Rates
 from ...model.settings import Settings
 from ...model.trading_day import Cutoff, DayStart, day_start
 
+if TYPE_CHECKING:
+    from ..prices.prices import Prices
+
 
 @dataclass(frozen=True, eq=False)
 class Finances:
     settings: Settings
     accounts: Sequence[Account]
     rates: Rates
+    prices: Callable[[], "Prices | None"] = lambda: None
+    """All the bars, for a floor that follows open profit. They are loaded only then."""
 
     @cached_property
     def own_day_starts(self) -> dict[str, DayStart]:

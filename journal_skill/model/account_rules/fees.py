@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ..instruments.instrument import Instrument
 from ..row import Row
 from ..steps import Step
 
@@ -25,9 +26,13 @@ def charged(row: Row, fee: float) -> Row:
     return replace(row, fees=fees, pnl=pnl, pnl_r=pnl_r, won=1 if pnl > 0 else 0, steps=steps)
 
 
+def is_by_contract(traded: Instrument) -> bool:
+    return traded.kind not in ("share", "coin")
+
+
 def _lacks_fees(row: Row) -> bool:
     """Platforms write 0 where they do not know. A result that was told is net, unless the prices give it."""
-    if row.fees or (row.instrument.kind in ("share", "coin") and row.multiplier in (None, 1)):
+    if row.fees or not (is_by_contract(row.instrument) or (row.multiplier or 1) != 1):
         return False
     if row.imported or row.status != "closed":
         return row.imported or row.fees is None

@@ -7,7 +7,8 @@ from ...analytics.edge.sizing import FEWEST, Sizing
 from ...analytics.recall.scoring import precedents
 from ...analytics.recall.similarity import Setup
 from ...analytics.risk.advice import Verdict, advise
-from ...analytics.risk.order import Order, Ticket, cautions, order
+from ...analytics.risk.allowance import order_within_rules
+from ...analytics.risk.order import Order, Ticket, cautions
 from ...analytics.risk.proposal import Proposal
 from ...analytics.risk.situation import Situation
 from ...model.consistency import contradiction
@@ -15,6 +16,7 @@ from ...model.instruments.currencies import currency_code
 from ...model.rules.rule import Rule
 from ...model.trade import DIRECTIONS
 from ...model.values import figure, money
+from ..accounts.standing import rule_notes, shown_limits
 from ..arguments import Account, AsOf, Direction, Market, Name, Number, Positive, Share
 from ..context import Context
 from ..registry import operation
@@ -84,22 +86,23 @@ def check_trade(
     proposal = Proposal(_asked_by(asked, agent, confidence), entry_price, lot_size)
     advice = advise(situation, proposal, rules, evidence)
     ticket = Ticket(symbol, entry_price, distance, lot_size, multiplier, currency and currency_code(currency))
-    sized = order(situation, ticket, advice.size)
+    sized = order_within_rules(situation, ticket, advice.size, advice.before_accounts)
     thesis, checked = thesis_of_trade(ctx, None, symbol, as_of), checklist(ctx, situation, proposal, stop_price)
     nearest, worst = precedents(situation.record.closed, asked, advice.sized.about, SIMILAR, FEWEST)
     return {
         "verdict": advice.verdict(lot_size, sized),
         "reasons": [
-            *advice.reasons(ctx.zone),
+            *advice.reasons(ctx.zone, sized),
             *_of_the_order(situation, sized, asked),
+            *rule_notes(ctx, situation),
             *_against(thesis, direction),
             *against_playbook(checked),
         ],
         "size_multiplier": advice.size,
-        **_quantity(sized, situation),
+        **_quantity(sized),
         "kelly_fraction": figure(advice.sized.kelly, 5),
         "edge": _edge(advice.sized),
-        "limits_left": {name: figure(room.left, 2) for name, room in advice.standing.rooms().items()},
+        "limits_left": {name: limit["left"] for name, limit in shown_limits(situation, advice.standing).items()},
         "similar_trades": [summary(ctx, row, asked.categories.get("symbol")) for row in nearest],
         "worst_loss": summary(ctx, worst, asked.categories.get("symbol")) if worst else None,
         "thesis": thesis,
@@ -108,11 +111,11 @@ def check_trade(
     }
 
 
-def _quantity(sized: Order, situation: Situation) -> Quantity:
-    if sized.budget is None or situation.equity is None:
+def _quantity(sized: Order) -> Quantity:
+    if sized.budget is None:
         return {"quantity": None}
     amount = figure(sized.budget, 8 if sized.budget < 1 else 2)
-    return {"quantity": money(sized.quantity), "risk": {"amount": amount, "currency": situation.equity.currency}}
+    return {"quantity": money(sized.quantity), "risk": {"amount": amount, "currency": sized.currency}}
 
 
 def _stop(entry: float | None, stop: float | None, direction: str | None) -> tuple[float | None, str | None]:

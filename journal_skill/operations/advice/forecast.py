@@ -1,7 +1,7 @@
 """The range of the next trades."""
 
 from collections.abc import Iterator
-from typing import Annotated, TypedDict
+from typing import Annotated
 
 from pydantic import Field
 
@@ -10,6 +10,7 @@ from ...analytics.scenarios.forecast import AHEAD, FEWEST, outlook, past_results
 from ...analytics.table.record import Record
 from ...analytics.wording import amounts, counted
 from ...model.values import figure
+from ..accounts.chances import Chances, chances
 from ..arguments import Account, AsOf, Positive
 from ..context import Context
 from ..registry import operation
@@ -19,7 +20,7 @@ SURE_FROM = 50
 """Closed trades, from which the interval has been measured."""
 
 
-class Forecast(TypedDict):
+class Forecast(Chances):
     summary: list[str]
     trades: int
     based_on: int
@@ -41,10 +42,12 @@ def forecast(
     """The next trades' total (90% interval), and the drawdown passed one time in ten."""
     record, currency = ctx.record(account, as_of), ctx.settings.base_currency
     past = past_results(record)
-    found = outlook(size_factor * paths(past, trades)) if len(past) >= FEWEST else None
+    futures = size_factor * paths(past, trades) if len(past) >= FEWEST else None
+    found = None if futures is None else outlook(futures)
+    odds, said = chances(record, ctx.cutoff(as_of), futures)
     too_few = f"A forecast needs {FEWEST} closed trades with a result in money, and you have {len(past)}."
     return {
-        "summary": [found.in_words(trades, currency) if found else too_few, *_basis(record, len(past), trades)],
+        "summary": [found.in_words(trades, currency) if found else too_few, *said, *_basis(record, len(past), trades)],
         "trades": trades,
         "based_on": len(past),
         "currency": currency,
@@ -52,6 +55,7 @@ def forecast(
         "median": cents(found.middle) if found else None,
         "drawdown": cents(found.drawdown) if found else None,
         "chance_of_loss": figure(found.chance_of_loss, 2) if found else None,
+        **odds,
     }
 
 

@@ -5,14 +5,18 @@ from collections.abc import Iterator, Sized
 from typing import Literal, TypedDict
 
 from ...analytics.patterns.lessons import lessons
+from ...analytics.performance.funding import what_to_give
 from ...analytics.recall import affect
 from ...analytics.recall.scoring import STREAK
 from ...analytics.risk import limits
+from ...analytics.risk.advice import of_accounts
+from ...analytics.risk.allowance import allowances
 from ...analytics.risk.order import cautions
 from ...analytics.risk.situation import Situation
 from ...analytics.table.streaks import streak
 from ...model.rules.plan import Plan
 from ...model.values import figure, money
+from ..accounts.standing import EachAccount, Limit, Progress, each_account, progress, rule_notes, shown_limits
 from ..arguments import Account, AsOf
 from ..context import Context
 from ..registry import operation
@@ -26,13 +30,7 @@ from .setup import situation_of
 MOST_LISTED = 8
 CAUTIOUS = 0.75
 """The risk appetite at a drawdown of 10%."""
-NO_EQUITY = "Equity, drawdown and loss limits are not known. To set them, give journal_init a starting_equity."
-
-
-class Limit(TypedDict):
-    limit: float | None
-    used: float | None
-    left: float | None
+NO_EQUITY = "Equity, drawdown and loss limits are not known. To set them, {}."
 
 
 class OpenTrade(TradeSummary, Held):
@@ -53,7 +51,7 @@ class Funds(TypedDict):
     currency: str | None
 
 
-class State(Recommendation, Funds, Expired, WithDayPlan, Notes):
+class State(Recommendation, Funds, Progress, EachAccount, Expired, WithDayPlan, Notes):
     confidence_level: float | None
     consecutive_wins: int
     consecutive_losses: int
@@ -77,10 +75,9 @@ def get_agent_state(ctx: Context, account: Account = None, as_of: AsOf = None) -
         "consecutive_wins": max(streak(closed), 0),
         "consecutive_losses": max(-streak(closed), 0),
         **_funds(situation),
-        "limits": {
-            name: {"limit": figure(room.limit, 8), "used": figure(room.used, 2), "left": figure(room.left, 2)}
-            for name, room in standing.rooms().items()
-        },
+        "limits": shown_limits(situation, standing),
+        **progress(situation),
+        **each_account(situation),
         "open_trades": [
             {**summary(ctx, held.trades.row(index)), **more}
             for index, more in zip(latest, held_in(ctx, held, latest, as_of), strict=True)
@@ -95,11 +92,13 @@ def get_agent_state(ctx: Context, account: Account = None, as_of: AsOf = None) -
 
 
 def _recommendation(situation: Situation, standing: limits.Standing) -> Recommendation:
-    stops, worries, equity = standing.reached(), [], situation.equity
+    allowed, worries, equity = allowances(situation), [], situation.equity
+    stops = [*(cap.reason for cap in of_accounts(situation, allowed) if not cap.factor), *standing.reached()]
     if episode := situation.revenge:
         stops.append(f"Revenge trading today: {episode.text}. Stop until tomorrow.")
     if equity and affect.risk_appetite(equity.drawdown) <= CAUTIOUS:
         worries.append(f"Equity is {equity.drawdown:.1%} below its peak.")
+    worries += [f"{each.in_words}." for each in allowed if each.share < 1]
     if (run := streak(situation.record.closed)) <= -STREAK:
         worries.append(f"The last {-run} trades lost.")
     return {
@@ -109,7 +108,7 @@ def _recommendation(situation: Situation, standing: limits.Standing) -> Recommen
 
 
 def _funds(situation: Situation) -> Funds:
-    equity, today = situation.equity, float(situation.history.pnl_today[0])
+    equity, today = situation.equity, situation.pnl_today
     shown = cents if not equity or equity.converted else money
     drawdown, current, peak = (equity.drawdown, equity.current, equity.peak) if equity else [math.nan] * 3
     return {
@@ -130,4 +129,9 @@ def _notes(ctx: Context, situation: Situation, as_of: str | None, plans: list[Pl
     yield from (f"{plan.path}: {plan.action.notice}" for plan in plans[:MOST_LISTED] if plan.action.notice)
     if waiting := sum(each.status_at(ctx.moment(as_of)) in ("proposed", "approved") for each in adjustments(ctx)):
         yield f"Adjustments that await the trader's decision: {waiting}. See review_adjustments."
-    yield from cautions(situation, situation.equity) if situation.equity else [NO_EQUITY]
+    yield from (
+        cautions(situation, situation.equity)
+        if situation.equity
+        else [NO_EQUITY.format(what_to_give(situation.record))]
+    )
+    yield from rule_notes(ctx, situation)

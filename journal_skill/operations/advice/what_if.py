@@ -5,6 +5,7 @@ from typing import Annotated, TypedDict
 
 from ...analytics.patterns.measure import Unit
 from ...analytics.performance.equity import equity
+from ...analytics.performance.funding import what_to_give
 from ...analytics.scenarios.explaining import explain
 from ...analytics.scenarios.what_if import Change, Effect, Trial
 from ...analytics.table.labels import Mask
@@ -83,7 +84,7 @@ def _require_testable(ctx: Context, record: Record, where: Where) -> None:
     if why := too_late(fields) or untestable(ctx, where):
         raise invalid(why)
     if "drawdown_pct" in fields and equity(record) is None:
-        raise invalid("drawdown_pct is not known until equity is. Give journal_init a starting_equity.")
+        raise invalid(f"drawdown_pct is not known until equity is: {what_to_give(record)}.")
 
 
 def _shown(trial: Trial, effect: Effect) -> ShownEffect:

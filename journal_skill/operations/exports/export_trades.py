@@ -11,6 +11,7 @@ from ...model.errors import JournalError, invalid
 from ...model.names import fold
 from ...model.trading_day import Period
 from ...store.private import guard
+from ..accounts.fees import after_fees
 from ..arguments import Account, Name, Since, Until
 from ..context import Context
 from ..pages.attaching import absolute
@@ -74,7 +75,7 @@ def _export(ctx: Context, file: PurePath, which: Which) -> tuple[Exported, bytes
     results = Results.of(ctx.record(which.get("account")), Period.of(which.get("since"), which.get("until"), ctx.zone))
     if not (pages := by_page(results)):
         raise JournalError("not_found", "No trade closed in that period and account, so no file was written.")
-    trades = [(page, trade_pages.require(ctx, page.row.id).trade) for page in pages]
+    trades = [(page, after_fees(ctx, trade_pages.require(ctx, page.row.id).trade)) for page in pages]
     table = export_rows.table(trades, ctx.zone, ctx.settings.base_currency)
     reply: Exported = {
         "rows": len(pages),

@@ -14,6 +14,7 @@ from ...model.statement import SHEET, Statement
 from ...model.trade import Trade
 from ...model.values import figure, money, time_text
 from ...store.writing.writer import Committed
+from ..accounts.fees import after_fees
 from ..context import Context
 from .import_pages import PageChanges
 
@@ -69,7 +70,9 @@ def describe(
 ) -> Imported:
     """Before anything is committed."""
     trades, home = [found.trade for found in built if found.has_result], ctx.settings.base_currency
-    skipped = _skipped(statement, built)
+    skipped, as_filed, trades = _skipped(statement, built), trades, [after_fees(ctx, trade) for trade in trades]
+    if any(trade is not filed for trade, filed in zip(trades, as_filed, strict=True)):
+        notes = [*notes, "The file has no fees, so net and every report take off the account's fee_per_contract."]
     reply = Imported(
         format=statement.format,
         account=", ".join(sorted({trade.account for trade in trades if trade.account})[:10]) or None,

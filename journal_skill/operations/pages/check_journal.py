@@ -5,6 +5,7 @@ from typing import Annotated, NotRequired, TypedDict
 
 from ...store import checks
 from ...store.index import trade_queries
+from ..accounts.problems import account_problems
 from ..advice.rule_problems import rule_problems
 from ..arguments import Limit, Offset
 from ..context import Context
@@ -29,7 +30,8 @@ def check_journal(
 ) -> Checkup:
     """Find unreadable pages, duplicate or contradictory trades, changed or uncited sources, conflicts,
     expired options, broken rules, dead links, orphans, and theses older than their newest source."""
-    every = [*map(checks.Problem._make, rule_problems(ctx)), *_expired_options(ctx), *checks.problems(ctx.store)]
+    every = [*map(checks.Problem._make, rule_problems(ctx)), *account_problems(ctx), *_expired_options(ctx)]
+    every += checks.problems(ctx.store)
     every.sort(key=lambda problem: problem.kind == "expired_plan")  # the least grave
     found = [problem for problem in every if kind in (None, problem.kind)]
     reply: Checkup = {

@@ -17,6 +17,7 @@ from ...store import paths
 from ...store.git import history
 from ...store.git.history import Commit
 from ...store.pages.page import parse
+from ..accounts.fees import after_fees, row_after_fees
 from ..arguments import Account, AsOf, Name
 from ..context import Context
 from ..prices.replies import WithExcursion
@@ -117,7 +118,7 @@ def _meant(ctx: Context, name: str, account: str | None, as_of: str | None) -> t
 
 def _position(ctx: Context, trade: Trade, path: str, as_of: str | None) -> Position | None:
     """Only how a position stood on an earlier day needs the whole table."""
-    legs = find_legs.legs_with(ctx.store.index, path)
+    legs = [row_after_fees(ctx, leg) for leg in find_legs.legs_with(ctx.store.index, path)]
     if legs and as_of:
         backtest = trade.account if trade.account and is_backtest(trade.account) else None
         legs = ctx.record(backtest, as_of).legs_of(trade.id)
@@ -136,7 +137,7 @@ def _position(ctx: Context, trade: Trade, path: str, as_of: str | None) -> Posit
 
 
 def _facts(ctx: Context, past: Hindsight) -> dict[str, object]:
-    trade, hidden = past.trade, {EXIT_CALLS, AS_RECORDED}
+    trade, hidden = after_fees(ctx, past.trade), {EXIT_CALLS, AS_RECORDED}
     if trade.closed and not past.knows(trade.closed):
         trade, hidden = replace(trade, status="open", reflection=""), hidden | OUTCOME
     facts = {

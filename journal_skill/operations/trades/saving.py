@@ -12,6 +12,7 @@ from ...model.trade_edits.edits import Edit
 from ...model.trade_edits.told import Told
 from ...model.values import figure, money
 from ...store.writing.writer import Committed
+from ..accounts.fees import after_fees
 from ..context import Context
 from . import find_legs, find_open, find_thesis, trade_pages
 from .commit_messages import subject
@@ -73,7 +74,7 @@ def unchanged(ctx: Context, stored: Stored) -> Recorded:
 
 
 def figures(ctx: Context, trade: Trade) -> Figures:
-    currency = trade.currency or ctx.settings.base_currency
+    trade, currency = after_fees(ctx, trade), trade.currency or ctx.settings.base_currency
     if trade.status == "closed":
         result = consistency.worked_out(trade, currency)
         return {"pnl": money(result.pnl), "pnl_r": figure(result.pnl_r), "currency": currency}

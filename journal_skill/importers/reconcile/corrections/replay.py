@@ -15,9 +15,19 @@ def without_rows(taken_back: Import) -> Import:
 
 def replayed(log: ImportLog, imports: Iterable[Import]) -> ImportLog:
     """Makes them again, on `log`. Rows that were found to be one have one key, so nothing is asked twice."""
+    renamed: dict[str | None, str] = {}
     for each in imports:
-        log.apply(intake(log, each, asks=False).added)
+        renamed |= {stated: name for (_, stated, _), name in each.relabelled if stated and not each.parts}
+        log.apply(intake(log, replace(each, parts=[_named(rows, renamed) for rows in each.parts]), asks=False).added)
     return log
+
+
+def _named(rows: list[LoggedItem], renamed: dict[str | None, str]) -> list[LoggedItem]:
+    """An account keeps its new name, though the files that were renamed have been taken back."""
+    if (origin := rows[0].origin).account or origin.stated_account not in renamed:
+        return rows
+    origin = replace(origin, account=renamed[origin.stated_account])
+    return [replace(row, origin=origin) for row in rows]
 
 
 def difference(log: ImportLog, wanted: ImportLog) -> ImportLog:

@@ -4,6 +4,9 @@ import * as format from "../format.js";
 
 const VERDICTS = { go: "up", reduce: "caution", skip: "down" };
 const LIMITS = {
+  max_daily_loss: "Money today",
+  max_drawdown: "Above the floor",
+  max_quantity: "Contracts",
   max_open_risk_pct: "Open risk",
   max_daily_loss_pct: "Loss today",
   max_drawdown_pct: "Drawdown",
