@@ -306,6 +306,7 @@ def test_a_trade_with_no_account_is_not_passed_over_in_silence(j):
     evaluation(j, max_daily_loss=1000)
     mnq(j, "2026-06-01T10:00", -900, account=None)
     assert "1 trade with no account" in said(check(j, 5))
+    assert "Those with rules: Eval" in said(check(j, 5, account="Evl"))
 
 
 def test_the_odds_of_the_floor_and_the_target(j):

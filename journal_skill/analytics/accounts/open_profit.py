@@ -3,7 +3,6 @@
 import numpy as np
 
 from ...model.positions.legs import ONE_ORDER
-from ..prices.reach import Reaches
 from ..prices.typed import typed
 from ..table.labels import Floats
 from ..table.money import converted
@@ -16,6 +15,8 @@ def best_excursions(record: Record, currency: str) -> Floats:
     closed, whole = record.closed, (record.timeless or record).closed
     best = closed.memo("mfe", lambda: typed(closed, "mfe").money)
     if prices := record.finances.prices():  # only the bars within a trade count, so later ones change nothing
+        from ..prices.reach import Reaches  # most journals have no bars
+
         by_bars = whole.memo(("best", prices.version()), lambda: Reaches(whole, prices).each[1].money)
         best = np.where(np.isnan(best), np.append(by_bars, np.nan)[whole.index_of(closed.slots)], best)
     return converted(best, closed.currency, closed.account, closed.close_day, currency, record.finances.rates).values

@@ -56,7 +56,7 @@ def advise(situation: Situation, proposal: Proposal, rules: Sequence[Rule], memo
     wanted = sized.share * math.prod(effect.factor for effect in factors)
     allowed = allowances(situation)
     caps = [*_limits(standing, risk_pct, situation.equity), *of_accounts(situation, allowed)]
-    in_money = [Effect(each.share, f"{each.in_words}.") for each in allowed if 0 < each.share < wanted]
+    in_money = [Effect(each.share, f"{each.in_words}.") for each in allowed if 0 < each.share < 1]
     effects = [*(cap for cap in caps if cap.factor < wanted or not cap.factor), *in_money, *factors]
     size, before_accounts = _capped(wanted, [*caps, *in_money]), _capped(wanted, caps)
     return Advice(setup, sized, size, sorted(effects, key=lambda effect: effect.factor), standing, before_accounts)

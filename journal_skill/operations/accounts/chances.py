@@ -46,7 +46,7 @@ def _in_words(account: AccountRooms, found: Odds) -> list[str]:
         "reaching its daily limit": found.daily_limit,
         "reaching its target first": found.target,
     }
-    if not (known := [f"{chance:.0%} of {what}" for what, chance in named.items() if not math.isnan(chance)]):
+    if not (known := [f"{_percent(chance)} of {what}" for what, chance in named.items() if not math.isnan(chance)]):
         return []
     said = [f"Within them, at {found.trades_a_day:.2g} a day, {account.account} has a chance of {', '.join(known)}."]
     if account.floor and account.floor.rising and rules.floor_type == "trailing":
@@ -54,3 +54,7 @@ def _in_words(account: AccountRooms, found: Odds) -> list[str]:
     if rules.profit_target and rules.consistency_pct:
         said.append("Reaching the target is not passing: the best day must be within consistency_pct too.")
     return said
+
+
+def _percent(chance: float) -> str:
+    return "under 1%" if chance < 0.01 else "over 99%" if 0.99 < chance < 1 else f"{chance:.0%}"

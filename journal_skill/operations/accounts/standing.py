@@ -16,7 +16,7 @@ from ...analytics.risk import limits
 from ...analytics.risk.situation import Situation
 from ...analytics.table.record import Record
 from ...analytics.wording import counted
-from ...model.account import is_backtest
+from ...model.account import Account, is_backtest
 from ...model.values import figure
 from ..context import Context
 from ..summaries import cents
@@ -116,6 +116,9 @@ def each_account(situation: Situation) -> EachAccount:
 
 def rule_notes(ctx: Context, situation: Situation) -> Iterator[str]:
     """What the accounts' rules could not count, or need from the trader."""
+    asked, finances = situation.record.account, situation.record.finances
+    if asked and finances.ruled and not finances.account(asked) and not len(situation.record.trades):
+        yield f"There is no account {asked}, so no rules were applied. Those with rules: {_names(finances.ruled)}."
     if not situation.accounts:
         return
     playing = in_play(situation.accounts)
@@ -139,6 +142,10 @@ def problems(record: Record) -> list[str]:
 
 def shown_breach(breach: Breach) -> ShownBreach:
     return {"rule": breach.rule, "date": date.fromordinal(breach.day), "trade_id": breach.trade_id, "what": breach.what}
+
+
+def _names(accounts: list[Account]) -> str:
+    return ", ".join(account.name for account in accounts[:MOST_ACCOUNTS])
 
 
 def _unnamed(everything: Record, accounts: list[AccountRooms]) -> int:
