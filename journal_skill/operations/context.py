@@ -109,6 +109,9 @@ class Context:
         """The bars that had closed by then. The reply then names files that could not be read."""
         return self.bookkeeper.shelf.prices(self.cutoff(as_of), self.unreadable)
 
+    def prices_if_any(self, as_of: str | None = None) -> "Prices | None":
+        return self.prices(as_of) if self.has_prices else None
+
     def everything(self) -> "Trades":
         """Every page, backtests too: for the names in use, and never for figures."""
         return self.bookkeeper.books().everything.pages

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...model.rules.condition import describe
+from ..prices.prices import Prices
 from ..table import stats
 from ..table.labels import Mask
 from ..table.positions import outcomes, positions
@@ -13,14 +14,16 @@ from ..table.trades import Trades
 from ..wording import amounts, counted
 from .arithmetic import Sums
 from .biases import biases
+from .exit_habits import exit_lessons
 from .findings import LEAST_TRADES, Finding, patterns
 
 MOST_LEAKS, MOST_STRENGTHS = 4, 2
 
 
-def lessons(record: Record) -> str:
+def lessons(record: Record, prices: Prices | None = None) -> str:
     """A line each, for a prompt: the result, where the money went, and then what has passed a test."""
-    return record.closed.memo("lessons", lambda: "\n".join(_lessons(record)))
+    taught = record.closed.memo("lessons", lambda: "\n".join(_lessons(record)))
+    return "\n".join([taught, *exit_lessons(record.closed, prices)])
 
 
 def stated(closed: Trades, finding: Finding) -> str:

@@ -30,9 +30,9 @@ def course_of(path: Path) -> Course:
     bars, fills, whole = path.bars, path.fills, path.whole
     parts, by_day = [of_bars(bars, whole, path.side)], fills.dated[0]
     if whole.start > path.first and (by_day or fills.time[0] < bars.end[path.first]):
-        parts.insert(0, _moment(path.side * bars.close[path.first], bars.end[path.first]))
+        parts.insert(0, moment(path.side * bars.close[path.first], bars.end[path.first]))
     if whole.stop == path.last and (by_day or fills.time[-1] > bars.start[path.last]):
-        parts.append(_moment(path.side * bars.open[path.last], bars.start[path.last]))
+        parts.append(moment(path.side * bars.open[path.last], bars.start[path.last]))
     return parts[0].then(*parts[1:])
 
 
@@ -44,12 +44,12 @@ def unsure_bars(path: Path) -> list[int]:
     return [path.first] * (path.whole.start > path.first) + [path.last] * bool(exit_inside)
 
 
-def bars_after(path: Path) -> slice:
-    """As many whole bars after the exit as the trade lasted, as far as there are any. A continuous future is not
-    followed past a break, in which it may have rolled."""
+def bars_after(path: Path, count: int = 0) -> slice:
+    """`count` whole bars after the exit, or else as many as the trade lasted, as far as there are any. A
+    continuous future is not followed past a break, in which it may have rolled."""
     bars = path.bars
     start = path.last + int(path.fills.dated[-1] or path.fills.time[-1] > bars.start[path.last])
-    stop = min(len(bars), start + max(path.last - path.first, FEWEST_AFTER))
+    stop = min(len(bars), start + (count or max(path.last - path.first, FEWEST_AFTER)))
     if path.overlay.stand_in and start < stop:
         breaks = np.flatnonzero(bars.start[start:stop] - bars.end[start - 1 : stop - 1] >= HOUR / 2)
         stop = start + int(breaks[0]) if len(breaks) else stop
@@ -61,6 +61,6 @@ def of_bars(bars: Bars, which: slice, side: int) -> Course:
     return Course(side * bars.open[which], side * good[which], side * bad[which], bars.start[which], bars.end[which])
 
 
-def _moment(price: float, time: float) -> Course:
+def moment(price: float, time: float) -> Course:
     prices, times = np.array([price]), np.array([time])
     return Course(prices, prices, prices, times, times)

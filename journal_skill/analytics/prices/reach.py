@@ -1,21 +1,22 @@
 """Each trade's excursions in R and in money: from its page if it has them, and else from bars."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from ..table.labels import Floats
+from ..table.labels import Floats, Mask
 from ..table.trades import Trades
-from .chart import Chart
-from .excursions import excursion_of
+from .chart import Chart, Path
+from .excursions import Excursion, excursion_of
 from .prices import Prices
 from .typed import Scale, Typed, scale_of, typed
 
 
 class Reach(NamedTuple):
-    """One way, of one trade or of each. `r` and `money` are negative against the trader, and before costs."""
+    """One way, for each trade. `r` and `money` are negative against the trader, and before costs."""
 
     price: Floats
     r: Floats
@@ -44,23 +45,32 @@ class Reaches:
         return typed(self.trades, "mfe")
 
     @cached_property
+    def point_values(self) -> Floats:
+        """The money that one share, contract or lot makes on a move of 1."""
+        values: Floats = self.scale.per_point / np.nan_to_num(self.trades.quantity, nan=1.0)
+        return values
+
+    @cached_property
     def each(self) -> tuple[Reach, Reach]:
         """The worst and the best."""
-        return self.of(list(range(len(self.trades))))
+        return self.of(self.paths(np.ones(len(self.trades), bool)))
 
-    def of(self, which: list[int]) -> tuple[Reach, Reach]:
-        """The worst and the best of these alone. A position of several legs has no bars of its own."""
-        trades, scale, found = self.trades, self.scale, np.full((len(self.trades), 6), np.nan)
-        if chart := self.chart:
-            for index in which if len(which) == 1 else np.intersect1d(chart.with_bars, which).tolist():
-                if path := chart.path(index):
-                    found[index] = excursion_of(path)
+    def paths(self, among: Mask) -> Iterator[tuple[int, Path]]:
+        """Of those that have bars which will do. A position of several legs has none of its own."""
+        if (chart := self.chart) and among.any():
+            yield from (
+                (at, path) for at in chart.with_bars[among[chart.with_bars]].tolist() if (path := chart.path(at))
+            )
+
+    def of(self, paths: Iterable[tuple[int, Path]]) -> tuple[Reach, Reach]:
+        """The worst and the best, with the bars of these trades alone."""
+        found, distance = np.full((len(self.trades), len(Excursion._fields)), np.nan), self.scale.stop_distance
+        for index, path in paths:
+            found[index] = excursion_of(path)
         worst_price, best_price, adverse, favourable, lowest, highest = found.T
-        point = scale.per_point / np.nan_to_num(trades.quantity, nan=1.0)
-        worst = Reach(worst_price, adverse / scale.stop_distance, lowest * point)
-        best = Reach(best_price, favourable / scale.stop_distance, highest * point)
-        worst, best = self._outranked(worst, self.mae, -1), self._outranked(best, self.mfe, 1)
-        return Reach._make(column[which] for column in worst), Reach._make(column[which] for column in best)
+        worst = Reach(worst_price, adverse / distance, lowest * self.point_values)
+        best = Reach(best_price, favourable / distance, highest * self.point_values)
+        return self._outranked(worst, self.mae, -1), self._outranked(best, self.mfe, 1)
 
     def _outranked(self, bars: Reach, page: Typed, way: int) -> Reach:
         price = self.trades.entry_price + way * self.scale.side * page.distance

@@ -17,25 +17,29 @@ LOCKED_OUT = 20
 
 
 def rule_in_words(trial: Trial) -> str:
-    (where, factor, cap), unit, parts = trial.change, _unit(trial), []
+    (where, factor, cap, levels), unit, parts = trial.change, _unit(trial), []
     if where is not None:
         which = f"trades with {describe(where)}" if where else "every trade"
         parts.append(f"taking {which} at {factor:.0%} of the size" if factor else f"skipping {which}")
     if cap:
         parts.append(f"stopping each trade at a loss of {unit.size(cap)}")
+    if levels:
+        said = {"stop": levels.stop_r, "target": levels.target_r}
+        parts += [f"a {name} at {r:g}R" for name, r in said.items() if r]
     text = " and ".join(parts)
     return text[:1].upper() + text[1:]
 
 
 def explain(trial: Trial, halves: list[Effect]) -> Iterator[str]:
-    if trial.change.where is None and not trial.change.max_loss:
-        yield 'There is no rule to try. Give skip_when, such as ["losses_today >= 2"], size_factor or max_loss.'
+    if trial.change.where is None and not (trial.change.max_loss or trial.change.levels):
+        others = "size_factor, max_loss, stop_r or target_r"
+        yield f'There is no rule to try. Give skip_when, such as ["losses_today >= 2"], {others}.'
         return
     if not (trial.caught | trial.stopped).any():
         yield f"{rule_in_words(trial)} would have changed none of your {counted(len(trial.record.closed), 'trade')}."
     else:
         yield from (_saving(trial), *_caught(trial), *_stopped(trial), *_chance(trial), *_halves(trial, halves))
-    yield from (*_locked_out(trial), *_left_out(trial))
+    yield from (*_other_exits(trial), *_locked_out(trial), *_left_out(trial))
 
 
 def _unit(trial: Trial) -> Unit:
@@ -69,14 +73,26 @@ def _caught(trial: Trial) -> Iterator[str]:
 def _stopped(trial: Trial) -> Iterator[str]:
     if not trial.change.max_loss:
         return
-    if trial.dips.read_as:
+    mae = trial.exits.reaches.mae.read_as
+    if not np.isnan(trial.exits.dips).all():
         recovered = counted(np.count_nonzero(trial.by_stop < 0), "trade")
-        yield f"With mae read as {trial.dips.read_as}, the stop also cuts {recovered} that dipped and came back."
-    elif not np.isnan(trial.record.closed.numbers("mae")).all():
-        yield "Your mae figures are not used: they do not fit your trades as money, or as a distance in price."
+        basis = f"With mae read as {mae}" if mae else "By the bars"
+        yield f"{basis}, the stop also cuts {recovered} that dipped and came back."
+    if not mae and not np.isnan(trial.record.closed.numbers("mae")).all():
+        yield "Your mae figures are not used: they do not fit your trades as money, as a price, as a distance or in R."
     if trial.unknown_dips:
         lacking = counted(trial.unknown_dips, "trade")
         yield f"This is an upper bound. A stop also cuts winners that dip, and the dip (mae) of {lacking} is not known."
+
+
+def _other_exits(trial: Trial) -> Iterator[str]:
+    if not trial.change.levels:
+        return
+    yield "Exits that you chose still happen. Only a trade that ended at its stop or target goes on to a further one."
+    if trial.exits.reaches.mae.read_as or trial.exits.reaches.mfe.read_as:
+        yield "mae and mfe show no gaps, so a trade that has them is taken to fill at the very level."
+    if unknown := np.count_nonzero(np.isnan(trial.by_levels)):
+        yield f"This leaves out {counted(unknown, 'trade')} with no first stop, or no bars, mae or mfe that can tell."
 
 
 def _chance(trial: Trial) -> Iterator[str]:

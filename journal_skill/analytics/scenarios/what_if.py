@@ -12,11 +12,13 @@ from ..patterns.candidates import restates_result
 from ..patterns.significance import FEWEST, Contrast, beyond_luck, spread
 from ..performance.charts import Z_90
 from ..performance.results import Results
+from ..prices.other_exit import Levels
+from ..prices.prices import Prices
 from ..table import stats
 from ..table.labels import Floats, Ints, Mask
 from ..table.positions import outcomes, positions
 from ..table.record import Record
-from .excursions import Dips, dips
+from .excursions import Exits
 from .obeying import caught
 
 FALSE_ALARMS = 0.05
@@ -27,6 +29,8 @@ class Change(NamedTuple):
     """The trades to take at `size_factor`. No conditions is every trade, and None is no trade."""
     size_factor: float
     max_loss: float | None
+    levels: Levels | None = None
+    """Another stop or target. Never together with `max_loss`."""
 
 
 class Effect(NamedTuple):
@@ -43,6 +47,7 @@ class Trial:
 
     record: Record
     change: Change
+    prices: Prices | None = None
 
     @cached_property
     def results(self) -> Results:
@@ -61,27 +66,35 @@ class Trial:
         return found[self.record.entered.index_of(self.results.trades.slots)]
 
     @cached_property
-    def dips(self) -> Dips:
-        return dips(self.record)
+    def exits(self) -> Exits:
+        return Exits(self.record, self.prices)
+
+    @cached_property
+    def by_levels(self) -> Floats:
+        """For each closed trade, what another stop or target saved at its own size. NaN where that is not known."""
+        levels = self.change.levels
+        return self.exits.saved_by(levels) if levels else np.zeros(len(self.record.closed))
 
     @cached_property
     def stopped(self) -> Mask:
-        """The closed trades that lost more than `max_loss`, or are known to have dipped that far."""
+        """The closed trades that lost more than `max_loss`, or are known to have dipped that far, or that another
+        stop or target ends otherwise."""
         found, closed = np.zeros(len(self.made), bool), slice(len(self.record.closed))
+        found[closed] = np.nan_to_num(self.by_levels) * self._shares[closed] != 0
         if cap := self.change.max_loss:
             shares = self._shares[closed]
-            lost, dipped = -shares * self.made[closed], shares * self.dips.amounts
+            lost, dipped = -shares * self.made[closed], shares * self.exits.dips
             found[closed] = ((lost > cap) | (dipped >= cap) | (np.isnan(lost) & (shares > 0))) & (lost != cap)
         return found
 
     @cached_property
     def unknown_dips(self) -> int:
         """How many closed trades `max_loss` might also have stopped out. With any, what it saved is an upper bound."""
-        closed = slice(len(self.record.closed))
-        sure = self.stopped[closed] & (self.dips.read_as is not None)
-        return (
-            int((np.isnan(self.dips.amounts) & ~sure & (self._shares[closed] > 0)).sum()) if self.change.max_loss else 0
-        )
+        if not self.change.max_loss:
+            return 0
+        closed, unknown = slice(len(self.record.closed)), np.isnan(self.exits.dips)
+        sure = self.stopped[closed] & (not unknown.all())
+        return int((unknown & ~sure & (self._shares[closed] > 0)).sum())
 
     @cached_property
     def hindsight(self) -> list[str]:
@@ -96,7 +109,14 @@ class Trial:
 
     @cached_property
     def by_stop(self) -> Floats:
-        return np.where(self.stopped, -(self.change.max_loss or 0) - self._shares * self.made, 0)
+        saved, closed = np.zeros(len(self.made)), slice(len(self.record.closed))
+        shares, stopped = self._shares[closed], self.stopped[closed]
+        if cap := self.change.max_loss:
+            losses = self.exits.losses_at(cap / np.where(stopped, shares, 1), stopped)
+            saved[closed] = np.where(stopped, -shares * (losses + self.made[closed]), 0)
+        else:
+            saved[closed] = np.where(stopped, shares * self.by_levels, 0)
+        return saved
 
     @cached_property
     def whole(self) -> Effect:

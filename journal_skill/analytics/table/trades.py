@@ -66,6 +66,7 @@ class Trades:
     time, began, opened, entry_day, close_day = _Number(), _Number(), _Number(), _Number(), _Number()
     hour, held_for, dates_only, on_cme, expires = _Number(), _Number(), _Number(), _Number(), _Number()
     entry_price, exit_price, stop_price, last_stop = _Number(), _Number(), _Number(), _Number()
+    target_price = _Number()
     quantity, multiplier, risk, confidence, legs = _Number(), _Number(), _Number(), _Number(), _Number()
     pnl, pnl_r, fees, return_pct = _Number(), _Number(), _Number(), _Number()
 

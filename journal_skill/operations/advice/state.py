@@ -86,7 +86,7 @@ def get_agent_state(ctx: Context, account: Account = None, as_of: AsOf = None) -
         "plans": [{"plan_id": plan.id, "plan": plan.text} for plan in plans[:MOST_LISTED]],
         **todays_plan(ctx, situation),
         "adjustments": [{"id": rule.id, "rule": rule.rule} for rule in rules[:MOST_LISTED]],
-        "lessons": lessons(situation.record),
+        "lessons": lessons(situation.record, ctx.prices_if_any(as_of)),
         **noted(_notes(ctx, situation, as_of, plans, rules)),
     }
 

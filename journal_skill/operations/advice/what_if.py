@@ -3,10 +3,13 @@
 from datetime import date
 from typing import Annotated, TypedDict
 
+import numpy as np
+
 from ...analytics.patterns.measure import Unit
 from ...analytics.performance.equity import equity
 from ...analytics.performance.funding import what_to_give
-from ...analytics.scenarios.explaining import explain
+from ...analytics.prices.other_exit import Levels
+from ...analytics.scenarios.explaining import explain, rule_in_words
 from ...analytics.scenarios.what_if import Change, Effect, Trial
 from ...analytics.table.labels import Mask
 from ...analytics.table.record import Record
@@ -59,13 +62,18 @@ def what_if(
     skip_when: Annotated[Conditions | None, 'e.g. ["losses_today >= 2"]'] = None,
     size_factor: Annotated[Share, "Instead of skipping"] = 0,
     max_loss: Annotated[Positive | None, "Money per trade"] = None,
+    stop_r: Annotated[Positive | None, "Another stop, in R"] = None,
+    target_r: Positive | None = None,
     account: Account = None,
     as_of: AsOf = None,
 ) -> WhatIf:
     """What a rule would have saved, and whether beyond luck. Its plan is for create_trading_plan."""
     record, where = ctx.record(account, as_of), parse_rule(skip_when or [])
     _require_testable(ctx, record, where)
-    trial = Trial(record, Change(where if (where or size_factor) and size_factor < 1 else None, size_factor, max_loss))
+    levels = Levels(stop_r, target_r) if stop_r or target_r else None
+    change = Change(where if (where or size_factor) and size_factor < 1 else None, size_factor, max_loss, levels)
+    trial = Trial(record, change, ctx.prices_if_any(as_of) if max_loss or levels else None)
+    _require_exits(trial)
     halves = [(among, trial.effect(among)) for among in trial.halves()]
     summary, interval = list(explain(trial, [effect for _, effect in halves])), list(map(cents, trial.interval()))
     return {
@@ -87,6 +95,16 @@ def _require_testable(ctx: Context, record: Record, where: Where) -> None:
         raise invalid(f"drawdown_pct is not known until equity is: {what_to_give(record)}.")
 
 
+def _require_exits(trial: Trial) -> None:
+    if trial.change.levels and trial.change.max_loss:
+        raise invalid("max_loss is a stop in money, and stop_r and target_r are in R. Try one kind at a time.")
+    if len(trial.by_levels) and np.isnan(trial.by_levels).all():
+        raise invalid(
+            "stop_r and target_r need trades with a first stop, and either bars that fit them (import_prices) or mae "
+            "and mfe. get_trade_reflection says why a trade's bars are not used."
+        )
+
+
 def _shown(trial: Trial, effect: Effect) -> ShownEffect:
     saved = cents(effect.saved) if trial.results.is_foreign else money(effect.saved)
     return {"trades": effect.trades, "saved": saved, "beyond_chance": effect.beyond_chance}
@@ -99,13 +117,15 @@ def _half(trial: Trial, among: Mask, effect: Effect) -> Half:
 
 
 def _plan(trial: Trial, account: str | None, evidence: str) -> PlanArguments | None:
-    """A plan cannot place a stop, so it can only remind of `max_loss`."""
-    (where, factor, cap), currency = trial.change, trial.record.finances.settings.base_currency
+    """A plan cannot place a stop, so it can only remind of one."""
+    (where, factor, cap, levels), currency = trial.change, trial.record.finances.settings.base_currency
     action: dict[str, str | float]
     if where is not None:
         action = {"type": "reduce_size", "factor": factor} if factor else {"type": "skip_trade"}
     elif cap:
         action = {"type": "remind", "note": f"Set a stop that loses at most {Unit(currency).size(cap)}"}
+    elif levels:
+        action = {"type": "remind", "note": rule_in_words(trial)}
     else:
         return None
     conditions = *(where or ()), *([Condition("account", "=", account)] if account else [])

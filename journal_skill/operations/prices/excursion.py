@@ -27,15 +27,16 @@ def excursion(ctx: Context, trade: Trade, as_of: str | None) -> WithExcursion:
 
 def _explained(ctx: Context, reaches: Reaches, index: int) -> WithExcursion:
     assert reaches.chart
-    (worst, best), path = reaches.of([index]), reaches.chart.path(index)
-    gross, most = reaches.scale.gross[index], best.money[0]
+    path = reaches.chart.path(index)
+    worst, best = reaches.of([(index, path)] if path else [])
+    gross, most = reaches.scale.gross[index], best.money[index]
     shown: Excursion = {
-        "worst_price": money(worst.price[0]),
-        "best_price": money(best.price[0]),
-        "mae_r": figure(worst.r[0]),
-        "mfe_r": figure(best.r[0]),
-        "worst_pnl": money(worst.money[0]),
-        "best_pnl": money(best.money[0]),
+        "worst_price": money(worst.price[index]),
+        "best_price": money(best.price[index]),
+        "mae_r": figure(worst.r[index]),
+        "mfe_r": figure(best.r[index]),
+        "worst_pnl": money(worst.money[index]),
+        "best_pnl": money(best.money[index]),
         "kept_pct": figure(100 * gross / most, 1) if most > 0 else None,
     }
     stated = {"mae": reaches.mae, "mfe": reaches.mfe}
@@ -48,7 +49,7 @@ def _explained(ctx: Context, reaches: Reaches, index: int) -> WithExcursion:
         shown["bar_size"] = path.bars.size_text
         if after := _after(ctx, path, reaches.scale.stop_distance[index]):
             shown["after_exit"] = after
-        notes += _limits(ctx, path, worst.price[0], best.price[0])
+        notes += _limits(ctx, path, worst.price[index], best.price[index])
     elif unused := reaches.chart.why_no_path(index):
         notes.append(unused.why)
     reply: WithExcursion = {"excursion": shown if path or any(typed.values()) else None}

@@ -57,7 +57,7 @@ def find_patterns(
     found, winners = patterns(record.evidence), int(closed.won.sum())
     reply: Patterns = {
         "status": "ok" if enough else "insufficient_data",
-        "lessons": lessons(record).splitlines(),
+        "lessons": lessons(record, ctx.prices_if_any(as_of)).splitlines(),
         "findings": [_shown(record.evidence, finding) for finding in found.findings],
         "tentative": [{"rule": rule, "value": figure(value, 3), "text": text} for rule, value, text in hints(record)],
         "total_closed_trades": len(closed),

@@ -91,10 +91,11 @@ def reflect(
         raise invalid(f"The {period} of {date} has not begun. Give an earlier date.")
     known = adjustments(ctx)
     new = _proposed(ctx, record.evidence, known, account, min(moment, ctx.moment(None)))
+    prices = ctx.prices_if_any(as_of)
     day = reviewed_day(ctx, these, span.first) if period == "day" else None
     sections = [
         review_text.results(these, Span.around(span.first - dt.timedelta(1), period).results(record), period),
-        day_text.happened(ctx, day) if day else review_text.whole_record(record),
+        day_text.happened(ctx, day) if day else review_text.whole_record(record, prices),
         review_text.adjustment_list(known + new, record, moment),
     ]
     if period != "day" and (on_theses := _on_theses(ctx, span, account, as_of)):
@@ -117,7 +118,7 @@ def reflect(
         **figures.income(these),
         **narration,
         **shown_day(ctx, day),
-        "lessons": lessons(record).splitlines(),
+        "lessons": lessons(record, prices).splitlines(),
         "adjustments": _live(new + known, record, moment),
         **_hint(these, period, moment.date()),
         **ctx.commit(f"Review the {period} {span.name}", pages).reply(),

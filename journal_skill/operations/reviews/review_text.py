@@ -10,6 +10,7 @@ from ...analytics.patterns.lessons import lessons
 from ...analytics.patterns.proposals import aftermath
 from ...analytics.performance.groups import grouped
 from ...analytics.performance.results import Results, running
+from ...analytics.prices.prices import Prices
 from ...analytics.scenarios import forecast
 from ...analytics.table import stats
 from ...analytics.table.record import Record
@@ -58,8 +59,8 @@ def _revenge(closed: Trades) -> Iterator[str]:
         yield f"- Looks like revenge: {episode.text} ({links})."
 
 
-def whole_record(record: Record) -> str:
-    taught = "\n".join(f"- {inline(line)}" for line in lessons(record).splitlines())
+def whole_record(record: Record, prices: Prices | None) -> str:
+    taught = "\n".join(f"- {inline(line)}" for line in lessons(record, prices).splitlines())
     parts = ["## The whole record", taught, _ahead(record), curve(Results.of(record), "All trades")]
     return "\n\n".join(filter(None, parts))
 

@@ -74,7 +74,9 @@ def test_a_cap_on_losses_without_excursions_is_an_upper_bound(j):
     assert j.call("create_trading_plan", **reply["plan"])["action"] == "remind"
 
 
-@pytest.mark.parametrize("mae", [[-250, -100, -500, -50], [250, 100, 500, 50], [-2.5, -1, -5, -0.5]])
+@pytest.mark.parametrize(
+    "mae", [[-250, -100, -500, -50], [250, 100, 500, 50], [-2.5, -1, -5, -0.5], [97.5, 99, 95, 99.5]]
+)
 def test_a_cap_also_stops_out_the_winners_that_dipped_that_far(j, mae):
     file_in(j, daily([3, -1, -5, 2], mae=mae))
     reply = j.call("what_if", max_loss=200)
@@ -82,7 +84,7 @@ def test_a_cap_also_stops_out_the_winners_that_dipped_that_far(j, mae):
     assert j.call("what_if", max_loss=200, size_factor=0.5)["saved"] == 50 + 50
 
 
-@pytest.mark.parametrize("mae", [[97.5, 99, 95, 99.5], [0.025, 0.01, 0.05, 0.005]])
+@pytest.mark.parametrize("mae", [[0.025, 0.01, 0.05, 0.005]])
 def test_excursions_in_another_unit_are_not_used(j, mae):
     file_in(j, daily([3, -1, -5, 2], mae=mae, quantity=10))
     reply = j.call("what_if", max_loss=20)
