@@ -55,7 +55,7 @@ class File:
             return "binary"
         if re.match(r'\s*(\{\s*["}]|\[\s*[]{])', self.head):
             return "json"
-        if self.head.lstrip().startswith("<"):
+        if re.match(r"\s*<(?!DATE>)", self.head):  # MetaTrader heads its bars <DATE>, <TIME> and so on
             return "html" if re.search(r"<(html|table)\b", self.head, re.IGNORECASE) else "xml"
         return "csv"
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from ...analytics.prices.benchmark import Comparison, compared, start_of
+from ...analytics.theses.price_since import has_jump
 from ...model.errors import JournalError, invalid
 from ...model.values import figure, money
 from ..context import Context
@@ -21,6 +22,8 @@ def beside(ctx: Context, symbol: str, selection: Selection) -> Benchmark:
         raise JournalError(
             "not_found", f"There are no bars of {symbol} for the days of these trades. File some with import_prices."
         )
+    if has_jump(bars, found.start):
+        raise invalid(f"The bars of {symbol} jump as they would at a split. Import bars that are adjusted for it.")
     return {
         "symbol": symbol.upper(),
         "since": ctx.clock_text(found.start),

@@ -22,6 +22,8 @@ UNSEEN = re.compile(r"(?is)<(script|style)\b.*?(</\1>|\Z)")
 CELL_END = re.compile(r"(?i)(</w:p>|</text:p>)?</(si|is|t[dh]|w:tc|table:table-cell)>\s*")
 LINE_END = re.compile(r"(?i)</(row|tr|w:tr|table:table-row|w:p|a:p|text:p|p|div|li|h\d)>|<br ?/?>")
 TAG = re.compile(r"<[^<>]*>")
+TOP, FIGURES = 20_000, b'0123456789.,;:+-/ \t\r\n"TZNa'
+"""Numbers, times and NaN spell no key and no label, so of a long table of them the top will do."""
 MEDIA = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF|ID3|....ftyp", re.DOTALL)
 
 
@@ -32,7 +34,8 @@ def texts(content: bytes) -> Iterator[str]:
     elif content.startswith(b"%PDF"):
         yield from _pdf_pages(content)
     elif not MEDIA.match(content):
-        text = decoded(content)
+        only_figures = not content[TOP:].translate(None, FIGURES)
+        text = decoded(content[: 2 * TOP] if only_figures else content)
         if re.search(r"(?im)^content-transfer-encoding:", text[:20_000]):
             yield from _mail_parts(content)
         else:

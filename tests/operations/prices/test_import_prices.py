@@ -103,3 +103,11 @@ def test_a_refused_file_leaves_nothing_behind(j, root):
     with pytest.raises(JournalError, match="not a time zone"):
         file_bars(j, "XYZ", days("2026-01-05", [10, 11]), timezone="Mars")
     assert not (root / "raw/data/prices").exists()
+
+
+@pytest.mark.parametrize("line", [0, 1500, 3000])
+def test_a_password_anywhere_among_bars_keeps_the_file_out(j, line):
+    lines = table("2026-01-01T00:00", [100] * 3000).splitlines()
+    lines.insert(line, "password: made-up-4711")
+    with pytest.raises(JournalError, match="seems to hold a password"):
+        file_bars(j, "XYZ", "\n".join(lines))

@@ -92,5 +92,8 @@ def test_what_is_lacking_is_said(j):
         returns(j)
     file_bars(j, "SPY", days("2026-01-05", [500, 510]))
     assert returns(j) == (None, 2)
+    file_bars(j, "SPY", days("2026-01-07", [255, 256]))
+    with pytest.raises(JournalError, match="split"):
+        returns(j)
     with pytest.raises(JournalError, match="whole account"):
         returns(j, symbol="XYZ")
