@@ -18,8 +18,9 @@ from .series import Series
 
 FEWEST_BARS = 2
 """That lie wholly within a trade."""
-NEIGHBOURS, FEWEST_MISFITS, NEAR = 3, 3, 0.2
-"""A trade can fit wrong bars by chance. They are not trusted if most of the trades around it miss them narrowly."""
+NEIGHBOURS, FEWEST_MISFITS, MOST_MISFITS, NEAR = 10, 3, 0.2, 0.2
+"""A trade can fit wrong bars by chance. They are not trusted if over a fifth of the trades around it miss
+them narrowly."""
 MOST_ASKED = 20
 
 
@@ -52,7 +53,7 @@ class Overlay:
             return checked
         narrowly = outside & (np.abs(fills.price / bars.close[self.fit.bar] - 1) < NEAR)
         missed, voters = _around(np.isin(checked, fills.trade[narrowly])), _around(np.ones(len(checked), bool))
-        return np.union1d(fills.trade[outside], checked[(missed >= FEWEST_MISFITS) & (2 * missed > voters)])
+        return np.union1d(fills.trade[outside], checked[(missed >= FEWEST_MISFITS) & (missed > MOST_MISFITS * voters)])
 
     @cached_property
     def misfit_set(self) -> frozenset[int]:
