@@ -62,7 +62,7 @@ def what_if(
     skip_when: Annotated[Conditions | None, 'e.g. ["losses_today >= 2"]'] = None,
     size_factor: Annotated[Share, "Instead of skipping"] = 0,
     max_loss: Annotated[Positive | None, "Money per trade"] = None,
-    stop_r: Annotated[Positive | None, "Another stop, in R"] = None,
+    stop_r: Positive | None = None,
     target_r: Positive | None = None,
     account: Account = None,
     as_of: AsOf = None,

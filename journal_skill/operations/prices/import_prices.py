@@ -29,7 +29,7 @@ from .shelf import listed, read_file
 
 
 class Options(TypedDict, total=False):
-    timezone: Annotated[Name, "Of the file's clock"]
+    timezone: Name
     date_order: Literal["dmy", "mdy"]
     decimal_mark: Literal[".", ","]
 
@@ -53,7 +53,7 @@ class PricesFiled(Described, Committed, Notes):
 def import_prices(
     ctx: Context, path: Annotated[str, "A file on this machine"], symbol: Name, **options: Unpack[Options]
 ) -> PricesFiled:
-    """File one symbol's price bars, for excursions, the value of open trades, benchmarks and theses."""
+    """File one symbol's price bars."""
     kept = path.startswith("raw/") and ctx.store.is_file(ctx.store.inside(path))
     file, data = (PurePosixPath(path), ctx.store.read(path) or b"") if kept else read_outside(path)
     return _import(ctx, file.name, data, symbol, options)

@@ -62,7 +62,7 @@ def get_strategy_performance(
     group_by: Annotated[
         Name | None, "day, week, month, hour, weekday, underlying, broke (cost of each rule), or any property or fact"
     ] = None,
-    benchmark: Annotated[Name | None, "A symbol with bars, e.g. SPY"] = None,
+    benchmark: Annotated[Name | None, "e.g. SPY"] = None,
     **selection: Unpack[Selection],
 ) -> Performance:
     """Realised results, net of costs, overall and for each strategy. totals is by currency, and net is all of it in

@@ -66,7 +66,7 @@ def get_trade_reflection(
     ctx: Context, trade_id: Annotated[Name, "Or a symbol, for its latest"], account: Account = None, as_of: AsOf = None
 ) -> Reflection:
     """One trade with its reasoning and corrections, its thesis as it stood at entry, what has changed
-    or been filed since, and with bars its excursion."""
+    or been filed since, and its excursion."""
     trade, path, text = _meant(ctx, trade_id, account, as_of)
     trade = worked_out(trade, ctx.settings.base_currency)
     until = ctx.moment(as_of) if as_of else None
