@@ -72,7 +72,8 @@ def test_an_idea_is_priced_as_the_journal_prices_it(demo, j):
 
 def test_the_views_name_properties_that_real_pages_have(demo):
     known = {}
-    for page in [*pages(demo), parse((demo.root / "page-templates/thesis.md").read_text())]:
+    templates = (parse(file.read_text()) for file in (demo.root / "page-templates").iterdir())
+    for page in [*pages(demo), *templates]:
         known.setdefault(page.get("type"), {"target_price", "last_stop", "broke"}).update(page.properties)
     for file in (demo.root / "views").iterdir():
         base = yaml.safe_load(file.read_text())
