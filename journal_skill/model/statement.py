@@ -15,6 +15,8 @@ from .values import Value
 
 SHEET = "spreadsheet"
 """The format of somebody's own table."""
+ARCHIVED_TRADES = "Sum of archived trades"
+"""The note of a row that a broker has put in the place of old trades."""
 SECOND_HAND = frozenset({SHEET, "journal-skill", "tradervue", "tradezella"})
 """The formats whose figures do not outrank a page's, as a broker's do."""
 

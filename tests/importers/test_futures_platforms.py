@@ -127,7 +127,9 @@ def test_rithmic_counts_what_a_cancelled_order_filled(j):
 
 
 def test_orders_that_do_not_even_out_are_pointed_out(j):
-    reply = load(j, "Completed Orders", RITHMIC, "E1,Filled,S,2,MESM6,6003,2026-03-20 09:50:00,2,0.50")
+    reply = load(
+        j, "Completed Orders", RITHMIC, "E1,Filled,S,2,MESM6,6003,2026-03-20 09:50:00,2,0.50", accept_difference=True
+    )
     assert any("MESM6 do not even out" in note for note in reply["notes"])
 
 
@@ -194,3 +196,55 @@ def test_rows_that_an_earlier_version_took_for_a_sheet_are_not_added_again(j, mo
         assert load(j, *SCALED[:3], name="earlier.csv")["format"] == "spreadsheet"
     reply = load(j, *SCALED)
     assert (reply["imported"], len(pages(j)), totals(j)) == (1, 3, {"USD": 17})
+
+
+MID_POSITION = (
+    "Completed Orders",
+    RITHMIC,
+    "E1,Filled,S,1,MESM6,6010,2026-03-20 09:50:00,1,0",
+    "E1,Filled,B,1,MESM6,6020,2026-03-20 10:00:00,1,0",
+    "E1,Filled,S,1,MESM6,6030,2026-03-20 10:10:00,1,0",
+)
+
+
+def test_orders_that_may_begin_in_a_position_are_a_question(j):
+    with pytest.raises(JournalError, match=r"leave you short MESM6.*accept_difference"):
+        load(j, *MID_POSITION)
+    assert not pages(j)
+    load(j, *MID_POSITION[:2], "E1,Filled,B,1,MESM6,6000,2026-03-19 09:50:00,1,0", name="earlier.csv")
+    load(j, *MID_POSITION)
+    assert column(j, "pnl") == ["50", "50"]
+
+
+def test_orders_that_were_flat_overnight_may_end_in_a_position(j):
+    reply = load(j, *MID_POSITION[:4], MID_POSITION[4].replace("03-20", "03-23"))
+    assert (reply["net"], reply["open"]) == ({"USD": -50}, 1)
+
+
+def sierra_reports(hour, first, second):
+    """Three contracts, which the list pairs as one and two."""
+    trades = (
+        SIERRA + ",Account",
+        "MESM6,Long,2026-03-20  09:30:33.120,2026-03-20  09:40:45.300,6000,6002,1,9,1,A",
+        "MESM6,Long,2026-03-20  09:30:33.120,2026-03-20  09:50:31.700,6000,6004,2,38,2,A",
+    )
+    entries = [f"Fills,2026-03-20  {hour}:30:33.120,MESM6,{size},Buy,6000,,A,3" for size in (first, second) if size]
+    exits = (
+        f"Fills,2026-03-20  {hour}:40:45.300,MESM6,1,Sell,6002,1,A,2",
+        f"Fills,2026-03-20  {hour}:50:31.700,MESM6,2,Sell,6004,2,A,",
+    )
+    return trades, (SIERRA_FILLS, *entries, *exits)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("sizes", [(3, 0), (1, 2), (2, 1), (1.5, 1.5)])
+@pytest.mark.parametrize("hour", ["09", "13"])
+def test_two_reports_of_one_period_never_count_twice(j, hour, sizes, order):
+    one, other = sierra_reports(hour, *sizes)[::order]
+    load(j, *one, name="one.csv")
+    if 1.5 in sizes or (hour, sizes) == ("13", (3, 0)):
+        with pytest.raises(JournalError, match=r"one\.csv is another report of this period"):
+            load(j, *other)
+    else:
+        load(j, *other)
+    assert [float(size) for size in column(j, "quantity")] == [3] and totals(j) in ({"USD": 47}, {"USD": 50})

@@ -129,3 +129,53 @@ def test_thinkorswim_closes_an_assigned_put_that_has_no_row_and_is_no_longer_hel
         "ACME,Acme,+100",
     )
     assert totals(j) == {"USD": 149.35} and [check["agrees"] for check in reply["proof"]] == [True, True]
+
+
+def test_a_split_whose_ratio_shows_shares_from_before_the_file_gives_no_result(j):
+    rows = "03/19/2026,Sell,OLDC,OLD,50,$5.5,,$275", "03/17/2026,Stock Split,OLDC,OLD,137,$5,,", BUY
+    assert "seems to have split" in load(j, SCHWAB, *rows)["skipped"][0]["why"] and totals(j) == {}
+    load(j, SCHWAB, "02/13/2026,Buy,OLDC,OLD,37,$9,,-$333", name="earlier.csv")
+    assert totals(j) == {"USD": 50}
+
+
+WEBULL = "Name,Symbol,Side,Status,Filled,Total Qty,Price,Avg Price,Placed Time,Filled Time"
+webull = "Acme,ACME,{1},Filled,{2},{2},@{3},{3},,03/{0}/2026 10:00:01 EDT".format
+
+
+@pytest.mark.parametrize(
+    ("orders", "net"),
+    [
+        ([("Buy", 10, 1000), ("Sell", 100, 105)], {}),
+        ([("Buy", 10, 1000), ("Sell", 10, 105), ("Sell", 90, 110)], {}),
+        ([("Buy", 1000, 1), ("Sell", 100, 9)], {}),
+        ([("Buy", 10, 1000), ("Sell", 10, 500)], {"USD": -5000}),
+        ([("Buy", 1000, 1), ("Sell", 100, 9), ("Sell", 900, 8)], {"USD": 7100}),
+    ],
+)
+def test_a_split_that_no_file_lists_gives_no_result(j, orders, net):
+    for day, order in enumerate(orders, 16):
+        load(j, WEBULL, webull(day, *order), name=f"{day}.csv")
+    assert totals(j) == net
+
+
+def test_thinkorswims_positions_show_a_split_that_has_no_row(j):
+    reply = load(
+        j,
+        "Account Statement for 1234 since 3/1/26 through 3/31/26",
+        "Account Trade History",
+        ",Exec Time,Spread,Side,Qty,Pos Effect,Symbol,Exp,Strike,Type,Price",
+        ",3/24/26 13:43:54,STOCK,SELL,-100,TO CLOSE,ACME,,,STOCK,47",
+        ",3/16/26 12:18:56,STOCK,BUY,+100,TO OPEN,ACME,,,STOCK,92",
+        "Equities",
+        "Symbol,Description,Qty",
+        "ACME,ACME INC,+100",
+    )
+    assert totals(j) == {} and "ACME seems to have split" in reply["notes"][1]
+
+
+def test_ibkr_may_give_its_commission_in_the_accounts_currency(j):
+    rows = (
+        ibkr("Stocks", "ACME", "16", 10, 50, -500, -1, "", "", "O"),
+        ibkr("Stocks", "ACME", "17", -10, 55, 550, -2, "", "", "C"),
+    )
+    assert load(j, IBKR.replace("Comm/Fee", "Comm in USD"), *rows)["net"] == {"USD": 47}

@@ -4,7 +4,7 @@ import io
 import zipfile
 
 import pytest
-from import_support import column, equity, load, pages, texts, totals, web_page, workbook
+from import_support import cash, column, equity, load, pages, texts, totals, web_page, workbook
 
 POSITIONS = "Time|Position|Symbol|Type|Volume|Price|S / L|T / P|Time|Price|Commission|Swap|Profit"
 ORDERS = "Open Time|Order|Symbol|Type|Volume|Price|S / L|T / P|Time|State|Comment"
@@ -154,3 +154,13 @@ def test_dividends_and_interest_are_income_and_in_no_trade(j):
     ]
     reply = load(j, workbook(report(MARCH | {DEALS: MARCH[DEALS] + paid})), name="report.xlsx")
     assert (reply["net"], reply["income"], reply["account_fees"]) == ({"EUR": 269.5}, {"EUR": 5}, {"EUR": 5})
+
+
+def test_a_sum_of_archived_trades_moves_equity_and_is_no_trade(j):
+    closed = [
+        "400|2025.12.31 23:59:58|buy|0.01|profit|0.00|0.00|0.00|2025.12.31 23:59:59|0.00|-10.00|0.00|0.00|-90.00",
+        f"{SOLD}|2026.03.03 15:00:00|1990.00|-3.00|0.00|0.00|500.00",
+    ]
+    reply = load(j, statement(closed, [], "397.00"))
+    assert (reply["closed"], reply["net"], reply["file_total"]["agrees"]) == (1, {"USD": 497}, True)
+    assert cash(j) == [("transfer", None, -100)]

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -10,11 +10,11 @@ from decimal import Decimal
 from ...model.fill import ZERO, Fill
 from ...model.instruments.options import coded_option
 from ...model.statement import Execution
+from ..reconcile.hidden_splits import fell_overnight
 from .lines import Line
 
 SOON = timedelta(days=4)
 DELIVERY = re.compile(r"\b(assigned|exercised)\b", re.IGNORECASE)
-SPLIT_AT_LEAST = Decimal("1.6")
 
 
 def shorts_first(executions: Sequence[Execution]) -> list[Execution]:
@@ -89,18 +89,25 @@ def allow_day_shorts(executions: Sequence[Execution]) -> list[Execution]:
     return allowed[::-1]
 
 
-def on_hidden_splits(executions: Sequence[Execution]) -> str:
-    """For a file that lists none: a warning of shares whose price and size jump in opposite ways while held."""
+def falls_while_held(executions: Sequence[Execution]) -> Iterator[tuple[Execution, Decimal]]:
+    """Each fill of shares at a price that has fallen as in a split, with how many were held until then."""
     held: dict[str, Decimal] = defaultdict(Decimal)
     last: dict[str, Fill] = {}
-    doubtful = set()
     for each in (each for each in executions if each.multiplier == 1):
         name, fill = each.symbol, each.fill
-        if each.effect == "close" and held[name] and last[name].price and fill.time.date() > last[name].time.date():
-            price, size = fill.price / last[name].price, fill.quantity / held[name]
-            if (price < SPLIT_AT_LEAST**-1 and size > 1) or (price > SPLIT_AT_LEAST**2 and size * price < 2):
-                doubtful.add(name)
+        if each.is_event:
+            last.pop(name, None)
+        else:
+            if held[name] and name in last and fell_overnight(last[name], fill):
+                yield each, held[name]
+            last[name] = fill
         held[name] = max(held[name] + (fill.quantity if fill.side == "buy" else -fill.quantity), ZERO)
-        last[name] = fill
-    names = ", ".join(sorted(doubtful)[:10])
-    return f" {names} may have split while held, and would then have a wrong result: check that." if names else ""
+
+
+def on_hidden_splits(executions: Sequence[Execution]) -> str:
+    """For a file that lists none. Where no more is sold than was bought, nothing tells a split from a loss."""
+    sales = (
+        each for each, held in falls_while_held(executions) if each.effect == "close" and each.fill.quantity <= held
+    )
+    names = ", ".join(sorted({each.symbol for each in sales})[:10])
+    return f" {names} fell by over a third while held. If that was a split, correct the trade." if names else ""

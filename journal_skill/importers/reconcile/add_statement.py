@@ -10,7 +10,7 @@ from ...model.imported import READING, Import, ImportLog, LoggedItem, Origin, Vo
 from ...model.names import digest
 from ...model.statement import SHEET, Item, Statement
 from . import earlier_reading, earlier_rows
-from .corrections import absent_rows, accounts, cancellations, clocks, edited_rows, newest_word
+from .corrections import absent_rows, accounts, cancellations, clocks, edited_rows, newest_word, two_reports
 from .corrections.draft import Draft, Findings
 from .dedupe import Overlap, grain, overlap
 
@@ -85,6 +85,8 @@ def _beside_outdated(draft: Draft, rows: list[LoggedItem], *, afresh: bool) -> l
         return rows
     known = draft.in_account(rows[0].origin)
     rows = rows if afresh else earlier_reading.spelled_as_logged(known, rows)
+    for entry in earlier_reading.archived_sums(known, rows):
+        draft.drop(entry.key)
     for entry in earlier_reading.restated(known, rows, afresh=afresh).values():
         draft.put(entry)
     return rows
@@ -98,6 +100,7 @@ def _drop_reading_as_a_sheet(draft: Draft, file: Origin) -> None:
                 if entry.key not in draft.spoken_of:
                     draft.drop(entry.key)
             del draft.origins[earlier.part]
+            draft.said.pop(earlier.part, None)
 
 
 def _add(draft: Draft, rows: list[LoggedItem]) -> dict[str, str]:
@@ -113,6 +116,8 @@ def _add(draft: Draft, rows: list[LoggedItem]) -> dict[str, str]:
         repeats.same.update(edited_rows.read_again([e for e in counted(known) if e.key in earlier], new))
     else:
         repeats.same.update(edited.paired(known, new))
+    if not earlier:
+        two_reports.refuse_unpaired(draft, repeats.left(new), repeats.keys)
     ages = newest_word.Ages(draft, rows, repeats.same)
     said = [key for row in rows for key in _take(draft, row, repeats, ages)]
     draft.spoken_of.update(said)

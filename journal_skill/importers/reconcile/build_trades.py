@@ -32,6 +32,7 @@ class BuiltTrade(NamedTuple):
     origin: Origin
     assumed_short: bool = False
     """It is held overnight, and its source does not say that it is a short."""
+    split_in_doubt: bool = False
 
     @property
     def kind(self) -> str:
@@ -128,7 +129,12 @@ def _built(
     whole: list[tuple[LoggedItem, Trade]], runs: list[RoundTrip], loose: list[LoggedItem], zone: tzinfo
 ) -> BuiltTrades:
     trades = [_finished(trade, entry.key, (entry.key,), entry) for entry, trade in whole]
-    trades += [_finished(_trade(run, zone), run.anchor, run.keys, run.legs[0].entry) for run in runs]
+    trades += [
+        _finished(_trade(run, zone), run.anchor, run.keys, run.legs[0].entry)._replace(
+            split_in_doubt=run.split_in_doubt
+        )
+        for run in runs
+    ]
     return BuiltTrades(trades, loose)
 
 

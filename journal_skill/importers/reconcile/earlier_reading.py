@@ -14,7 +14,7 @@ from ...model.imported import ANY_ACCOUNT, READING, ImportLog, LoggedItem, narro
 from ...model.instruments.futures import read_future
 from ...model.instruments.instrument import TICKER, Instrument, instrument
 from ...model.instruments.options import under_index
-from ...model.statement import Charge, Execution, Item, Statement
+from ...model.statement import ARCHIVED_TRADES, Charge, Execution, Item, Statement
 from ...model.trade import Trade
 from .dedupe import overlap
 
@@ -72,6 +72,12 @@ def deposits_as_logged(log: ImportLog, statement: Statement) -> Statement:
         for transfer in transfers:
             by_account[logged.get(_cash_row(transfer)) or account].append(transfer)
     return replace(statement, transfers_by_account=by_account)
+
+
+def archived_sums(known: Sequence[LoggedItem], new: Sequence[LoggedItem]) -> list[LoggedItem]:
+    """MetaTrader 4's sums of archived trades were logged as trades. They make way for the same rows as cash."""
+    tickets = {e.item.id for e in new if isinstance(e.item, Transfer) and e.item.note == ARCHIVED_TRADES}
+    return [e for e in known if e.origin.is_outdated and isinstance(e.item, Trade) and e.item.id in tickets]
 
 
 def restated(known: Sequence[LoggedItem], new: Sequence[LoggedItem], *, afresh: bool) -> dict[str, LoggedItem]:

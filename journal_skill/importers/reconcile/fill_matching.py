@@ -11,6 +11,7 @@ from ...model.fill import ZERO, Fill, Side, settle
 from ...model.imported import LoggedItem, time_of
 from ...model.statement import Charge, Execution
 from ...model.values import tidy
+from . import hidden_splits
 from .round_trip import RoundTrip, TradeFill, divided
 
 OTHER: dict[Side, Side] = {"buy": "sell", "sell": "buy"}
@@ -26,6 +27,7 @@ def runs_of(entries: list[LoggedItem]) -> tuple[list[RoundTrip], list[LoggedItem
     entries = sorted(entries, key=lambda entry: (_seconds(entry), entry.rank))
     book = _Holdings(_sold_from_before(entries))
     loose = [entry for _, same_time in groupby(entries, _seconds) for entry in book.take(list(same_time))]
+    hidden_splits.withhold_results(book.runs)
     return book.runs, loose
 
 
@@ -36,6 +38,8 @@ def runs_through_exchanges(entries: list[LoggedItem]) -> tuple[list[RoundTrip], 
     loose = []
     for _, group in groupby(entries, _seconds):
         loose += _take_with_exchanges(list(group), books)
+    for book in books.values():
+        hidden_splits.withhold_results(book.runs)
     return [run for book in books.values() for run in book.runs], loose
 
 
@@ -156,6 +160,8 @@ class _Holdings:
             added = split.fill.quantity if split.fill.side == run.opening else -split.fill.quantity
             share = tidy(added * run.held / (run.held + self._transferred_in), 12) if self._transferred_in else added
             self._transferred_in += added - share
+            if not hidden_splits.is_usual_ratio(run.held, run.held + share):
+                run.odd_split = run.odd_split or split.fill.time
             run.restate(run.held + share)
             run.split_by_guess = True
             run.charged.append(split.entry.key)

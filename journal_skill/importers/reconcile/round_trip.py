@@ -1,6 +1,7 @@
 """A position as its fills come in, and what splits and transfers do to it."""
 
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from decimal import Decimal
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -35,6 +36,10 @@ class RoundTrip:
     """Its symbol now, if that is no longer its first fill's."""
     split_by_guess: bool = False
     """A split's ratio was worked out from the shares that it added, which is right only if all are known."""
+    odd_split: datetime | None = None
+    """When that gave a ratio that splits do not have."""
+    split_in_doubt: bool = False
+    """It has no result of ours, as its shares may have split by a ratio that is not known."""
 
     @property
     def symbol(self) -> str:

@@ -38,7 +38,7 @@ def on_file(statement: Statement, file: Origin, zone: tzinfo) -> Iterator[str]:
     if splits := sorted({e.symbol for e in statement.executions if e.split}):
         yield (
             f"{_some(splits)} split. A position held then is restated in the new shares; its stop is not. If some of "
-            "it was bought before the file, import that period too: until then its result is wrong."
+            "it was bought before the file, import that period too: the ratio is taken from the shares that are known."
         )
     if exchanged := sorted({e.symbol for e in statement.executions if e.exchanged_for}):
         yield f"{_some(exchanged)} changed ticker or split. A position held then goes on in the new shares."

@@ -1,10 +1,11 @@
 """Telling how an import stands against the file's own figures, and stopping one that contradicts them."""
 
-from ...importers.reconcile import file_total, proof
+from ...importers.reconcile import file_total, proof, uneven_orders
 from ...importers.reconcile.add_statement import Addition
 from ...importers.reconcile.build_trades import BuiltTrade, match
 from ...model.errors import JournalError
-from ...model.statement import Stated, Statement
+from ...model.imported import ImportLog, time_of
+from ...model.statement import Execution, Stated, Statement
 from ..context import Context
 from .import_reply import Imported
 
@@ -32,6 +33,27 @@ def add(
         raise JournalError("contradiction", f"Nothing was saved. {' '.join(disputed)} {advice}")
     reply["proof"] = checks
     reply["notes"][:0] = [proof.in_words(check) for check in checks if not check["agrees"]]
+
+
+def refuse_uneven_orders(log: ImportLog, addition: Addition, built: list[BuiltTrade]) -> None:
+    """Paired from the middle of a position, every later trade in its symbol would be wrong."""
+    if not addition.alone or addition.alone[0].origin.format not in uneven_orders.ORDER_LISTS:
+        return
+    start, accounts = min(time_of(entry.item) for entry in addition.alone), {o.folded_account for o in addition.origins}
+    earlier = {
+        entry.item.symbol
+        for entry in log.entries.values()
+        if isinstance(entry.item, Execution)
+        and entry.origin.folded_account in accounts
+        and entry.item.fill.time <= start
+    }
+    if left := [f"{trade.direction} {trade.symbol[:40]}" for trade in uneven_orders.in_doubt(built, earlier)]:
+        raise JournalError(
+            "ambiguous",
+            f"Nothing was saved. These orders leave you {', '.join(left[:5])}, and do not say which of them open a "
+            "position. If you were flat when the file begins, import it with accept_difference=true. If not, its "
+            "results would be wrong: export from a day that you began flat, or remove the rows up to where you were.",
+        )
 
 
 def _within(built: list[BuiltTrade], keys: set[str]) -> bool:

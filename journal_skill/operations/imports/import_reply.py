@@ -140,6 +140,12 @@ def _skipped(statement: Statement, built: list[BuiltTrade]) -> list[SkippedRow]:
 
 def _unopened(found: BuiltTrade) -> str:
     trade, sheet = found.trade, found.origin.format == SHEET
+    if found.split_in_doubt:
+        return (
+            f"{trade.quantity:f} {trade.symbol[:60]} sold by {trade.began.date()} has no result. It seems to have "
+            "split while held, by a ratio that the file does not give. If some was bought earlier, import that period. "
+            "Otherwise record the trade with remember_trade."
+        )
     return (
         f"{trade.quantity:f} {trade.symbol[:60]} closed by {trade.began.date()} was opened before the file, which "
         "gives no result for it. Import the earlier period, and it will be completed."

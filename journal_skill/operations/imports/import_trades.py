@@ -120,6 +120,8 @@ def import_bytes(ctx: Context, name: str, data: bytes, **options: Unpack[Options
     outcome.unchanged += known
     reply = import_reply.describe(ctx, statement, outcome, built, [*notes, *import_notes.on_pages(outcome)])
     unasked = not (held_back or options.get("dry_run") or options.get("accept_difference"))
+    if unasked and added.entries:
+        import_proof.refuse_uneven_orders(log, addition, built)
     import_proof.add(ctx, reply, statement, addition, built, refuse=unasked and bool(added.entries))
     if options.get("dry_run"):
         return import_reply.previewed(ctx, reply, statement, built)

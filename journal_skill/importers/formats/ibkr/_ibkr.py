@@ -23,6 +23,7 @@ PRICE = ("T. Price", "TradePrice", "Price")
 WHEN = ("Date/Time", "TradeDate", "Settle Date", "ReportDate", "Date")
 REALISED = ("Realized P/L", "FifoPnlRealized")
 OPTION = re.compile(r"^(?P<root>.+?) (?P<day>\d\d[A-Za-z]{3}\d\d) (?P<strike>[\d.]+) (?P<right>[CP])$")
+COMMISSION_IN_BASE = re.compile(r"Comm in [A-Z]{3}", re.IGNORECASE)
 EFFECTS: dict[frozenset[str], Literal["open", "close"]] = {frozenset("O"): "open", frozenset("C"): "close"}
 
 
@@ -110,6 +111,11 @@ def trades(table: Table, listed: Mapping[str, Listing], skipped: list[Skipped]) 
 
 
 def _trade_cells(table: Table) -> Iterator[_TradeCells]:
+    """A statement may give the commission in the account's currency, as `Comm in USD`."""
+    in_base = next(filter(COMMISSION_IN_BASE.fullmatch, table.header.cells), "")
+    fee_currencies = currencies(table, ("IBCommissionCurrency", "CommissionCurrency"))
+    if in_base and not table.has("Comm/Fee"):
+        fee_currencies = [in_base[-3:].upper()] * len(table.rows)
     columns = zip(
         broker.names(table, "Symbol"),
         table.texts("Description"),
@@ -119,12 +125,12 @@ def _trade_cells(table: Table) -> Iterator[_TradeCells]:
         table.amounts(PRICE),
         table.numbers("Multiplier"),
         table.numbers(("Proceeds", "Notional Value", "TradeMoney")),
-        table.numbers(("Comm/Fee", "IBCommission", "Commission")),
+        table.numbers(("Comm/Fee", "IBCommission", "Commission", in_base or "Commission")),
         table.numbers(("Taxes", "Tax")),
         table.numbers(REALISED),
         table.numbers(("Basis", "CostBasis", "Cost")),
         currencies(table),
-        currencies(table, ("IBCommissionCurrency", "CommissionCurrency")),
+        fee_currencies,
         table.texts("Buy/Sell"),
         table.texts("Open/CloseIndicator"),
         table.texts(("Code", "Notes/Codes", "Notes")),

@@ -7,7 +7,7 @@ from itertools import takewhile
 from ....model.account import Transfer
 from ....model.fill import ZERO
 from ....model.instruments.currencies import FIAT
-from ....model.statement import Skipped, Statement
+from ....model.statement import ARCHIVED_TRADES, Skipped, Statement
 from ....model.trade import DIRECTIONS, Trade
 from ...parsing.source import Source
 from ...parsing.table import Table
@@ -36,11 +36,7 @@ def extract(source: Source) -> Statement:
         statement.trades += _trades(trades)
         statement.transfers += _transfers(transfers)
         statement.skipped += [Skipped(row.number, _why(row.cell(TYPE))) for row in rest.rows]
-    if sums := sum(trade.symbol == ARCHIVED and not trade.entry_price for trade in statement.trades):
-        statement.notes.append(
-            f"{sums} rows are the broker's sums of trades that it has archived. Each is one trade in {ARCHIVED}, "
-            "as it does in the statement. Delete those pages to keep them out of averages."
-        )
+    _set_archived_apart(statement)
     statement.opening_balance = _opening_balance(source, statement)
     if statement.opening_balance is None:
         statement.notes.append(
@@ -53,6 +49,26 @@ def extract(source: Source) -> Statement:
             "Set stop_price on a trade whose first stop is known."
         )
     return statement
+
+
+def _set_archived_apart(statement: Statement) -> None:
+    """A broker replaces old trades with their sum. It moves the balance, and as one trade would spoil every average."""
+    sums = [trade for trade in statement.trades if _is_archived(trade)]
+    if not sums:
+        return
+    statement.trades = [trade for trade in statement.trades if not _is_archived(trade)]
+    statement.transfers += [Transfer(t.began, t.pnl, note=ARCHIVED_TRADES, id=t.id) for t in sums if t.pnl]
+    total = sum((trade.pnl or ZERO for trade in sums), ZERO)
+    if statement.stated_net is not None:
+        statement.stated_net -= total
+    statement.notes.append(
+        f"{len(sums)} rows, {total:f} in all, are the broker's sums of trades that it has archived. They are in the "
+        "statement's Closed P/L. Here they are on the account's page, and move only its equity."
+    )
+
+
+def _is_archived(trade: Trade) -> bool:
+    return trade.symbol == ARCHIVED and not trade.entry_price
 
 
 def _currency(source: Source) -> str | None:

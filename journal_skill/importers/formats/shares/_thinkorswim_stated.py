@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from decimal import Decimal
 from itertools import takewhile
 
 from ....model.fill import ZERO, Fill
 from ....model.instruments.options import coded_option
 from ....model.statement import Execution, StatedBalance, StatedPosition, Statement
+from ...ledger.holdings import falls_while_held
 from ...ledger.lines import amount_in
 from ...parsing import broker, symbols
 from ...parsing.source import Source
@@ -39,7 +40,25 @@ def add_positions(source: Source, statement: Statement, last_cash: datetime | No
             at = max(datetime.combine(expiry, CLOSE, broker.EASTERN), last_fill[symbol])
             fill = Fill(at, broker.side_of(-size), abs(size), ZERO, ZERO)
             statement.executions.append(Execution(symbol=symbol, fill=fill, multiplier=Decimal(100), removal=True))
+    statement.executions += _left_at_splits(statement, statement.stated.positions)
     statement.executions.sort(key=broker.time_of)
+
+
+def _left_at_splits(statement: Statement, positions: list[StatedPosition]) -> list[Execution]:
+    """paperMoney writes no row for a split. Shares that fell as in one, and of which more are held than the rows
+    give, leave with no result."""
+    ours = _held(statement.executions)
+    more = {position.symbol for position in positions if position.quantity > ours[position.symbol] >= 0}
+    leaving: dict[str, Execution] = {}
+    for each, held in falls_while_held(statement.executions):
+        if each.symbol in more:
+            fill = Fill(each.fill.time - timedelta(seconds=1), "sell", held, ZERO)
+            leaving.setdefault(
+                each.symbol, Execution(symbol=each.symbol, fill=fill, multiplier=Decimal(1), in_kind=True)
+            )
+    if leaving:
+        statement.notes.append(f"{', '.join(leaving)} seems to have split with no row. What was held has no result.")
+    return list(leaving.values())
 
 
 def _held(executions: list[Execution]) -> dict[str, Decimal]:
