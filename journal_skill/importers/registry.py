@@ -21,9 +21,13 @@ def known() -> dict[str, ModuleType]:
     return {name: import_module(path) for name, path in modules.items() if not name.startswith("_")}
 
 
+def claimants(source: Source) -> list[str]:
+    return [name for name, module in known().items() if module.identify(source)]
+
+
 def read(source: Source) -> Statement:
     """A file that no format claims, or that comes with a column mapping, is somebody's own sheet."""
-    claims = [] if source.columns else [name for name, module in known().items() if module.identify(source)]
+    claims = [] if source.columns else claimants(source)
     if len(claims) > 1:
         raise invalid(f"{source.name} looks like both {' and '.join(claims)}. Import each broker's file by itself.")
     if not claims and source.data.startswith(DATABASE):

@@ -190,10 +190,7 @@ def test_what_cannot_be_read_right_is_refused_with_what_to_export(j, lines, advi
 
 
 def test_rows_that_an_earlier_version_took_for_a_sheet_are_not_added_again(j, monkeypatch):
-    with monkeypatch.context() as earlier:
-        earlier.setattr("journal_skill.importers.registry.known", dict)
-        earlier.setattr("journal_skill.importers.reconcile.add_statement.READING", 1)
-        assert load(j, *SCALED[:3], name="earlier.csv")["format"] == "spreadsheet"
+    as_an_earlier_sheet(j, monkeypatch, *SCALED[:3])
     reply = load(j, *SCALED)
     assert (reply["imported"], len(pages(j)), totals(j)) == (1, 3, {"USD": 17})
 
@@ -248,3 +245,39 @@ def test_two_reports_of_one_period_never_count_twice(j, hour, sizes, order):
     else:
         load(j, *other)
     assert [float(size) for size in column(j, "quantity")] == [3] and totals(j) in ({"USD": 47}, {"USD": 50})
+
+
+def as_an_earlier_sheet(j, monkeypatch, *lines, **options):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("journal_skill.importers.registry.known", dict)
+        earlier.setattr("journal_skill.importers.reconcile.add_statement.READING", 1)
+        load(j, *lines, name="earlier.csv", **options)
+
+
+def test_a_sheet_of_two_accounts_that_were_taken_for_one_can_be_read_again(j, monkeypatch):
+    rows = [
+        f"MESM6,{side},1,{price},3/20/2026 9:{minute},{kind},{account}"
+        for account in "AB"
+        for side, price, minute, kind in (("Buy", 6000, 31, "Entry"), ("Sell", 6002, 40, "Exit"))
+    ]
+    lines = "Instrument,Action,Quantity,Price,Time,E/X,Account display name", *rows
+    as_an_earlier_sheet(j, monkeypatch, *lines, columns={"Account display name": "property"})
+    with pytest.raises(JournalError, match=r"earlier\.csv as a sheet"):
+        load(j, *lines, rows[0].replace("3/20", "3/23"))
+    load(j, *lines, name="earlier.csv", reread=True)
+    assert (sorted(column(j, "account")), totals(j)) == (["A", "B"], {"USD": 20})
+
+
+def test_any_export_that_was_misread_as_a_sheet_is_read_again_before_the_next(j, monkeypatch):
+    lines = (
+        "Name,Symbol,Side,Status,Filled,Total Qty,Avg Price,Placed Time,Filled Time",
+        "KO 03/20/2026 Call $61.00,KO61,Sell,Filled,1,1,2,,03/19/2026 10:50:11 EDT",
+        "KO 03/20/2026 Call $61.00,KO61,Buy,Filled,1,1,1.5,,03/19/2026 09:41:15 EDT",
+    )
+    columns = {"Filled Time": "time", "Placed Time": "ignore", "Filled": "quantity", "Total Qty": "ignore"}
+    as_an_earlier_sheet(j, monkeypatch, *lines, columns=columns | {"Avg Price": "price", "multiplier KO61": "100"})
+    with pytest.raises(JournalError, match=r"earlier\.csv as a sheet"):
+        load(j, *lines, "")
+    load(j, *lines, name="earlier.csv", reread=True)
+    load(j, *lines, "")
+    assert (column(j, "symbol"), totals(j)) == (["KO260320C00061000"], {"USD": 50})

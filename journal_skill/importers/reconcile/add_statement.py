@@ -8,8 +8,8 @@ from typing import NamedTuple
 from ...model.account import Transfer
 from ...model.imported import READING, Import, ImportLog, LoggedItem, Origin, Void, counted, symbol_of, time_of
 from ...model.names import digest
-from ...model.statement import SHEET, Item, Statement
-from . import earlier_reading, earlier_rows
+from ...model.statement import Item, Statement
+from . import earlier_reading, earlier_sheets
 from .corrections import absent_rows, accounts, cancellations, clocks, edited_rows, newest_word, two_reports
 from .corrections.draft import Draft, Findings
 from .dedupe import Overlap, grain, overlap
@@ -54,6 +54,8 @@ def intake(log: ImportLog, importing: Import, *, asks: bool = True) -> Addition:
     """Refuses where it cannot tell a correction from a new trade. Unless it `asks`, it takes that for new."""
     draft = Draft(log, importing, asks=asks)
     accounts.relabel(draft, importing.relabelled)
+    if len(importing.parts) > 1:
+        earlier_sheets.drop_if_accounts_were_mixed(draft, importing.parts[0][0].origin)
     parts = [_named(draft, rows) for rows in importing.parts]
     for at, given in enumerate(importing.parts):
         origin = accounts.settled(draft, parts[at], parts[:at] + parts[at + 1 :], named=bool(given[0].origin.account))
@@ -62,7 +64,7 @@ def intake(log: ImportLog, importing: Import, *, asks: bool = True) -> Addition:
     for rows in parts:
         keys |= _add(draft, _beside_outdated(draft, rows, afresh=importing.afresh))
     if parts:
-        _drop_reading_as_a_sheet(draft, parts[0][0].origin)
+        earlier_sheets.drop_reading(draft, parts[0][0].origin)
     made = [[r if keys[r.key] == r.key else replace(r, key=keys[r.key]) for r in rows] for rows in importing.parts]
     alone = [row for rows in parts for row in counted(rows)]
     origins = [draft.origins[rows[0].origin.part] for rows in parts]
@@ -90,17 +92,6 @@ def _beside_outdated(draft: Draft, rows: list[LoggedItem], *, afresh: bool) -> l
     for entry in earlier_reading.restated(known, rows, afresh=afresh).values():
         draft.put(entry)
     return rows
-
-
-def _drop_reading_as_a_sheet(draft: Draft, file: Origin) -> None:
-    """What an earlier version made of this very file, before its format was known."""
-    for earlier in list(draft.origins.values()):
-        if earlier.digest == file.digest and earlier.is_outdated and earlier.format == SHEET != file.format:
-            for entry in draft.rows_of([earlier]):
-                if entry.key not in draft.spoken_of:
-                    draft.drop(entry.key)
-            del draft.origins[earlier.part]
-            draft.said.pop(earlier.part, None)
 
 
 def _add(draft: Draft, rows: list[LoggedItem]) -> dict[str, str]:
@@ -134,9 +125,9 @@ def _add(draft: Draft, rows: list[LoggedItem]) -> dict[str, str]:
 
 def _repeats(draft: Draft, rows: list[LoggedItem]) -> Overlap:
     origin, whole = rows[0].origin, {}
-    if origin.format in earlier_rows.PAIRED:
+    if origin.format in earlier_sheets.PAIRED:
         known = [e for e in draft.known() if e.origin.digest != origin.digest and e.origin.may_share_account(origin)]
-        whole = earlier_rows.repeated_rows(known, rows)
+        whole = earlier_sheets.repeated_rows(known, rows)
     repeats = _repeated_rows(draft.in_account(origin), [row for row in rows if row.key not in whole])
     repeats.summed.update({key: [trade] for key, trade in whole.items()})
     return repeats

@@ -99,7 +99,7 @@ def import_bytes(ctx: Context, name: str, data: bytes, **options: Unpack[Options
         zone_assumed=source.zone_assumed,
         zone=options.get("timezone"),
     )
-    import_earlier_sheets.refuse_overlap(ctx, log, file)
+    import_earlier_sheets.refuse_misread(ctx, log, file, source)
     addition = intake(log, _to_import(ctx, log, statement, file, options, synced=records.is_synced(source)))
     added, keys = addition.added, addition.keys
     ctx.progress("Matching fills", 0, 1)
