@@ -1,6 +1,7 @@
 """Telling how an import stands against the file's own figures, and stopping one that contradicts them."""
 
-from ...importers.reconcile import file_total, proof, uneven_orders
+from ...importers.reconcile import file_total, proof
+from ...importers.reconcile.corrections import uneven_orders
 from ...importers.reconcile.add_statement import Addition
 from ...importers.reconcile.build_trades import BuiltTrade, match
 from ...model.errors import JournalError

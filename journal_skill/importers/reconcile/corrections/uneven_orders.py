@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from itertools import pairwise
 
-from ...model.trade import Trade
-from .build_trades import BuiltTrade
+from ....model.trade import Trade
+from ..build_trades import BuiltTrade
 
 ORDER_LISTS = frozenset({"rithmic-orders", "tradovate-fills-csv", "tradingview-paper-csv"})
 OVERNIGHT = timedelta(hours=8)
