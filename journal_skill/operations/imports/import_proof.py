@@ -1,9 +1,9 @@
 """Telling how an import stands against the file's own figures, and stopping one that contradicts them."""
 
 from ...importers.reconcile import file_total, proof
-from ...importers.reconcile.corrections import uneven_orders
 from ...importers.reconcile.add_statement import Addition
 from ...importers.reconcile.build_trades import BuiltTrade, match
+from ...importers.reconcile.corrections import uneven_orders
 from ...model.errors import JournalError
 from ...model.imported import ImportLog, time_of
 from ...model.statement import Execution, Stated, Statement
