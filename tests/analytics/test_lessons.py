@@ -82,3 +82,21 @@ def test_a_scalpers_holding_times_have_buckets_that_fit(j):
     assert {name: count for name, count in counts.items() if count} == dict.fromkeys(
         ("to_1_minute", "to_5_minutes", "to_30_minutes"), 4
     )
+
+
+def test_a_few_ruinous_losses_are_named_though_they_are_the_usual_loss():
+    said = lines(daily(([0.2] * 49 + [-8]) * 2))
+    assert said[2] == "Losses of over 5 times your best win cost 1,600.00 USD: 2 losses undid 80 average wins."
+
+
+def test_an_average_loss_says_that_it_counts_trades_that_broke_even():
+    assert "average loss 40.00 USD (counting 5 that broke even)" in lines(daily([1, 0, -0.8] * 5))[0]
+
+
+def test_copies_of_one_trade_are_not_the_three_worst():
+    copies = [
+        ticket(f"{day}{account}", r, NOW - timedelta(days=20 - day), account=account)
+        for day, r in enumerate([1, -1] * 5 + [-2.5, -2, -1.5])
+        for account in "abc"
+    ]
+    assert "your 3 worst positions came to -1,800.00 USD" in " ".join(lines(copies))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..edge.sizing import LOPSIDED
 from ..facts import before_entries
 from ..performance.results import Results
 from ..table import stats
@@ -46,8 +47,9 @@ class Sums:
         text = f"{count}: {len(wins):,} won ({len(wins) / len(values):.0%}), {unit.signed(self.total)} in all."
         if wins.any() and losses.any():
             win, loss = wins.mean(), losses.mean()
+            level = f" (counting {even:,} that broke even)" if (even := np.count_nonzero(losses == 0)) else ""
             text += (
-                f" The average win is {unit.size(win)} and the average loss {unit.size(loss)}, "
+                f" The average win is {unit.size(win)} and the average loss {unit.size(loss)}{level}, "
                 f"so {loss / (win + loss):.0%} must win to break even."
             )
         return text
@@ -67,7 +69,8 @@ class Sums:
 
     def leaks(self) -> list[Leak]:
         """The largest first."""
-        others = (*self._outsized_losses(), *self._oversized_trades(), *self._held_losers())
+        large_losses = [*self._outsized_losses()] or [*self._ruinous_losses()]
+        others = (*large_losses, *self._oversized_trades(), *self._held_losers())
         return sorted([*self._costs(), *(x for x in others if x.amount >= WORTH_SAYING * self.lost)], reverse=True)
 
     def concentration(self) -> Iterator[str]:
@@ -75,7 +78,9 @@ class Sums:
         if abs(self.total) <= WORTH_SAYING * self.lost:  # any one trade would be all of it
             return
         sign, best, what = (1, "best", "profit") if self.total > 0 else (-1, "worst", "loss")
-        parts = [(f"your {FEW} {best} trades", sign * np.sort(sign * self.values)[-FEW:].sum())]
+        each = positions(self.closed).total(self.values)
+        few = f"your {FEW} {best} {'positions' if len(each) < len(self.values) else 'trades'}"
+        parts = [(few, sign * np.sort(sign * each)[-FEW:].sum())] if len(each) > FEW else []
         parts += [(f"your {best} {name}, {label},", made) for name, label, made in self._extreme_periods(sign)]
         if said := [f"{name} came to {self.unit.signed(made)}" for name, made in parts if made / self.total > 0.5]:
             share = max(made / self.total for _, made in parts)
@@ -126,6 +131,17 @@ class Sums:
             if (as_large := float(np.maximum(values - cap, 0).sum())) > excess / 2:
                 text += f" Your wins run large too, and made {unit.size(as_large)} beyond the same mark."
             yield Leak(excess, text)
+
+    def _ruinous_losses(self) -> Iterator[Leak]:
+        """Where most trades win and every loss is huge, none stands out from the usual loss."""
+        wins = self.values[self.values > 0]
+        if 2 * len(wins) > len(self.values) and len(ruinous := self.values[self.values < -LOPSIDED * wins.max()]):
+            lost = -float(ruinous.sum())
+            yield Leak(
+                lost,
+                f"Losses of over {LOPSIDED} times your best win cost {self.unit.size(lost)}: "
+                f"{counted(len(ruinous), 'loss')} undid {lost / wins.mean():,.0f} average wins.",
+            )
 
     def _oversized_trades(self) -> Iterator[Leak]:
         if not self.unit.currency:

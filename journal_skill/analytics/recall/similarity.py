@@ -28,6 +28,8 @@ class Setup:
     words: str = ""
     symbol: str | None = None
     """As it was asked."""
+    lists: Mapping[str, list[str]] = field(default_factory=dict)
+    """Such as `tags`. Only rules read them."""
 
     @classmethod
     def of(cls, properties: Mapping[str, object], words: str = "") -> "Setup":
@@ -39,6 +41,7 @@ class Setup:
             {name: float(value) for name, value in sorted(given.items()) if isinstance(value, int | float)},
             words,
             symbol,
+            {name: list(map(str, value)) for name, value in given.items() if isinstance(value, list)},
         )
 
 

@@ -82,18 +82,25 @@ def _order(situation: Situation, ticket: Ticket, share: float) -> Order:
 def _by_usual_size(situation: Situation, ticket: Ticket, share: float, budget: float | None, wanted: str) -> Order:
     """`wanted` says what a quantity needs."""
     named = instrument(ticket.symbol)
-    if not share or (ticket.stop_distance is not None and share >= 1):
+    if not share or (ticket.stop_distance is not None and share >= 1 and not ticket.size):
         return Order(budget, None, [wanted])
     if named.option or np.isnan(usual := situation.usual_size(named.underlying)):
         return Order(budget, None, [f"Take {share:.0%} of your usual size.", wanted] if share < 1 else [wanted])
     said = f"Your usual size in {named.underlying} is {usual:,.10g}"
     if share < 1:
-        most, take = share * usual, tradable(share * usual, ticket.symbol, situation.record.closed_pages)
-        rounded = f"{take:,.10g}" if take else "which is less than the smallest size"
+        rounded = _as_tradable(most := share * usual, ticket.symbol, situation)
         return Order(budget, None, [f"{said}. Take {share:.0%} of it, {rounded}.", wanted], most)
     if ticket.size and ticket.size > usual:
         said += f", and this is {ticket.size / usual:.1f} times that"
     return Order(budget, None, [f"{said}.", wanted])
+
+
+def _as_tradable(most: float, symbol: str, situation: Situation) -> str:
+    if take := tradable(most, symbol, pages := situation.record.closed_pages):
+        return f"{take:,.10g}"
+    least = 10.0 ** -decimals(symbol, pages, most)
+    nearest = _smallest(least, symbol) if most > least / 2 else "a paper trade"
+    return f"which is less than the smallest size. The nearest to that is {nearest}"
 
 
 def _smallest(least: float, symbol: str) -> str:

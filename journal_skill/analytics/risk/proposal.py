@@ -29,6 +29,6 @@ def timed(setup: Setup, now: Cutoff, finances: Finances, account: str | None) ->
 
 def own_facts(proposal: Proposal, now: Cutoff, finances: Finances, account: str | None) -> Facts:
     setup = timed(proposal.setup, now, finances, account)
-    known = {"underlying": setup.categories.get("symbol"), **setup.categories, **setup.numbers}
-    given = {"symbol": setup.symbol, "price": proposal.price, "account": account}
+    known = {"underlying": setup.categories.get("symbol"), **setup.lists, **setup.categories, **setup.numbers}
+    given = {"symbol": setup.symbol, "price": proposal.price, "quantity": proposal.size, "account": account}
     return {name: value for part in (known, given) for name, value in part.items() if value is not None}

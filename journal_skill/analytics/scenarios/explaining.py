@@ -1,11 +1,13 @@
 """What a trial showed, in sentences."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 import numpy as np
 
 from ...model.rules.condition import describe
-from ..facts import WITHIN_THE_DAY
+from ...model.rules.facts import FROM_RECORD
+from ..facts import WITHIN_THE_DAY, before_entries, verdicts
 from ..patterns.measure import Unit
 from ..patterns.significance import FEWEST
 from ..wording import amounts, counted
@@ -34,12 +36,15 @@ def explain(trial: Trial, halves: list[Effect]) -> Iterator[str]:
     if trial.change.where is None and not (trial.change.max_loss or trial.change.levels):
         others = "size_factor, max_loss, stop_r or target_r"
         yield f'There is no rule to try. Give skip_when, such as ["losses_today >= 2"], {others}.'
+        if trial.change.size_factor == 1:
+            yield "A size_factor of 1 is your full size. Leave it out to skip."
         return
     if not (trial.caught | trial.stopped).any():
         yield f"{rule_in_words(trial)} would have changed none of your {counted(len(trial.record.closed), 'trade')}."
+        yield from _either_value(trial)
     else:
         yield from (_saving(trial), *_caught(trial), *_stopped(trial), *_chance(trial), *_halves(trial, halves))
-    yield from (*_other_exits(trial), *_locked_out(trial), *_left_out(trial))
+    yield from (*_other_exits(trial), *_locked_out(trial), *_unrecorded(trial), *_left_out(trial))
 
 
 def _unit(trial: Trial) -> Unit:
@@ -120,6 +125,23 @@ def _locked_out(trial: Trial) -> Iterator[str]:
     latest = trial.caught[np.argsort(closed.began, kind="stable")[-LOCKED_OUT:]]
     if stuck and not trial.change.size_factor and np.count_nonzero(latest) == LOCKED_OUT:
         yield f"Only a trade changes {stuck[0]}, so in the end this rule skips them all. Try a size_factor."
+
+
+def _either_value(trial: Trial) -> Iterator[str]:
+    equal = [condition for condition in trial.change.where or () if condition.test == "="]
+    for one, other in combinations(equal, 2):
+        if one.field == other.field:
+            either = one._replace(alternatives=(*one.alternatives, *other.values))
+            yield f"A trade must meet every condition. For either value, write `{either}`."
+            return
+
+
+def _unrecorded(trial: Trial) -> Iterator[str]:
+    closed, where = trial.record.closed, trial.change.where or ()
+    for field, condition in {c.field: c for c in where if c.field not in (*FROM_RECORD, "hour")}.items():
+        known, _ = verdicts(closed, condition, before_entries(trial.record, closed))
+        if lacking := np.count_nonzero(~known):
+            yield f"The rule leaves alone {counted(lacking, 'trade')} with no {field} on record."
 
 
 def _left_out(trial: Trial) -> Iterator[str]:

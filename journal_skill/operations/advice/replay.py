@@ -12,6 +12,7 @@ from ...analytics.table import stats
 from ...analytics.table.labels import Floats
 from ...analytics.table.positions import positions
 from ...analytics.table.trades import Trades
+from ...analytics.wording import counted
 from ...model.rules.rule import Rule
 from ...model.trading_day import Period
 from ...model.values import figure, money
@@ -88,9 +89,9 @@ def _basis(trades: Trades, left_out: int, estimated: int) -> Iterator[str]:
     if left_out:
         yield f"These are the latest {LATEST:,} of {LATEST + left_out:,} positions. Give since for more."
     if unknown := np.count_nonzero(np.isnan(trades.opened)):
-        yield f"{unknown} trades have no time of entry, and were judged just before their close."
+        yield f"With no time of entry, {counted(unknown, 'trade')} had to be judged just before the close."
     if estimated:
-        yield f"{estimated} trades have no stop, so their R is measured against your usual loss."
+        yield f"For {counted(estimated, 'trade')} with no stop, R is measured against your usual loss."
 
 
 def _outcome(trades: Trades, r: Floats, sizes: Floats) -> Outcome:

@@ -122,6 +122,7 @@ def _plan(trial: Trial, account: str | None, evidence: str) -> PlanArguments | N
     action: dict[str, str | float]
     if where is not None:
         action = {"type": "reduce_size", "factor": factor} if factor else {"type": "skip_trade"}
+        evidence += " This plan does not place the stop." if cap else ""
     elif cap:
         action = {"type": "remind", "note": f"Set a stop that loses at most {Unit(currency).size(cap)}"}
     elif levels:

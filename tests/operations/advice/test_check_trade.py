@@ -228,6 +228,17 @@ def test_without_a_stop_the_size_is_set_against_the_usual_one(j):
     assert "Take 70% of your usual size." in said(j.call("check_trade", symbol="AMD"))
 
 
+def test_a_size_far_above_the_usual_is_named_where_equity_is_not_known(j):
+    record(j, WINNING)
+    assert "this is 17.0 times that" in said(check(j, lot_size=1700))
+
+
+@pytest.mark.parametrize(("results", "nearest"), [(WINNING[:15], "a size of 1"), (LOSING[:4], "a paper trade")])
+def test_a_trader_of_one_lot_is_told_the_nearest_size(j, results, nearest):
+    record(j, results, quantity=1)
+    assert f"The nearest to that is {nearest}." in said(j.call("check_trade", symbol="NVDA"))
+
+
 @pytest.mark.parametrize("stop", [100, 101])
 def test_a_stop_on_the_wrong_side_is_refused(j, stop):
     error = refused(j, "check_trade", symbol="NVDA", direction="long", entry_price=100, stop_price=stop)

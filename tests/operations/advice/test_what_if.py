@@ -125,3 +125,35 @@ def test_each_argument_is_optional_and_as_of_knows_nothing_later(j):
     assert (nothing["trades"], nothing["saved"], nothing["plan"]) == (0, 0, None)
     assert j.call("what_if", size_factor=0.5)["saved"] == 300
     assert j.call("what_if", size_factor=0.5, as_of="2026-05-30")["saved"] == 100
+
+
+@pytest.mark.parametrize(
+    ("condition", "caught", "spared"),
+    [
+        ("tags = fomo", {"properties": {"tags": ["late", "fomo"]}}, {"properties": {"tags": ["late"]}}),
+        ("tags != fomo", {"properties": {"tags": []}}, {"properties": {"tags": ["late", "fomo"]}}),
+        ("quantity > 100", {"lot_size": 101}, {"lot_size": 100}),
+    ],
+)
+def test_a_rule_on_tags_or_size_is_enforced(j, condition, caught, spared):
+    file_in(j, daily([2, -1] * 15, tags="fomo"))
+    j.call("create_trading_plan", **j.call("what_if", skip_when=[condition])["plan"])
+    assert [j.call("check_trade", symbol="NVDA", **asked)["verdict"] for asked in (caught, spared)] == ["skip", "go"]
+
+
+def test_a_rule_that_catches_nothing_says_why(j):
+    file_in(j, daily([2, -1] * 7))
+
+    def last(*conditions, **more):
+        return j.call("what_if", skip_when=list(conditions), **more)["summary"][-1]
+
+    assert last("session != asia") == "The rule leaves alone 14 trades with no session on record."
+    assert last("weekday = mon", "weekday = fri").endswith("write `weekday = Monday | Friday`.")
+    assert last("weekday = mon", size_factor=1).startswith("A size_factor of 1 is your full size")
+    for condition in ("symbol = KO", "underlying = KO", "weekday = mon", "direction = short", "price > 1"):
+        assert "leaves alone" not in last(condition)
+
+
+def test_a_plan_does_not_claim_the_stop_that_was_tried_with_it(j):
+    file_in(j, daily([3, -1, -5, 2]))
+    assert j.call("what_if", size_factor=0.5, max_loss=100)["plan"]["reasoning"].endswith("does not place the stop.")
