@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 import numpy as np
-from books import performance, round_trip
+from books import fills, performance, round_trip
 from simulated import daily, file_in, record, ticket, two_to_one
 from support import NOW
 
@@ -100,3 +100,12 @@ def test_copies_of_one_trade_are_not_the_three_worst():
         for account in "abc"
     ]
     assert "your 3 worst positions came to -1,800.00 USD" in " ".join(lines(copies))
+
+
+def test_a_partial_exit_of_an_open_trade_is_said_apart_from_the_closed_result(j):
+    file_in(j, daily([1, -1] * 6 + [-2.5]))
+    fills(j, ("2026-03-03 10:00:00", "KO", "buy", 100, 50), ("2026-03-04 12:00:00", "KO", "sell", 40, 20))
+    overall, *others = j.call("find_patterns")["lessons"]
+    assert "-250.00 USD in all" in overall and "leaves out -1,200.00 USD from partial exits" in overall
+    assert performance(j)["net"] == -1450
+    assert "worst day" in " ".join(others) and "2026-03-04" not in " ".join(others)

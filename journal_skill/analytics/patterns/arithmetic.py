@@ -13,7 +13,7 @@ from ..table import stats
 from ..table.money import converted
 from ..table.positions import outcomes, positions
 from ..table.record import Record
-from ..wording import counted
+from ..wording import amounts, counted
 from .biases import HOLDING_LOSERS, biases
 from .measure import measured
 from .significance import beyond_luck
@@ -52,6 +52,8 @@ class Sums:
                 f" The average win is {unit.size(win)} and the average loss {unit.size(loss)}{level}, "
                 f"so {loss / (win + loss):.0%} must win to break even."
             )
+        if beyond := amounts(Results.of(self.record).beyond_closed()):
+            text += f" That leaves out {beyond} from partial exits of trades still open."
         return text
 
     def luck(self) -> str:
@@ -87,12 +89,12 @@ class Sums:
             yield f"A few results make {'more than all' if share > 1 else 'most'} of the {what}: {'; '.join(said)}."
 
     def _extreme_periods(self, sign: int) -> Iterator[tuple[str, str, float]]:
-        """By the day of each exit, as the calendar has them."""
+        """By the day of each of their exits."""
         results = Results.of(self.record)
         if not self.unit.currency or np.isnan(results.converted.values).any():
             days, values = self.closed.close_day, self.values
         else:
-            exits = results.exits
+            exits = results.exits[results.owner < len(self.closed)]
             days, values = exits.day, exits.in_currency(self.unit.currency, self.record.finances.rates).values
         dates = np.datetime64(date.min) + (days.astype(np.intp) - 1)
         for name, length, form in (("day", "D", "%Y-%m-%d"), ("month", "M", "%B %Y")):

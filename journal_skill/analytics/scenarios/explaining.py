@@ -115,7 +115,9 @@ def _chance(trial: Trial) -> Iterator[str]:
 
 def _halves(trial: Trial, halves: list[Effect]) -> Iterator[str]:
     if halves and not np.isnan(trial.whole.saved):
-        first, second = (_outcome(trial, half.saved) if half.trades else "changed no trade" for half in halves)
+        first, second = (
+            _outcome(trial, half.saved) if half.trades or half.saved else "changed no trade" for half in halves
+        )
         yield f"In the first half of your record it {first}, and in the second it {second}."
 
 

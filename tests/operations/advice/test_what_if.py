@@ -157,3 +157,11 @@ def test_a_rule_that_catches_nothing_says_why(j):
 def test_a_plan_does_not_claim_the_stop_that_was_tried_with_it(j):
     file_in(j, daily([3, -1, -5, 2]))
     assert j.call("what_if", size_factor=0.5, max_loss=100)["plan"]["reasoning"].endswith("does not place the stop.")
+
+
+def test_the_halves_tell_of_a_saving_on_an_open_trade(j):
+    file_in(j, daily([1, -1] * 3))
+    fills(j, ("2026-03-03 10:00:00", "KO", "buy", 10, 50), ("2026-03-04 12:00:00", "KO", "sell", 4, 45))
+    assert "In the first half of your record it saved 20.00 USD" in " ".join(
+        j.call("what_if", skip_when=["symbol = KO"])["summary"]
+    )
