@@ -102,6 +102,15 @@ def test_a_payout_lowers_the_balance_and_not_the_floor(j):
     assert room(j, "max_drawdown") == (1200, 800)
 
 
+def test_a_payout_on_the_day_of_the_peak_does_not_hold_the_floor_down(j):
+    evaluation(j, max_drawdown=2000, drawdown_type="end_of_day")
+    mnq(j, "2026-05-04T10:00", 3000)
+    j.call("record_transfer", amount=1000, kind="payout", timestamp="2026-05-04T19:00")
+    assert floor(j, "2026-05-05T09:00") == 51_000
+    mnq(j, "2026-05-05T10:00", -100)
+    assert (floor(j), room(j, "max_drawdown")) == (51_000, (1100, 900))
+
+
 def test_the_deposit_that_opened_the_account_is_its_starting_equity(j):
     evaluation(j, max_drawdown=2000, drawdown_type="static")
     j.call("record_transfer", amount=50_000, timestamp="2026-05-01")

@@ -60,6 +60,14 @@ class Balances:
         return np.cumsum(np.maximum(self.change - self.results, 0))
 
 
+def so_far_each_day(amounts: Floats, days: Floats) -> Floats:
+    """Along the last axis, the running total that starts anew with each day."""
+    order = np.argsort(days, kind="stable")
+    totals, first = np.cumsum(amounts[..., order], axis=-1), np.searchsorted(days[order], days[order])
+    found: Floats = (totals - (totals - amounts[..., order])[..., first])[..., np.argsort(order)].round(8)
+    return found
+
+
 def attempts(record: Record) -> list[Balances]:
     """Of one account. Each reset begins another, so the last is the one in hand."""
     return record.closed.memo("attempts", lambda: _attempts(record))

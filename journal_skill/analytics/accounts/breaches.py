@@ -11,7 +11,7 @@ from ..facts import before_entries
 from ..performance.equity import equity
 from ..table.labels import Floats, Ints, Mask
 from ..table.record import Record
-from .balances import Balances, attempts
+from .balances import Balances, attempts, so_far_each_day
 from .floors import floors
 
 
@@ -115,14 +115,6 @@ def _fills(record: Record) -> tuple[Floats, Floats, Floats, Ints]:
         np.concatenate((pages.entry_day[entries], np.fmax(pages.close_day, pages.entry_day)[exits], steps.day)),
         np.concatenate((entries, exits, steps.trade)),
     )
-
-
-def so_far_each_day(amounts: Floats, days: Floats) -> Floats:
-    """Along the last axis, the running total that starts anew with each day."""
-    order = np.argsort(days, kind="stable")
-    totals, first = np.cumsum(amounts[..., order], axis=-1), np.searchsorted(days[order], days[order])
-    found: Floats = (totals - (totals - amounts[..., order])[..., first])[..., np.argsort(order)].round(8)
-    return found
 
 
 def first_each_day(happened: Mask, days: Floats) -> Ints:

@@ -8,7 +8,7 @@ from ...model.account_rules.rules import AccountRules
 from ..performance.funding import funding
 from ..table.labels import Floats
 from ..table.record import Record
-from .balances import Balances
+from .balances import Balances, so_far_each_day
 from .open_profit import highs
 
 
@@ -33,8 +33,9 @@ def floors(record: Record, balances: Balances, rules: AccountRules) -> Floors:
         tops = np.fmax(own, own - balances.results + highs(record, balances))
         peak = peak_next_day = np.maximum.accumulate(np.maximum(tops, start))
     else:
-        peak = highest_earlier_close(own, balances.day, start)
-        peak_next_day = np.maximum(peak, own)
+        before_payouts = own - so_far_each_day(np.minimum(balances.change - balances.results, 0), balances.day)
+        peak = highest_earlier_close(before_payouts, balances.day, start)
+        peak_next_day = np.maximum(peak, before_payouts)
     ceiling = _ceiling(record, rules, start - drawdown)
     in_force, next_day = (np.minimum(top + deposited - drawdown, ceiling).round(8) for top in (peak, peak_next_day))
     return Floors(in_force, next_day, start - drawdown, ceiling)

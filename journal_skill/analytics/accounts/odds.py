@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..table.labels import Floats, Ints, Mask
-from .breaches import so_far_each_day
+from .balances import so_far_each_day
 from .floors import highest_earlier_close
 from .rooms import AccountRooms
 

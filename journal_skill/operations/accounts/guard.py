@@ -34,28 +34,33 @@ def refuse_loosening(
     store: Store, bookkeeper: Bookkeeper, changes: Changes, now: datetime, renamed: Mapping[str, str]
 ) -> None:
     """`renamed` gives, by an account's folded name, the new one under which its trades go on."""
-    if not store.exists or not any(path.startswith(FOLDER) or path == store.settings_path for path in changes):
+    of_settings = {paths.SETTINGS, store.settings_path} & changes.keys()
+    if not store.exists or not (of_settings or any(path.startswith(FOLDER) for path in changes)):
         return
-    settings = _settings_after(store, changes)
-    before = account_pages.counted(store.index, store.settings.zone)
-    after = account_pages.counted_after(store.index, changes, settings.zone)
+    settings = _settings_after(store, changes, min(of_settings)) if of_settings else store.settings
     by_import = any(path.startswith(paths.IMPORTS) and path.endswith(".jsonl") for path in changes)
-    for name in sorted({*before.by_name, *after.by_name, *renamed}):
-        was, becomes = before.by_name.get(name), after.by_name.get(fold(renamed.get(name, name)))
-        if was is None and name in map(fold, renamed.values()):
-            continue
-        old, new = Terms(was or Account(name), store.settings), Terms(becomes or Account(name), settings)
+    for page, old, new in _before_and_after(store, changes, settings, renamed):
         if _measures(old) != _measures(new):
-            leeway = _leeway(bookkeeper.books().record(name), new.account.day_starts, now, by_import=by_import)
-            page = before.paths.get(name) or after.paths.get(name) or FOLDER
-            _refuse(loosened_account(old, new, leeway), (was or new.account).name, page)
+            record = bookkeeper.books().record(old.account.name)
+            leeway = _leeway(record, new.account.day_starts, now, by_import=by_import)
+            _refuse(loosened_account(old, new, leeway), old.account.name, page)
         if unread := [why for why in new.account.rules.unread if why not in old.account.rules.unread]:
             raise invalid(f"{new.account.name}: {unread[0]}")
 
 
-def _settings_after(store: Store, changes: Changes) -> Settings:
-    if (path := store.settings_path) not in changes:
-        return store.settings
+def _before_and_after(
+    store: Store, changes: Changes, settings: Settings, renamed: Mapping[str, str]
+) -> Iterator[tuple[str, Terms, Terms]]:
+    """Of each account, with its page. One that has no page goes by the settings alone."""
+    before = account_pages.counted(store.index, store.settings.zone)
+    after = account_pages.counted_after(store.index, changes, settings.zone)
+    for name in sorted({*before.by_name, *renamed, *(after.by_name.keys() - map(fold, renamed.values()))}):
+        blank = Account(after.by_name[name].name if name in after.by_name else name)
+        was, becomes = before.by_name.get(name, blank), after.by_name.get(fold(renamed.get(name, name)), blank)
+        yield (after.paths | before.paths).get(name, FOLDER), Terms(was, store.settings), Terms(becomes, settings)
+
+
+def _settings_after(store: Store, changes: Changes, path: str) -> Settings:
     new = changes[path] or b""
     content = new.encode() if isinstance(new, str) else new
     settings, old = settings_of(content), store.text(path)
@@ -79,10 +84,9 @@ def _leeway(record: "Record", start: DayStart | None, now: datetime, *, by_impor
 
     funds, has_trades, hides = funding(record), bool(len(record.entered)), False
     if start and History.at_present(record, Cutoff(now.timestamp())).pnl_today[0] < 0:
-        zone, latest = record.finances.settings.zone, record.exits[record.exits.day == record.exits.day.max()]
-        hides = start.day_of(latest.time[latest.amount < 0].min(initial=now.timestamp()), zone) < start.day_of(
-            now.timestamp(), zone
-        )
+        zone, today = record.finances.settings.zone, record.exits[record.exits.day == record.exits.day.max()]
+        first_loss = float(today.time[today.amount < 0].min(initial=now.timestamp()))
+        hides = start.day_of(first_loss, zone) < start.day_of(now.timestamp(), zone)
     return Leeway(has_trades, funds.start if funds and not funds.accounts and has_trades else None, hides, by_import)
 
 
