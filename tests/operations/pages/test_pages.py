@@ -56,7 +56,7 @@ def test_only_unset_settings_are_filled(j):
     assert (again["created"], settings["currency"], settings["starting_equity"]) == (False, "EUR", 5000)
     assert "currency stays EUR" in again["note"]
     refused(j.for_agent(), "edit_page", path="settings.md", properties={"risk_per_trade_pct": 50})
-    refused(j, "undo", commit=again["commit"])
+    refused(j.for_agent(), "undo", commit=again["commit"])
     assert "IANA" in refused(j, "journal_init", timezone="Mars/Base").message
 
 
