@@ -91,6 +91,7 @@ def test_size_is_set_against_the_usual_one_in_that_underlying(j):
     skip_when(j, "size_vs_usual > 2")
     verdicts = [j.call("check_trade", symbol="KO", lot_size=size)["verdict"] for size in (200, 250)]
     assert verdicts[0] != "skip" == verdicts[1]
+    assert "Give lot_size." in " ".join(j.call("check_trade", symbol="KO")["reasons"])
 
 
 def test_filters_take_the_conditions_that_rules_do(j):
@@ -101,6 +102,7 @@ def test_filters_take_the_conditions_that_rules_do(j):
         "symbol = MNQ | AMD": 8,
         "symbol = AMD, MNQ or MU": 8,
         "hour < 10": 1,
+        "hour >= 10:30": 4,
         "tags = fomo": 7,
         "tags != fomo": 8,
         "weekday = tue": 8,

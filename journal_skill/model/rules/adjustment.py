@@ -6,6 +6,7 @@ from typing import Literal
 
 from ..names import fold
 from .condition import COMPARE, Condition, Facts, Where, describe, missing, ruled_out
+from .facts import to_give
 from .rule import Effect
 
 Kind = Literal["disable", "prefer", "size", "direction", "min_confidence"]
@@ -74,7 +75,7 @@ class Adjustment:
         """What it does to a setup. None where it does not apply."""
         if ruled_out(self.covers, facts):
             return None
-        if needed := " and ".join(missing(self.covers, facts)):
+        if needed := to_give(missing(self.covers, facts)):
             note = f'Adjustment "{self.rule}" could not be checked. Give {needed}.'
             return None if self.kind == "prefer" else Effect(1.0, note)
         factor = {"prefer": 1.0, "size": self.size_factor}.get(self.kind, 0.0)

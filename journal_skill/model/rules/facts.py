@@ -1,5 +1,7 @@
 """The names that every journal's conditions can test. Any property of the user's own can be tested too."""
 
+from collections.abc import Iterable
+
 LABELS = ("symbol", "underlying", "strategy", "direction", "regime", "session", "agent", "account")
 NUMBERS = ("price", "atr_d1", "rsi", "bollinger_position", "volatility", "confidence")
 
@@ -33,3 +35,9 @@ def usual_name(name: str) -> str:
     """The fact that an argument's name or a trader's shorthand stands for."""
     name = name.strip().lower().removeprefix("context_")
     return ALIASES.get(name, name)
+
+
+def to_give(lacking: Iterable[str]) -> str:
+    """What a trader supplies so that these facts are known."""
+    given_as = {"size_vs_usual": "lot_size", "quantity": "lot_size", "drawdown_pct": "a starting equity"}
+    return " and ".join(dict.fromkeys(given_as.get(name, name) for name in lacking))

@@ -24,6 +24,7 @@ SIGN = re.compile(r"(?<!\\)(<=|>=|==?|<|>)|!=")
 SIGN_IN_WORDS = re.compile(r"(?<=\s)(below|under|above|over|is not|is)(?=\s)", re.IGNORECASE)
 STARTS_WITH_SIGN = re.compile(r"\s*([<>=]|!=|(below|under|above|over) +[-\d])")
 OR = re.compile(r"(?<!\\)\|")
+CLOCK = re.compile(r"([01]?\d|2[0-4]):([0-5]\d)")
 LISTED = re.compile(r" *, *(?:or +)?| +or +")
 NEVER_PHRASES = ("symbol", "underlying", "weekday", "direction")
 """So `NVDA, AMD` or `Monday or Friday` can only be alternatives."""
@@ -131,6 +132,8 @@ def why_untestable(condition: Condition, own_labels: Collection[str] = (), own_n
 
 def _choice(field: str, value: str) -> str:
     """A value as facts spell it."""
+    if field == "hour" and (clock := CLOCK.fullmatch(value)):
+        return spelled(int(clock[1]) + int(clock[2]) / 60)
     if not (choices := CHOICES.get(field)):
         return value
     if value.lower() not in choices:

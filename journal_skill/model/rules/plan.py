@@ -6,6 +6,7 @@ from datetime import datetime
 from ..words import shortened
 from .action import Action
 from .condition import Facts, Where, missing, ruled_out
+from .facts import to_give
 from .rule import Effect
 
 
@@ -37,7 +38,7 @@ class Plan:
         """What it does to a setup. None where it does not apply."""
         if ruled_out((*self.tests, *self.action.scope), facts):
             return None
-        if needed := " and ".join(missing(self.tests, facts)):
+        if needed := to_give(missing(self.tests, facts)):
             note = f'Your plan "{self.text}" could not be checked. Give {needed}.'
             return None if self.action.kind == "remind" else Effect(1.0, note)
         way_out = f" (to end it, set status: cancelled in {self.path})" if self.action.kind == "skip" else ""
