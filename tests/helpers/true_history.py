@@ -18,13 +18,15 @@ POINTS = {"NQH6": 20, "ESH6": 50, "YMH6": 5}
 HELD_OVERNIGHT, TOLD = "NQH6", "YMH6"
 ZONE, WRONG_ZONE = "Europe/Athens", "Europe/Berlin"
 ACCOUNT, WRONG_ACCOUNT = "Main", "Mian"
-KINDS = ("broker", "fills", "fills with ids", "trades")
+KINDS = ("broker", "fills", "fills with ids", "trades", "late cancellations")
+"""In the last, a file may cancel a fill that it does not have. That shows nothing of its account or its clock."""
 HEADERS = {
     "broker": "Symbol,DateTime,Quantity,TradePrice,IBCommission,Multiplier,Buy/Sell,TradeID,OrigTradeID",
     "fills": "symbol,time,side,quantity,price,fees",
     "fills with ids": "symbol,time,side,quantity,price,fees,id",
     "trades": "symbol,direction,opened,closed,quantity,entry_price,exit_price,fees",
 }
+HEADERS["late cancellations"] = HEADERS["broker"]
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,7 @@ class Trader:
 
     def cancel(self):
         fills = [fill for fill in self.truth.values() if fill.symbol == HELD_OVERNIGHT and not fill.cancelled]
-        if fills and self.kind == "broker":
+        if fills and "TradeID" in HEADERS[self.kind]:
             self._change(replace(self.rng.choice(fills), cancelled=self._midnight(self.day) + timedelta(hours=15)))
 
     def _change(self, fill):
@@ -108,6 +110,8 @@ class Trader:
 
     def export(self):
         since = self._midnight(self.rng.randint(max(1, self.day - 3), self.day))
+        while self.kind == "broker" and any(f.time < since <= (f.cancelled or f.time) for f in self.truth.values()):
+            since -= timedelta(days=1)
         fills = {id: fill for id, fill in self.truth.items() if (fill.cancelled or fill.time) >= since}
         lines = [HEADERS[self.kind], *self._rows(list(fills.values()), since)]
         if all(lines != export.lines for export in self.exports):
@@ -124,7 +128,7 @@ class Trader:
             return
         for f in fills:
             side = "BUY" if f.size > 0 else "SELL"
-            if self.kind != "broker":
+            if "TradeID" not in HEADERS[self.kind]:
                 yield f"{f.symbol},{f.time},{side},{abs(f.size)},{f.price},1" + f",{f.id}" * ("ids" in self.kind)
                 continue
             if f.time >= since:
@@ -143,8 +147,9 @@ class Trader:
             self._import(self.rng.choice(self.exports))
 
     def _import(self, export):
-        account = WRONG_ACCOUNT if self.rng.random() < 0.15 else ACCOUNT
-        made = Imported(export, account, WRONG_ZONE if self.rng.random() < 0.2 else ZONE)
+        slips = 0 if self.kind == "late cancellations" else 0.2
+        account = WRONG_ACCOUNT if self.rng.random() < slips else ACCOUNT
+        made = Imported(export, account, WRONG_ZONE if self.rng.random() < slips else ZONE)
         options, before = {"account": made.account, "timezone": made.zone}, files(self.j.root)
         self.story.append(f"file {export.number} {sorted(export.fills)} {options}")
         try:

@@ -6,6 +6,6 @@ import pytest
 import true_history
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("HISTORIES", "4"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("HISTORIES", "5"))))
 def test_the_journal_is_what_the_files_in_it_say(tmp_path, seed):
-    print(true_history.run(tmp_path, seed, steps=40))
+    assert true_history.run(tmp_path, seed, steps=50)["imports"]

@@ -22,6 +22,10 @@ def _on_any_clock(one: Trade, other: Trade) -> bool:
     return apart <= FARTHEST_ZONE and not apart % HALF_HOUR
 
 
+def _to_the_second(one: Trade, other: Trade) -> bool:
+    return bool(one.began.second) and _on_any_clock(one, other)
+
+
 def _always(one: Trade, other: Trade) -> bool:
     return True
 
@@ -31,6 +35,7 @@ _SIGNS: tuple[tuple[Callable[[Trade], Hashable], Callable[[Trade, Trade], bool]]
     (lambda t: (t.symbol, _figures(t)), _on_any_clock),
     (lambda t: (t.symbol, t.direction, _entry(t)), _on_any_clock),
     (lambda t: (t.symbol, t.direction, t.began.timestamp(), t.account), _always),  # a price was corrected
+    (lambda t: (t.symbol, t.direction, t.quantity), _to_the_second),  # with the account or the zone
     (lambda t: (t.began.timestamp(), _figures(t), t.account), _always),  # or the symbol
     (lambda t: (t.symbol, _figures(t), t.source), _always),  # or the order of day and month
 )
