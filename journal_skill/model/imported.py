@@ -147,8 +147,9 @@ class ImportLog:
 
     def load(self, keys: Iterable[str]) -> None:
         """Bring these among `entries`."""
-        if self.decode:
-            self.entries |= {key: self.decode(self.unread.pop(key)) for key in self.unread.keys() & keys}
+        for key in keys if self.unread else ():
+            if self.decode and key in self.unread:
+                self.entries[key] = self.decode(self.unread.pop(key))
 
     def load_days(self, first: date, last: date) -> None:
         since, until = first.isoformat(), last.isoformat()

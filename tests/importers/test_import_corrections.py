@@ -38,6 +38,13 @@ def test_a_fill_is_corrected_under_its_id(j, corrected):
     assert totals(j) == {"USD": 200}
 
 
+def test_a_fill_whose_time_and_price_changed_is_known_by_its_id(j):
+    rows = flex(1, 100, 10), flex(2, -100, 11), flex(9, 1, 10)
+    load(j, FLEX, *rows)
+    load(j, FLEX, rows[0], flex(2, -100, 12).replace("10:02", "10:05"), rows[2])
+    assert (totals(j), column(j, "quantity")) == ({"USD": 200}, ["100", "1"])
+
+
 def test_a_shorter_file_is_older_even_if_it_comes_later(j):
     load(j, FILLS, *day(2, gain=5), *day(3))
     load(j, FILLS, *day(1), *day(2, gain=4), name="older.csv")
@@ -120,7 +127,9 @@ def test_a_corrected_cell_in_a_sheet_of_trades(j, at, cell):
 
 
 @pytest.mark.parametrize(("answer", "count"), [("correction", 3), ("new", 4)])
-@pytest.mark.parametrize("wrong", ["2026-03-06,NVDIA,short,1,120,110", "2026-03-05,TSLA,long,1,300,301"])
+@pytest.mark.parametrize(
+    "wrong", ["2026-03-06,NVDIA,short,1,120,110", "2026-03-09,NVDIA,long,1,12,11", "2026-03-05,TSLA,long,1,300,301"]
+)
 def test_a_row_that_changed_much_or_went_is_asked_about(j, wrong, answer, count):
     load(j, TRADES, *ROWS[:2], wrong, *ROWS[2:] * ("TSLA" in wrong))
     assert wrong.split(",")[1] in asked(j, TRADES, *ROWS)
@@ -142,9 +151,9 @@ def test_a_trader_who_does_the_same_every_day_is_never_asked(j, header):
         ends = [f" {fill}" for fill in fills] if header == FILLS else [",NQH6,long,1,20000,20001"]
         return [f"2026-03-0{number}{end}" for number in days for end in ends]
 
-    for days in ((1, 2), (2, 3), (3, 4, 5), (6,), (1, 2, 3, 4, 5, 6, 7)):
+    for days in ((1, 2), (2, 3), (1, 2, 3, 4), (4, 5, 6), (7,), range(1, 9)):
         load(j, header, *rows(*days))
-    assert totals(j) == {"USD": 140}
+    assert totals(j) == {"USD": 160}
 
 
 @pytest.mark.parametrize("first", [{"timezone": "UTC+2"}, {}])

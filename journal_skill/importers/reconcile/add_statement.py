@@ -10,7 +10,7 @@ from ...model.imported import READING, Import, ImportLog, LoggedItem, Origin, Vo
 from ...model.names import digest
 from ...model.statement import Item, Statement
 from . import earlier_reading, earlier_sheets
-from .corrections import absent_rows, accounts, cancellations, clocks, edited_rows, newest_word, two_reports
+from .corrections import absent_rows, accounts, cancellations, cells, clocks, edited_rows, newest_word, two_reports
 from .corrections.draft import Draft, Findings
 from .dedupe import Overlap, grain, overlap
 
@@ -97,14 +97,18 @@ def _beside_outdated(draft: Draft, rows: list[LoggedItem], *, afresh: bool) -> l
 def _add(draft: Draft, rows: list[LoggedItem]) -> dict[str, str]:
     """One account's rows. Returns the key of the entry that each is, by its own."""
     earlier = {entry.key for entry in draft.rows_of([rows[0].origin])} - draft.spoken_of
-    repeats = _repeats(draft, rows)
+    known = draft.in_account(rows[0].origin)
+    if earlier:  # another machine may have imported the same file
+        earlier |= {entry.key for entry in known if entry.origin.part == rows[0].origin.part}
+    repeats = _repeats(draft, known, rows)
     if realigned := clocks.aligned(draft, rows, repeats):
-        rows, repeats = realigned, _repeats(draft, realigned)
-    origin, edited = rows[0].origin, edited_rows.EditedRows(draft, rows, repeats.keys)
-    known = [entry for entry in draft.in_account(origin) if entry.key not in edited.repeated]
+        rows, known = realigned, draft.in_account(rows[0].origin)
+        repeats = _repeats(draft, known, rows)
+    origin, edited = rows[0].origin, edited_rows.EditedRows(draft, rows, repeats)
+    known = [entry for entry in known if entry.key not in edited.repeated]
     new = list(counted(repeats.left(rows)))
     if earlier:
-        repeats.same.update(edited_rows.read_again([e for e in counted(known) if e.key in earlier], new))
+        repeats.same.update(cells.read_again([e for e in counted(known) if e.key in earlier], new))
     else:
         repeats.same.update(edited.paired(known, new))
     if not earlier:
@@ -123,12 +127,12 @@ def _add(draft: Draft, rows: list[LoggedItem]) -> dict[str, str]:
     return {row.key: repeats.same.get(row.key, row).key for row in rows}
 
 
-def _repeats(draft: Draft, rows: list[LoggedItem]) -> Overlap:
+def _repeats(draft: Draft, known: list[LoggedItem], rows: list[LoggedItem]) -> Overlap:
     origin, whole = rows[0].origin, {}
     if origin.format in earlier_sheets.PAIRED:
-        known = [e for e in draft.known() if e.origin.digest != origin.digest and e.origin.may_share_account(origin)]
-        whole = earlier_sheets.repeated_rows(known, rows)
-    repeats = _repeated_rows(draft.in_account(origin), [row for row in rows if row.key not in whole])
+        logged = [e for e in draft.known() if e.origin.digest != origin.digest and e.origin.may_share_account(origin)]
+        whole = earlier_sheets.repeated_rows(logged, rows)
+    repeats = _repeated_rows(known, [row for row in rows if row.key not in whole])
     repeats.summed.update({key: [trade] for key, trade in whole.items()})
     return repeats
 

@@ -8,7 +8,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -63,23 +63,26 @@ def overlap(known: Sequence[LoggedItem], new: Sequence[LoggedItem]) -> Overlap:
     corrected = {entry.key: entry for entry in known if entry.overruled}
     known = _near(known, new)
     for round in _ROUNDS:
-        known, new = _unpaired(known, new, same)
+        known, new = unpaired(known, new, same)
         same |= _paired(known, new, round) if known and new else {}
     for age in range(max((len(entry.overruled) for entry in corrected.values()), default=0)):
         earlier = [replace(e, item=e.overruled[age], overruled=()) for e in corrected.values() if e.overruled[age:]]
-        same |= overlap(*_unpaired(earlier, new, same)).same
-    known, new = _unpaired(known, new, same)
+        same |= overlap(*unpaired(earlier, new, same)).same
+    known, new = unpaired(known, new, same)
     summed = {total.key: parts for total, parts in _totals(new, known)}
     return Overlap(same, summed, [total for total, _ in _totals(known, new)])
 
 
 def _near(known: Sequence[LoggedItem], new: Sequence[LoggedItem]) -> list[LoggedItem]:
-    times = [_seconds(entry) for entry in new] if known else []
-    first, last = min(times, default=0) - FARTHEST, max(times, default=0) + FARTHEST
-    return [entry for entry in known if isinstance(entry.item, Trade) or first <= _seconds(entry) <= last]
+    """A trade with an id is known by it at any distance."""
+    if not (known and new):
+        return []
+    times, margin = [time_of(entry.item) for entry in new], timedelta(seconds=FARTHEST)
+    first, last = min(times) - margin, max(times) + margin
+    return [e for e in known if first <= time_of(e.item) <= last or (isinstance(e.item, Trade) and e.item.id)]
 
 
-def _unpaired(
+def unpaired(
     known: Sequence[LoggedItem], new: Sequence[LoggedItem], same: dict[str, LoggedItem]
 ) -> tuple[list[LoggedItem], list[LoggedItem]]:
     taken = {entry.key for entry in same.values()}

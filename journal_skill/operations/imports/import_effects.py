@@ -1,12 +1,16 @@
 """What a change to the log of imports does to the trades."""
 
 from collections.abc import Callable
+from datetime import timedelta
 
 from ...importers.reconcile.build_trades import Rebuilt, rematch
 from ...model.account import Transfer
-from ...model.imported import ImportLog, counted, related_to, symbol_of
+from ...model.imported import ImportLog, LoggedItem, related_to, symbol_of, time_of
 from ...model.statement import Execution
+from ...model.trade import Trade
 from ..context import Context
+
+NEARBY = timedelta(days=2)
 
 
 def rebuilt(ctx: Context, log: ImportLog, added: ImportLog, keys: set[str]) -> Rebuilt:
@@ -14,10 +18,22 @@ def rebuilt(ctx: Context, log: ImportLog, added: ImportLog, keys: set[str]) -> R
     touched = [log.entries[key] for key in (keys | added.entries.keys() | added.dropped) & log.entries.keys()]
     touched += added.entries.values()
     related = _loaded(log, {symbol_of(entry.item) for entry in touched if not isinstance(entry.item, Transfer)}, added)
-    before = {entry.key: entry for entry in counted(log.entries.values()) if related(symbol_of(entry.item))}
+    before = {key: e for key, e in log.entries.items() if not e.void and related(e.item.symbol)}
+    if touched and all(isinstance(entry.item, Trade) for entry in touched):
+        before = _without_distant_trades(before, touched)
     void = {key for key, entry in added.entries.items() if entry.void}
     change = ImportLog(entries=added.entries, dropped=added.dropped | void)
     return rematch(ImportLog(entries=before), change, keys, ctx.zone)
+
+
+def _without_distant_trades(entries: dict[str, LoggedItem], touched: list[LoggedItem]) -> dict[str, LoggedItem]:
+    """A trade that came whole bears only on those that it might be taken for."""
+    earliest = min(time_of(entry.item) for entry in touched) - NEARBY
+    return {
+        key: entry
+        for key, entry in entries.items()
+        if not isinstance(trade := entry.item, Trade) or earliest <= (trade.closed or earliest)
+    }
 
 
 def _loaded(log: ImportLog, symbols: set[str | None], added: ImportLog) -> Callable[[str | None], bool]:

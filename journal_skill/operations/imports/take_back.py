@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import timedelta
 from typing import NamedTuple
 
 from ...importers import registry
@@ -22,8 +21,7 @@ from ...store.pages.page import parse
 from ...store.store import Changes
 from ..context import Context
 from . import import_accounts, import_effects, import_notes, import_pages
-
-NEARBY = timedelta(days=2)
+from .import_effects import NEARBY
 
 
 class TakenBack(NamedTuple):

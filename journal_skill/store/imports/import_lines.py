@@ -27,7 +27,11 @@ class Newer(Exception):
 
 def check_known(names: Set[str], known: Set[str]) -> None:
     if not names <= known:
-        raise Newer(f"it has {min(names - known)[:40]!r}, which this one does not know")
+        raise _unknown(min(names - known))
+
+
+def _unknown(name: str) -> Newer:
+    return Newer(f"it has {name[:40]!r}, which this one does not know")
 
 
 def encoded(line: Line, zone: tzinfo) -> bytes:
@@ -51,8 +55,8 @@ def entry_line(entry: LoggedItem) -> Line:
 
 
 def entry_of(line: Line, origin: Origin, zone: tzinfo) -> LoggedItem:
-    check_known({line["is"]}, KINDS.keys())
-    kind = KINDS[line["is"]]
+    if (kind := KINDS.get(line["is"])) is None:
+        raise _unknown(line["is"])
     overruled = tuple(decoded(kind, item, zone) for item in line["overruled"]) if "overruled" in line else ()
     return LoggedItem(line["key"], origin, decoded(kind, line["item"], zone), line["rank"], line.get("void"), overruled)
 
@@ -75,8 +79,10 @@ def decoded(kind: type, values: Line, zone: tzinfo) -> Any:
         values["fills"] = tuple(decoded(Fill, fill, zone) for fill in values["fills"])
     if "other_fee" in values:
         values["other_fee"] = Decimal(values["other_fee"][0]), values["other_fee"][1]
-    for name in _named(kind, tuple[str, ...]) & values.keys():
-        values[name] = tuple(values[name])
+    if "tags" in values:
+        values["tags"] = tuple(values["tags"])
+    if "copy_of" in values:
+        values["copy_of"] = tuple(values["copy_of"])
     try:
         return kind(**values)
     except TypeError:
@@ -90,5 +96,5 @@ def _defaults(kind: type) -> list[tuple[str, object]]:
 
 
 @cache
-def _named(kind: type, content: Any) -> frozenset[str]:
+def _named(kind: type, content: type) -> frozenset[str]:
     return frozenset(f.name for f in fields(kind) if f.type in (content, content | None))

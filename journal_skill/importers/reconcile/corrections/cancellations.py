@@ -14,7 +14,7 @@ LATEST = timedelta(days=35)
 
 def paired(known: Sequence[LoggedItem], new: Sequence[LoggedItem]) -> dict[str, LoggedItem]:
     """By the key of a new row, the known entry, where one of the two is a cancellation without its fill."""
-    if not any(map(is_unseen, (*known, *new))):
+    if not (known and new and any(map(is_unseen, (*new, *known)))):
         return {}
     alike: dict[Hashable, list[LoggedItem]] = defaultdict(list)
     for entry in known:

@@ -61,7 +61,8 @@ class Draft:
         ]
 
     def get(self, keys: Iterable[str]) -> list[LoggedItem]:
-        self.log.load(keys := list(keys))
+        keys = list(keys)
+        self.log.load(keys)
         found = (self._change.entries.get(key) or self.log.entries.get(key) for key in keys)
         return [entry for entry in found if entry and entry.key not in self._change.dropped]
 

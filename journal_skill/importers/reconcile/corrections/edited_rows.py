@@ -4,15 +4,17 @@ The sign of a correction is that each file lacks a row which it ought to have, a
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Iterator
 from datetime import datetime
-from typing import Any, Literal, NamedTuple
+from functools import cached_property
+from typing import Literal
 
 from ....model.imported import LoggedItem, Origin, counted, file_name, id_of, name_of, time_of
 from ....model.statement import SHEET, Execution
 from ....model.trade import Trade
 from ....model.values import DAY
-from ..dedupe import NEAREST, not_told_apart
+from ..dedupe import Overlap, not_told_apart, unpaired
+from .cells import ONE_CELL, TWO_CELLS, matched, unlike_cells
 from .draft import Draft, in_words
 
 Verdict = Literal["corrected", "doubtful"] | None
@@ -20,50 +22,54 @@ FEW = 5
 """Rows that a sheet may have lost at its ends, and still be looked at for a mistyped date."""
 
 
-class Cells(NamedTuple):
-    """What can be wrong in a row, each by itself."""
-
-    when: Hashable
-    symbol: str | None
-    side: str | None
-    size: Hashable = None
-    price: Hashable = None
-    outcome: Hashable = None
-
-
-def cells(entry: LoggedItem) -> Cells:
-    item = entry.item
-    if isinstance(item, Execution):
-        return Cells(item.fill.time.timestamp(), item.symbol, item.fill.side, item.fill.quantity, item.fill.price)
-    if isinstance(item, Trade):
-        when = tuple(moment and moment.timestamp() for moment in (item.opened, item.closed))
-        outcome = (item.pnl, item.pnl_r) if item.exit_price is None else item.exit_price
-        return Cells(when, item.symbol, item.direction, item.quantity, item.entry_price, outcome)
-    return Cells(item.time.timestamp(), item.symbol, getattr(item, "kind", None), item.amount)
-
-
-ONE_CELL = [(name,) for name in reversed(Cells._fields)]
-TWO_CELLS = [(one, other) for at, one in enumerate(Cells._fields) for other in Cells._fields[:at]]
-
-
 class EditedRows:
-    """Of one account's rows in a file. `repeated` are the known entries that it has been found to repeat."""
+    """Of one account's rows in a file, once those that repeat known entries have been found."""
 
-    def __init__(self, draft: Draft, rows: list[LoggedItem], repeated: set[str]) -> None:
+    def __init__(self, draft: Draft, rows: list[LoggedItem], repeats: Overlap) -> None:
         self.draft, self.rows, self.origin = draft, rows, rows[0].origin
-        self.versions = [file for file in draft.files_with(repeated) if file.part != self.origin.part]
+        self.same, self.repeated = repeats.same, repeats.keys
+        self.versions = [file for file in draft.files_with(self.repeated) if file.part != self.origin.part]
         """The earlier files that it overlaps."""
-        self._version_of = {key: file for file in self.versions for key in draft.said[file.part]}
-        self.repeated = repeated
+
+    @cached_property
+    def _version_of(self) -> dict[str, Origin]:
+        return {key: file for file in self.versions for key in self.draft.said[file.part]}
+
+    @cached_property
+    def _in_place_of(self) -> dict[str, str]:
+        """By a row's key, the entry that had its place in a version of which no row has shifted, as it would in a
+        later period."""
+        places: dict[str, str] = {}
+        for version in self.versions:
+            pairs = list(zip(self.rows, self.draft.said[version.part], strict=False))
+            unshifted = sum(row.key in self.same and self.same[row.key].key == key for row, key in pairs)
+            if version.format == SHEET and unshifted == len(self.repeated.intersection(self.draft.said[version.part])):
+                places |= {row.key: key for row, key in pairs}
+        return places
 
     def paired(self, known: list[LoggedItem], new: list[LoggedItem]) -> dict[str, LoggedItem]:
         """By the key of a new row, the known entry that it corrects."""
         known = self._suspects(known, new) if new else []
         pairs = self._renumbered(known, new)
         for unlike in (*ONE_CELL, *TWO_CELLS) if known else ():
-            taken = {entry.key for entry in pairs.values()}
-            known, new = [e for e in known if e.key not in taken], [e for e in new if e.key not in pairs]
-            pairs |= _matched(known, new, unlike, self._is_correction)
+            known, new = unpaired(known, new, pairs)
+            pairs |= matched(known, new, unlike, self._is_correction)
+        return pairs | self._rewritten(*unpaired(known, new, pairs))
+
+    def _rewritten(self, known: list[LoggedItem], new: list[LoggedItem]) -> dict[str, LoggedItem]:
+        """However much of a row has changed, it may have kept its id or its place."""
+        lacking = {
+            old.key: old for old in known if old.key in self._version_of and old.origin.format == self.origin.format
+        }
+        by_id = {
+            id_of(old.item): key for key, old in lacking.items() if id_of(old.item) and self._amid(old, self.origin)
+        }
+        pairs = {}
+        for row in new if lacking else ():
+            old = lacking.get(by_id.get(id_of(row.item)) or self._in_place_of.get(row.key, ""))
+            alike = old and type(old.item) is type(row.item) and not_told_apart(old, row)
+            if old and alike and len(unlike_cells(old, row)) > 1 and self._asked(old, row):
+                pairs[row.key] = lacking.pop(old.key)
         return pairs
 
     def _suspects(self, known: list[LoggedItem], new: list[LoggedItem]) -> list[LoggedItem]:
@@ -73,7 +79,11 @@ class EditedRows:
             lacking = set(self.draft.said.get(file.part, ())) - self.repeated
             if len(lacking) <= FEW or (file in self.versions and any(self._within(row, file) for row in new)):
                 keys |= lacking
-        return [entry for entry in counted(known) if entry.key in keys or self._within(entry, self.origin)]
+        times = [time_of(row.item) for row in self.rows]
+        first, last = min(times), max(times)
+        found = {entry.key: entry for entry in known if entry.key in keys or first <= time_of(entry.item) <= last}
+        unread = self.draft.get(sorted(keys & self.draft.log.unread.keys()))  # of other symbols
+        return list(counted([*found.values(), *(e for e in unread if e.origin.account == self.origin.account)]))
 
     def _namesakes(self) -> Iterator[Origin]:
         if self.origin.format == SHEET:
@@ -86,7 +96,7 @@ class EditedRows:
     def _renumbered(self, known: list[LoggedItem], new: list[LoggedItem]) -> dict[str, LoggedItem]:
         """Equal fills under other ids are others, where files part within a second. At several times they are
         another account's, or a sheet has numbered its rows anew."""
-        pairs = _matched(known, new, (), lambda old, row, _: not not_told_apart(old, row))
+        pairs = matched(known, new, (), lambda old, row, _: not not_told_apart(old, row))
         times: dict[Origin, set[datetime]] = defaultdict(set)
         for old in pairs.values():
             times[old.origin].add(time_of(old.item))
@@ -101,8 +111,9 @@ class EditedRows:
 
     def _is_correction(self, old: LoggedItem, row: LoggedItem, unlike: tuple[str, ...]) -> bool:
         verdict = self._verdict(old, row, unlike) if not_told_apart(old, row) else None
-        if verdict != "doubtful":
-            return verdict == "corrected"
+        return self._asked(old, row) if verdict == "doubtful" else verdict == "corrected"
+
+    def _asked(self, old: LoggedItem, row: LoggedItem) -> bool:
         return self.draft.answer(
             f"This file has {in_words(row.item)}, and {file_name(old.origin)} had {in_words(old.item)}. If it corrects "
             'that, import it again with treat_as="correction". If it is another trade, give treat_as="new".',
@@ -114,14 +125,16 @@ class EditedRows:
         if old.origin.format != row.origin.format and not (version and version.format == row.origin.format):
             one_fill = unlike == ("price",) and isinstance(row.item, Execution) and _timed(old, row)
             return None if not one_fill else "corrected" if version else "doubtful"
-        if "when" in unlike:
+        if "when" in unlike and version:
             return self._redated(old, row, version, alone=len(unlike) == 1)
         if same_id or (version and (len(unlike) == 1 or _is_grown_order(old, row, unlike))):
             return "corrected"
         return "doubtful" if version else self._without_overlap(old, row, unlike)
 
     def _without_overlap(self, old: LoggedItem, row: LoggedItem, unlike: tuple[str, ...]) -> Verdict:
-        """At one time, in files that have no row in common."""
+        """In files that have no row in common."""
+        if "when" in unlike:
+            return "doubtful" if len(unlike) == 1 and self._may_be_redated(old, row) else None
         namesake = name_of(old.origin) == name_of(row.origin)
         if isinstance(row.item, Trade):
             if row.item.entry_price is None or len(unlike) > 1:
@@ -135,68 +148,25 @@ class EditedRows:
         consecutive = old.origin.end == row.origin.start or old.origin.start == row.origin.end
         return "doubtful" if to_the_second or not consecutive else None
 
-    def _redated(self, old: LoggedItem, row: LoggedItem, version: Origin | None, *, alone: bool) -> Verdict:
+    def _redated(self, old: LoggedItem, row: LoggedItem, version: Origin, *, alone: bool) -> Verdict:
         """The same size at the same price on another day is usually another fill."""
-        if version is None:
-            priced = isinstance(row.item, Trade) and row.item.exit_price is not None
-            namesake = row.origin.format == SHEET and name_of(old.origin) == name_of(row.origin)
-            same_length = len(self.draft.said.get(old.origin.part, ())) == len(self.rows)
-            return "doubtful" if alone and namesake and same_length and (priced or _same_id(old, row)) else None
-        lacked = self._amid(old, self.origin) or self._amid(row, version) or self._in_its_place(old, row, version)
+        amid = self._amid(old, self.origin), self._amid(row, version)
         if row.origin.format != SHEET:
-            return "corrected" if alone and self._amid(old, self.origin) and self._amid(row, version) else None
-        if lacked:
+            return "corrected" if (any(amid) and _same_id(old, row)) or (alone and all(amid)) else None
+        if any(amid) or self._in_place_of.get(row.key) == old.key:
             return "corrected" if alone else "doubtful"
         return "doubtful" if alone and _wrong_month_or_year(old, row) else None
+
+    def _may_be_redated(self, old: LoggedItem, row: LoggedItem) -> bool:
+        """In sheets of one name and one length that have no row in common."""
+        priced = isinstance(row.item, Trade) and row.item.exit_price is not None
+        namesake = row.origin.format == SHEET and name_of(old.origin) == name_of(row.origin)
+        same_length = len(self.draft.said.get(old.origin.part, ())) == len(self.rows)
+        return namesake and same_length and (priced or _same_id(old, row))
 
     def _amid(self, entry: LoggedItem, file: Origin) -> bool:
         span = self.draft.span(file)
         return span is not None and span[0] < time_of(entry.item) < span[1]
-
-    def _in_its_place(self, old: LoggedItem, row: LoggedItem, version: Origin) -> bool:
-        """A later period would have shifted the rows."""
-        at = self.draft.said[version.part].index(old.key)
-        return at < len(self.rows) and self.rows[at].key == row.key
-
-
-def read_again(earlier: list[LoggedItem], new: list[LoggedItem]) -> dict[str, LoggedItem]:
-    """By the key of a new row, what the same file was read as with other options."""
-    pairs: dict[str, LoggedItem] = {}
-    for unlike in (*ONE_CELL, ("size", "price", "outcome"), Cells._fields[1:], Cells._fields):
-        pairs |= _matched(earlier, new, unlike, lambda *_: True)
-        taken = {entry.key for entry in pairs.values()}
-        earlier, new = [e for e in earlier if e.key not in taken], [e for e in new if e.key not in pairs]
-    return pairs
-
-
-def _matched(
-    known: Sequence[LoggedItem],
-    new: Sequence[LoggedItem],
-    unlike: tuple[str, ...],
-    fits: Callable[[LoggedItem, LoggedItem, tuple[str, ...]], bool],
-) -> dict[str, LoggedItem]:
-    """Rows of one kind that differ in no cells but these. Each takes the first that fits."""
-
-    blanks: dict[str, Any] = dict.fromkeys(unlike)
-
-    def rest(entry: LoggedItem) -> Hashable:
-        return type(entry.item).__name__, cells(entry)._replace(**blanks)
-
-    groups: dict[Hashable, list[LoggedItem]] = defaultdict(list)
-    for entry in known:
-        groups[rest(entry)].append(entry)
-    pairs = {}
-    for row in new if groups else ():
-        group = groups.get(rest(row), [])
-        if (
-            at := next((n for n, old in enumerate(group[:NEAREST]) if fits(old, row, _unlike(old, row))), None)
-        ) is not None:
-            pairs[row.key] = group.pop(at)
-    return pairs
-
-
-def _unlike(old: LoggedItem, row: LoggedItem) -> tuple[str, ...]:
-    return tuple(name for name, was, now in zip(Cells._fields, cells(old), cells(row), strict=True) if was != now)
 
 
 def _same_id(old: LoggedItem, row: LoggedItem) -> bool:

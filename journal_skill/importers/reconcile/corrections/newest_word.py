@@ -11,8 +11,8 @@ from ....model.trade import Trade
 from ....model.values import DAY
 from ..dedupe import roundness
 from .cancellations import is_unseen
+from .cells import cells
 from .draft import Draft, in_words
-from .edited_rows import cells
 
 Age = Literal["longer", "newer", "older", "unknown"]
 """Of a file beside an earlier import. A longer one is newer, and shows it by going on where the other ends."""
@@ -63,11 +63,12 @@ class Ages:
         """By the rows that only one of them has, since a shared row's time may be the very thing in dispute."""
         if file.written and self.origin.written and file.written != self.origin.written:
             return "newer" if self.origin.written > file.written else "older"
-        theirs = self.draft.rows_of([file])
-        keys = {entry.key for entry in theirs}
+        keys = set(self.draft.said[file.part])
+        theirs = [entry for entry in self.draft.rows_of([file]) if not is_unseen(entry)]
         shared = [time_of(entry.item) for entry in theirs if entry.key in self._repeated]
         only_theirs = [time_of(entry.item) for entry in counted(theirs) if entry.key not in self._repeated]
-        only_ours = [time_of(r.item) for r in self.rows if r.key not in self.same or self.same[r.key].key not in keys]
+        ours = (row for row in self.rows if not is_unseen(row))
+        only_ours = [time_of(r.item) for r in ours if r.key not in self.same or self.same[r.key].key not in keys]
         if not shared:
             return "newer"
         our_end = max([*shared, *only_ours])
@@ -78,12 +79,15 @@ class Ages:
 
 def standing(draft: Draft, known: LoggedItem, row: LoggedItem, ages: Ages) -> LoggedItem:
     """The entry, after this row has spoken of it. A broker's cancellation is final."""
+    if is_unseen(known) and not is_unseen(row):
+        draft.findings.outdated += [] if row.void else [row.item]
+        return replace(row, key=known.key, void="cancelled")
     if row.void:
         draft.findings.cancelled += [] if known.void else [known.item]
         return known if known.void else replace(known, void="cancelled")
     if known.void and known.void != "removed":
         draft.findings.outdated.append(row.item)
-        return replace(row, key=known.key, void="cancelled") if is_unseen(known) else known
+        return known
     if not known.void and (known.item == row.item or not _differs(known, row)):
         return _fuller(known, row)
     if not ages.prevails(known, row):

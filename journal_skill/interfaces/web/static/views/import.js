@@ -34,9 +34,13 @@ export function importing(_, choices) {
     field("Currency", input("currency", { placeholder: "As in the file" })),
     field("Symbol", input("symbol", { placeholder: "As in the file" })),
     field("Day, if it has only times", input("date", { type: "date" })),
+    field("If it asks, treat as", select("treat_as", [["", "Ask"], ["correction", "A correction"], ["new", "New trades"]])),
     h("div.whole", field("Columns that it does not recognise", input("columns", { placeholder: "Paper = symbol; Gain = pnl" }))),
   );
-  options.onchange = () => options.requestSubmit();
+  options.onchange = ({ target }) => {
+    if (target.name === "path") options.elements.treat_as.value = ""; // the answer was about another file
+    options.requestSubmit();
+  };
   return [heading("Import"), h("div.columns.loose", h("section.card", options), outcome)];
 }
 
