@@ -84,6 +84,12 @@ def test_a_cancelled_fill_is_gone_in_any_order(j, order, original, repeats):
     assert (totals(j), column(j, "opened")) == ({"USD": 200}, ["2026-03-03T15:03:07+00:00"])
 
 
+def test_a_cancellation_names_a_fill_whose_price_has_changed(j):
+    load(j, FLEX, flex(1, 100, 10))
+    load(j, FLEX, flex(2, -100, 9, day=5, side="BUY (Ca.)", original=1))
+    assert not pages(j)
+
+
 def test_notes_on_a_cancelled_trade_are_kept_and_named(j):
     load(j, FLEX, flex(1, 100, 10))
     note(j)

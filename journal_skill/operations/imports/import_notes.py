@@ -12,7 +12,7 @@ from .import_pages import PageChanges
 
 MOST_FROM_THE_READER = 12
 OUTDATED = (
-    "{} row(s) were not taken, such as {}: a file that seems newer has corrected or cancelled them. If this file is "
+    "{} row(s) were not taken, such as {}: a file that seems newer has corrected them or taken them out. If this file is "
     'the right one, import it again with treat_as="correction".'
 )
 ABSENT = (
@@ -90,6 +90,7 @@ def on_earlier_files(found: Findings) -> Iterator[str]:
         (found.corrected, "{} row(s) correct what an earlier file said, such as {}."),
         (found.cancelled, "{} fill(s) of earlier files were cancelled, such as {}."),
         (found.removed, "{} row(s) of an earlier version were taken out, such as {}."),
+        (found.void, "{} fill(s) stay out, as the broker has cancelled them since, such as {}."),
         (found.outdated, OUTDATED),
         (found.absent, ABSENT),
     ):

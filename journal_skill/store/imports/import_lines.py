@@ -1,6 +1,6 @@
 """The records of the log of imports, as JSON."""
 
-from collections.abc import Set
+from collections.abc import Callable, Set
 from dataclasses import MISSING, fields
 from datetime import datetime, tzinfo
 from decimal import Decimal
@@ -67,22 +67,10 @@ def day_of(line: Line) -> str:
 
 
 def decoded(kind: type, values: Line, zone: tzinfo) -> Any:
-    for name in _named(kind, Decimal) & values.keys():
-        values[name] = Decimal(values[name])
-    for name in _named(kind, datetime) & values.keys():
-        if values[name]:
-            moment = datetime.fromisoformat(values[name])
-            values[name] = moment if moment.tzinfo else moment.replace(tzinfo=zone)
-    if "fill" in values:
-        values["fill"] = decoded(Fill, values["fill"], zone)
-    if "fills" in values:
-        values["fills"] = tuple(decoded(Fill, fill, zone) for fill in values["fills"])
-    if "other_fee" in values:
-        values["other_fee"] = Decimal(values["other_fee"][0]), values["other_fee"][1]
-    if "tags" in values:
-        values["tags"] = tuple(values["tags"])
-    if "copy_of" in values:
-        values["copy_of"] = tuple(values["copy_of"])
+    readers = _readers(kind, zone)
+    for name, value in values.items():
+        if value is not None and name in readers:
+            values[name] = readers[name](value)
     try:
         return kind(**values)
     except TypeError:
@@ -96,5 +84,21 @@ def _defaults(kind: type) -> list[tuple[str, object]]:
 
 
 @cache
-def _named(kind: type, content: type) -> frozenset[str]:
-    return frozenset(f.name for f in fields(kind) if f.type in (content, content | None))
+def _readers(kind: type, zone: tzinfo) -> dict[str, Callable[[Any], object]]:
+    """For each field that JSON has no type for."""
+
+    def moment(text: str) -> datetime:
+        read = datetime.fromisoformat(text)
+        return read if read.tzinfo else datetime.combine(read, read.time(), zone)
+
+    by_type: dict[object, Callable[[Any], object]] = {
+        Decimal: Decimal,
+        Decimal | None: Decimal,
+        datetime: moment,
+        datetime | None: moment,
+        Fill: lambda fill: decoded(Fill, fill, zone),
+        tuple[Fill, ...]: lambda fills: tuple(decoded(Fill, fill, zone) for fill in fills),
+        tuple[Decimal, str] | None: lambda fee: (Decimal(fee[0]), fee[1]),
+        tuple[str, ...]: tuple,
+    }
+    return {f.name: by_type[f.type] for f in fields(kind) if f.type in by_type}

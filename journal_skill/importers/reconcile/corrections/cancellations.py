@@ -18,17 +18,22 @@ def paired(known: Sequence[LoggedItem], new: Sequence[LoggedItem]) -> dict[str, 
         return {}
     alike: dict[Hashable, list[LoggedItem]] = defaultdict(list)
     for entry in known:
-        if isinstance(entry.item, Execution):
-            alike[content(entry)].append(entry)
-    pairs = {}
+        for sign in _signs(entry):
+            alike[sign].append(entry)
+    pairs: dict[str, LoggedItem] = {}
+    taken = set()
     for row in reversed(new):
-        candidates = alike[content(row)] if isinstance(row.item, Execution) else []
-        if fitting := [entry for entry in candidates if _fits(entry, row)]:
-            pairs[row.key] = max(
-                fitting, key=lambda entry: (entry.key == row.key, bool(entry.void), time_of(entry.item))
-            )
-            candidates.remove(pairs[row.key])
+        if fitting := [e for sign in _signs(row) for e in alike[sign] if e.key not in taken and _fits(e, row)]:
+            pairs[row.key] = max(fitting, key=lambda e: (e.key == row.key, bool(e.void), time_of(e.item)))
+            taken.add(pairs[row.key].key)
     return pairs
+
+
+def _signs(entry: LoggedItem) -> list[Hashable]:
+    """A fill may have been corrected before it was cancelled."""
+    if not isinstance(item := entry.item, Execution):
+        return []
+    return [content(entry), (item.symbol, item.fill.id)] if item.fill.id else [content(entry)]
 
 
 def is_unseen(entry: LoggedItem) -> bool:

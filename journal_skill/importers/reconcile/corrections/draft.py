@@ -23,6 +23,8 @@ class Findings:
     removed: list[Item] = field(default_factory=list)
     outdated: list[Item] = field(default_factory=list)
     """The file's rows that a newer file has corrected or taken out."""
+    void: list[Item] = field(default_factory=list)
+    """The file's fills that another has cancelled."""
     absent: list[Item] = field(default_factory=list)
     """Rows that the file might have had, and that stay."""
 

@@ -78,16 +78,9 @@ class Ages:
 
 
 def standing(draft: Draft, known: LoggedItem, row: LoggedItem, ages: Ages) -> LoggedItem:
-    """The entry, after this row has spoken of it. A broker's cancellation is final."""
-    if is_unseen(known) and not is_unseen(row):
-        draft.findings.outdated += [] if row.void else [row.item]
-        return replace(row, key=known.key, void="cancelled")
-    if row.void:
-        draft.findings.cancelled += [] if known.void else [known.item]
-        return known if known.void else replace(known, void="cancelled")
-    if known.void and known.void != "removed":
-        draft.findings.outdated.append(row.item)
-        return known
+    """The entry, after this row has spoken of it."""
+    if row.void or known.void not in (None, "removed"):
+        return _cancelled(draft, known, row)
     if not known.void and (known.item == row.item or not _differs(known, row)):
         return _fuller(known, row)
     if not ages.prevails(known, row):
@@ -100,6 +93,16 @@ def standing(draft: Draft, known: LoggedItem, row: LoggedItem, ages: Ages) -> Lo
         item = replace(item, id=item.id or known.item.id)
     overruled = tuple(old for old in (*known.overruled, *([] if its_own else [known.item])) if old != item)
     return LoggedItem(known.key, row.origin, item, row.rank if its_own else known.rank, overruled=overruled)
+
+
+def _cancelled(draft: Draft, known: LoggedItem, row: LoggedItem) -> LoggedItem:
+    """A broker's cancellation is final."""
+    if not row.void:
+        draft.findings.void.append(row.item)
+    if not known.void:
+        draft.findings.cancelled.append(known.item)
+        return replace(known, void="cancelled")
+    return replace(row, key=known.key, void="cancelled") if is_unseen(known) and not is_unseen(row) else known
 
 
 def _differs(known: LoggedItem, row: LoggedItem) -> bool:
