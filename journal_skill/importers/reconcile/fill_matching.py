@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
 from itertools import accumulate, groupby, takewhile
+from operator import itemgetter
 
 from ...model.consistency import CENT
 from ...model.fill import ZERO, Fill, Side, settle
@@ -24,9 +25,10 @@ whole steps, and a fee in the coin leaves less than one."""
 
 def runs_of(entries: list[LoggedItem]) -> tuple[list[RoundTrip], list[LoggedItem]]:
     """The positions of one symbol in one account, and the charges that fall in none."""
-    entries = sorted(entries, key=lambda entry: (_seconds(entry), entry.rank))
-    book = _Holdings(_sold_from_before(entries))
-    loose = [entry for _, same_time in groupby(entries, _seconds) for entry in book.take(list(same_time))]
+    timed = sorted(((_seconds(entry), entry.rank, entry) for entry in entries), key=itemgetter(0, 1))
+    book = _Holdings(_sold_from_before([entry for _, _, entry in timed]))
+    moments = ([entry for _, _, entry in same_time] for _, same_time in groupby(timed, itemgetter(0)))
+    loose = [entry for same_time in moments for entry in book.take(same_time)]
     hidden_splits.withhold_results(book.runs)
     return book.runs, loose
 

@@ -12,7 +12,7 @@ from .import_pages import PageChanges
 
 MOST_FROM_THE_READER = 12
 OUTDATED = (
-    "{} row(s) were not taken, such as {}: a file that seems newer has corrected them or taken them out. If this file is "
+    "{} row(s) were not taken, such as {}: a file that seems newer has corrected or removed them. If this file is "
     'the right one, import it again with treat_as="correction".'
 )
 ABSENT = (
