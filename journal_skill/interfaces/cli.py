@@ -36,7 +36,7 @@ class Parser(argparse.ArgumentParser):
         raise invalid(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def main(argv: Sequence[str] | None = None, *, when_loaded: Callable[[], None] = lambda: None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its threads are slow to start
     shared = Parser(add_help=False, prog="journal")
     shared.add_argument("--root", help="the journal's folder (default: JOURNAL_ROOT, or ~/TradingJournal/NAME)")
@@ -50,6 +50,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             print(_overview(shared))
             return 0
         run = _command(words[0], words[1:], options)
+        when_loaded()
         with (
             terminal.progress_bar() as progress,
             Journal(options.root or default_root(options.name), progress=progress) as journal,
