@@ -3,9 +3,12 @@
 import pkgutil
 from functools import cache
 from importlib import import_module
+from string import punctuation
 from types import ModuleType
+from unicodedata import normalize
 
 from ..model.errors import invalid
+from ..model.instruments.currencies import FIAT
 from ..model.statement import Statement
 from . import formats
 from .parsing.file import DATABASE
@@ -34,4 +37,13 @@ def read(source: Source) -> Statement:
         raise invalid(f"{source.name} is a database of no known program. Export its trades as CSV.")
     statement: Statement = (known()[claims[0]] if claims else sheet).extract(source)
     statement.currency = statement.currency or source.currency
+    _check_currencies(source, statement)
     return statement
+
+
+def _check_currencies(source: Source, statement: Statement) -> None:
+    """A slip such as `USD.` in one row would make two instruments of one, and lose their result."""
+    for written in {item.currency for item in statement.items() if item.currency}:
+        meant = normalize("NFKC", written).strip(punctuation)
+        if meant != written and meant in FIAT:
+            raise invalid(f"{source.name} has the currency {written[:20]!r}. Write it as {meant}.")

@@ -5,6 +5,8 @@ from itertools import permutations
 import pytest
 from import_support import column, load, pages, totals
 
+from journal_skill import JournalError
+
 SCHWAB = "Date,Action,Symbol,Description,Quantity,Price,Fees & Comm,Amount"
 BUY = "03/13/2026,Buy,OLDC,OLD COMPANY INC,100,$10,$1,-$1001"
 RENAME = (
@@ -179,3 +181,21 @@ def test_ibkr_may_give_its_commission_in_the_accounts_currency(j):
         ibkr("Stocks", "ACME", "17", -10, 55, 550, -2, "", "", "C"),
     )
     assert load(j, IBKR.replace("Comm/Fee", "Comm in USD"), *rows)["net"] == {"USD": 47}
+
+
+def test_a_new_isin_in_a_later_file_is_a_split(j):
+    header = "symbol,isin,trade_date,segment,trade_type,quantity,price,trade_id,order_execution_time"
+    load(j, header, "ACME,INE000A01011,2026-03-16,EQ,buy,10,700,1,2026-03-16T10:00:01")
+    reply = load(j, header, "ACME,INE000A01029,2026-03-24,EQ,sell,10,360,2,2026-03-24T10:00:01", name="later.csv")
+    assert "seems to have split" in reply["skipped"][0]["why"] and totals(j) == {}
+
+
+def test_a_mistyped_currency_does_not_part_a_sale_from_its_purchase(j):
+    bought = ibkr("Stocks", "ACME", "16", 10, 50, -500, -1, "", "", "O")
+    with pytest.raises(JournalError, match="Write it as USD"):
+        load(j, IBKR, bought.replace("USD", "USD."), ibkr("Stocks", "ACME", "17", -10, 55, 550, -2, "", "", "C"))
+
+
+def test_a_ledgers_words_may_have_no_break_spaces(j):
+    load(j, SCHWAB, "03/19/2026,Sell,OLDC,OLD,200,$5.5,,$1100", "03/17/2026,Stock\xa0Split,OLDC,OLD,100,$5,,", BUY)
+    assert totals(j) == {"USD": 99}

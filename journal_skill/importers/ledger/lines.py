@@ -77,7 +77,7 @@ class Line:
 def read(table: Table, layout: Layout, statement: Statement) -> list[Line]:
     """Oldest first. A row whose action is not known is skipped by name, and legal text is passed over."""
     table = table.only(row for row in table.rows if sum(map(bool, row.cells)) > 2)
-    actions = [" ".join(filter(None, parts))[:300] for parts in zip(*map(table.texts, layout.action), strict=True)]
+    actions = [" ".join(" ".join(parts).split())[:300] for parts in zip(*map(table.texts, layout.action), strict=True)]
     meanings = {action: meaning_of(action, layout.actions) for action in set(actions)}
     unknown = [(row, action) for row, action in zip(table.rows, actions, strict=True) if not meanings[action]]
     _skip(table, unknown, layout, statement)

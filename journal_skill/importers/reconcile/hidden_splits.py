@@ -5,6 +5,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from ...model.fill import ZERO, Fill
+from ..parsing.platforms import signed_size
 from .round_trip import RoundTrip
 
 WITHOUT_SPLITS = frozenset({"webull-orders-csv", "zerodha-tradebook", "thinkorswim-statement-csv"})
@@ -49,6 +50,8 @@ def _has_unlisted_split(run: RoundTrip, following: RoundTrip | None) -> bool:
     sales = [leg for leg in run.exits if leg.execution.effect == "close" and leg.execution.multiplier == 1]
     if run.opening != "buy" or not any(leg.entry.origin.format in WITHOUT_SPLITS for leg in sales):
         return False
+    if _has_new_isin(run):
+        return True
     fills = [leg.fill for leg in run.legs]
     if run.held:
         return _sold_out_in_fewer_shares(fills)
@@ -56,12 +59,18 @@ def _has_unlisted_split(run: RoundTrip, following: RoundTrip | None) -> bool:
     return oversold and any(fell_overnight(*pair) for pair in pairwise(fills))
 
 
+def _has_new_isin(run: RoundTrip) -> bool:
+    """Within one file, its reader has seen that already."""
+    isins = {str((leg.execution.details or {}).get("isin", "")) for leg in run.legs if not leg.entry.origin.is_outdated}
+    return len(isins - {""}) > 1
+
+
 def _sold_out_in_fewer_shares(fills: Sequence[Fill]) -> bool:
     """After the price has multiplied overnight, sales take just what a reverse split would have left."""
     held = ZERO
     for at, (before, after) in enumerate(pairwise(fills), 1):
-        held += _signed(before)
-        sold = -sum(map(_signed, fills[at:]), ZERO) if _leapt_overnight(before, after) else ZERO
+        held += signed_size(before)
+        sold = -sum(map(signed_size, fills[at:]), ZERO) if _leapt_overnight(before, after) else ZERO
         ratio = round(held / sold) if sold > 0 else 0
         if ratio >= REVERSE_SPLIT_AT_LEAST and abs(held / ratio - sold) < 1 and after.price < 2 * ratio * before.price:
             return True
@@ -70,7 +79,3 @@ def _sold_out_in_fewer_shares(fills: Sequence[Fill]) -> bool:
 
 def _leapt_overnight(before: Fill, after: Fill) -> bool:
     return after.time.date() > before.time.date() and after.price > before.price * SPLIT_AT_LEAST**2
-
-
-def _signed(fill: Fill) -> Decimal:
-    return fill.quantity if fill.side == "buy" else -fill.quantity

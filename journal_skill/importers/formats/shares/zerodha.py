@@ -76,7 +76,7 @@ def _with_changes(executions: list[Execution], isins: list[str], statement: Stat
             statement.notes.append(f"{name} has a new ISIN, as after a split. What was held until then has no result.")
         name_of[isin], isin_of[name] = name, isin
         held[name] = max(held[name] + (fill.quantity if fill.side == "buy" else -fill.quantity), ZERO)
-        yield each
+        yield replace(each, details={"isin": isin[:12]}) if isin else each
 
 
 def _event(symbol: str, before: Fill, side: Side, quantity: Decimal) -> Execution:
