@@ -196,3 +196,12 @@ def test_only_the_user_removes_a_source_and_nothing_else(j):
     for path in ("journal/log.md", "raw/none.md", "raw/data", "../raw/a.md"):
         with pytest.raises(JournalError):
             j.remove_source(path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("place", [0, 19_980, 19_989, 39_995, 60_000, 100_000])
+def test_a_secret_is_found_anywhere_in_a_long_table_of_figures(j, tmp_path, place, encoding):
+    figures = "2026-01-05T15:00:00Z,100.5,101,NaN,100\n" * 2500
+    text = f"{figures[:place]}\npassword: 20260105\n{figures[place:]}"
+    file = put(tmp_path, "bars.csv", text.encode(encoding))
+    assert "seems to hold" in refused(j, "import_prices", path=file, symbol="XYZ").message
