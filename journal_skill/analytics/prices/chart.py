@@ -12,7 +12,7 @@ from ..table.labels import Ints, Mask
 from ..table.trades import Trades
 from .fills import Fills, Fit, fills_of, fit
 from .holes import Holes
-from .misfit import Unused, diagnosis, likely_shift
+from .misfit import Unused, diagnosis, likely_shift, may_split, splits_in
 from .prices import Prices, is_stand_in
 from .series import Series
 
@@ -39,6 +39,20 @@ class Overlay:
     @cached_property
     def holes(self) -> Holes:
         return Holes(self.series)
+
+    @cached_property
+    def splits(self) -> Ints:
+        return splits_in(self.series.bars) if may_split(self.traded) else np.empty(0, np.intp)
+
+    def split_since(self, fills: Fills) -> Unused | None:
+        """Since an open trade's latest fill, so that its page may still have the old shares."""
+        bars, at = self.series.bars, self.splits
+        later = at[bars.day[at] > fills.day[-1] if bars.daily else bars.end[at - 1] >= fills.time[-1]]
+        if not len(later):
+            return None
+        jump = f"The bars jump overnight from {bars.close[later[0] - 1]:g} to {bars.open[later[0]]:g}, as at a split."
+        advice = "If it was one, restate the trade in the new shares and import adjusted bars."
+        return Unused("split", f"{jump} {advice} If not, the move is real, and the price is {bars.close[-1]:g}.")
 
     @property
     def stand_in(self) -> bool:
@@ -91,6 +105,7 @@ class Overlay:
 
 
 GAPS = Unused("gaps", "Bars are missing during this trade, and its extremes may be in them. Import a whole run.")
+ROLLED = Unused("contract", "A continuous future may have rolled since the entry. Import this month's bars.")
 
 
 class Path(NamedTuple):
@@ -192,8 +207,8 @@ class Chart:
             return None
         closed = not np.isnan(self.pages.close_day[index])
         first, last = held[0], held[-1] if closed else len(bars) - 1
-        if not closed and overlay.stand_in:
-            return Unused("contract", "A continuous future may have rolled since the entry. Import this month's bars.")
+        if not closed and (doubt := ROLLED if overlay.stand_in else overlay.split_since(fills)):
+            return doubt
         ends_whole = not closed or (not fills.dated[-1] and not bars.daily and fills.time[-1] >= bars.end[last])
         whole = slice(first + (not _starts_with(bars, first, fills)), last + ends_whole)
         if whole.stop - whole.start < FEWEST_BARS:

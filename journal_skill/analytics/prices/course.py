@@ -46,10 +46,11 @@ def unsure_bars(path: Path) -> list[int]:
 
 def bars_after(path: Path, count: int = 0) -> slice:
     """`count` whole bars after the exit, or else as many as the trade lasted, as far as there are any. A
-    continuous future is not followed past a break, in which it may have rolled."""
+    continuous future is not followed past a break, in which it may have rolled, nor a share past a split."""
     bars = path.bars
     start = path.last + int(path.fills.dated[-1] or path.fills.time[-1] > bars.start[path.last])
     stop = min(len(bars), start + (count or max(path.last - path.first, FEWEST_AFTER)))
+    stop = min([stop, *(at for at in path.overlay.splits.tolist() if at >= start)])
     if path.overlay.stand_in and start < stop:
         breaks = np.flatnonzero(bars.start[start:stop] - bars.end[start - 1 : stop - 1] >= HOUR / 2)
         stop = start + int(breaks[0]) if len(breaks) else stop

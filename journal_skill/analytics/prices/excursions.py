@@ -13,9 +13,9 @@ from .course import Course, course_of
 class Excursion(NamedTuple):
     worst_price: float
     best_price: float
-    adverse: float
-    favourable: float
-    """These two: in price, from the average entry as it then stood. The first is at most 0, and the second at least."""
+    mae_r: float
+    mfe_r: float
+    """These two: from the average entry as it then stood. The first is at most 0, and the second at least."""
     lowest: float
     highest: float
     """These two: of the whole trade's result so far, before costs, in price times quantity."""
@@ -39,26 +39,36 @@ def holding_of(path: Path) -> Holding:
     return Holding(np.array(averages), held, np.cumsum(prices * changes))
 
 
-def excursion_of(path: Path) -> Excursion:
+def first_stop(path: Path, stop_distance: float) -> float:
+    """Signed. The distance is from the average of all the entries."""
+    entries = path.fills.change > 0
+    return float(path.side * np.average(path.fills.price[entries], weights=path.fills.change[entries]) - stop_distance)
+
+
+def excursion_of(path: Path, stop_distance: float) -> Excursion:
     course, prices, size = course_of(path), (path.side * path.fills.price).tolist(), float(path.fills.change[0])
     worst, best = min(float(course.worst.min()), *prices), max(float(course.best.max()), *prices)
     if len(prices) == 1 + path.closed:
         adverse, favourable = worst - prices[0], best - prices[0]
-        return Excursion(path.side * worst, path.side * best, adverse, favourable, adverse * size, favourable * size)
-    return Excursion(path.side * worst, path.side * best, *_scaled(path, course))
+        in_r = adverse / stop_distance, favourable / stop_distance
+        return Excursion(path.side * worst, path.side * best, *in_r, adverse * size, favourable * size)
+    return Excursion(path.side * worst, path.side * best, *_scaled(path, course, stop_distance))
 
 
-def _scaled(path: Path, course: Course) -> tuple[float, float, float, float]:
-    """A bar that holds a fill may have made its extreme before the fill or after. The milder reading counts."""
+def _scaled(path: Path, course: Course, stop_distance: float) -> tuple[float, float, float, float]:
+    """A bar that holds a fill may have made its extreme before the fill or after. The milder reading counts.
+
+    An add at a worse price narrows the distance to the stop, and must not magnify what came before it."""
     average, held, paid = holding_of(path)
     prices, (earliest, latest) = path.side * path.fills.price, states_during(path, course)
-    before = np.append(prices[0], average[:-1])
+    one_r = np.maximum(stop_distance, average - first_stop(path, stop_distance))
+    moved = np.append(0, (prices[1:] - average[:-1]) / one_r[:-1])
     against, ahead = np.full((2, len(earliest)), -np.inf), np.full((2, len(earliest)), np.inf)
     for later in range(int((latest - earliest).max()) + 1):
         at = np.minimum(earliest + later, latest)
-        against = np.maximum(against, [course.worst - average[at], course.worst * held[at] - paid[at]])
-        ahead = np.minimum(ahead, [course.best - average[at], course.best * held[at] - paid[at]])
-    at_fills = np.array([prices - before, prices * held - paid])
+        against = np.maximum(against, [(course.worst - average[at]) / one_r[at], course.worst * held[at] - paid[at]])
+        ahead = np.minimum(ahead, [(course.best - average[at]) / one_r[at], course.best * held[at] - paid[at]])
+    at_fills = np.array([moved, prices * held - paid])
     adverse, lowest = np.hstack((against, at_fills)).min(axis=1).tolist()
     favourable, highest = np.hstack((ahead, at_fills)).max(axis=1).tolist()
     return adverse, favourable, lowest, highest

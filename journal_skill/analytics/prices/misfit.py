@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ...model.instruments.instrument import Instrument
-from ...model.prices.bars import HOUR
+from ...model.prices.bars import HOUR, Bars
+from ..table.labels import Ints
 from .fills import Fills, fit
 from .series import Series
 
@@ -14,6 +15,8 @@ SHIFTS = [side * hours for hours in (*range(1, 15), 3.5, 4.5, 5.5, 9.5, 10.5) fo
 """In hours."""
 SPLITS = (1.5, *range(2, 11), 12, 15, 16, 20, 25, 30, 40, 50, 100)
 FEWEST_FILLS = 6
+LEAST_SPLIT = 1.8
+"""A smaller jump over a night is far more often news."""
 
 
 class Unused(NamedTuple):
@@ -28,8 +31,9 @@ def diagnosis(series: Series, traded: Instrument, fills: Fills) -> Unused:
     ratios = (fills.price / middles)[found.outside]
     ratio = float(np.median(ratios)) if len(ratios) else 1.0
     start = f"The fills lie outside the bars of {series.of.name}, which are not used."
-    if traded.kind in ("share", "unknown") and (split := _split(ratio)):
-        advice = "Import bars that are not adjusted for it."
+    if may_split(traded) and (split := _split(ratio)):
+        restated = len(splits_in(bars[max(int(found.bar.max()), 0) :]))  # these bars show the split themselves
+        advice = f"Import bars that are {'' if restated else 'not '}adjusted for it."
         return Unused("split", f"{start} A split is likely: the fills are {split} the bars' prices. {advice}")
     is_future = "future" in (traded.kind, series.of.kind)
     if shift := likely_shift(series, fills):
@@ -54,6 +58,18 @@ def likely_shift(series: Series, fills: Fills) -> float | None:
     shares = [fit(series, fills._replace(time=fills.time - hours * HOUR)).inside.mean() for hours in SHIFTS]
     best = int(np.argmax(shares))
     return SHIFTS[best] if shares[best] >= 0.8 and shares[best] > fit(series, fills).inside.mean() else None
+
+
+def may_split(traded: Instrument) -> bool:
+    return traded.kind in ("share", "unknown")
+
+
+def splits_in(bars: Bars) -> Ints:
+    """The bars that open a session at a half or a tenth of the last close, or ten times it, or the like."""
+    before, after = bars.close[:-1], bars.open[1:]
+    jumps = np.flatnonzero((before > LEAST_SPLIT * after) | (after > LEAST_SPLIT * before))
+    nightly = jumps if bars.daily else jumps[bars.start[jumps + 1] - bars.end[jumps] >= HOUR]
+    return np.array([at + 1 for at in nightly.tolist() if _split(before[at] / after[at])], np.intp)
 
 
 def _split(ratio: float) -> str | None:

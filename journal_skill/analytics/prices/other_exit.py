@@ -8,10 +8,12 @@ from ...model.prices.bars import Floats
 from ..table.labels import Ints
 from .chart import Path
 from .course import Course, bars_after, course_of, moment, of_bars
-from .excursions import holding_of, states_during
+from .excursions import first_stop, holding_of, states_during
 
 AT_LEVEL = 0.05
 """An exit this near its stop or its target, in R, was made by it."""
+LAST_MOMENTS = 3
+"""The exit, the open of its bar and the bar before: an exit's time is often noted a little late."""
 TIMES_AS_LONG, FEWEST_BARS = 10, 60
 """How long a trade is followed once it has outlived its real exit."""
 
@@ -26,8 +28,7 @@ def result_with(path: Path, levels: Levels, stop_distance: float, own_target: fl
 
     An exit by choice still happens. One at the trade's own stop or target does not, if the new one lies beyond it."""
     average, held, paid = holding_of(path)
-    entries, exit = path.fills.change > 0, path.side * path.fills.price[-1]
-    own_stop = path.side * np.average(path.fills.price[entries], weights=path.fills.change[entries]) - stop_distance
+    own_stop = first_stop(path, stop_distance)
     one_r = np.where(average > own_stop, average - own_stop, np.nan)
     stops, targets = average - (levels.stop_r or np.inf) * one_r, average + (levels.target_r or np.inf) * one_r
     course, state = _to_the_exit(path)
@@ -36,7 +37,8 @@ def result_with(path: Path, levels: Levels, stop_distance: float, own_target: fl
         at, price = hit
         is_own = at == len(state) - 1 and min(abs(price - own_stop), abs(price - own_target)) < near / 100
         return None if is_own else float(price * held[state[at]] - paid[state[at]])
-    was_stopped, took_target = exit <= own_stop + near and levels.stop_r, exit >= own_target - near and levels.target_r
+    was_stopped = levels.stop_r and _ended_by(-own_stop, -course.worst, near)
+    took_target = levels.target_r and _ended_by(own_target, course.best, near)
     if not ((was_stopped and stops[-2] < own_stop) or (took_target and targets[-2] > own_target)):
         return None
     stop, target = stops[-2] if levels.stop_r else own_stop, targets[-2] if levels.target_r else own_target
@@ -57,6 +59,13 @@ def _to_the_exit(path: Path) -> tuple[Course, Ints]:
     if path.fills.time[-1] > path.bars.start[path.last] or path.fills.dated[-1]:  # the price moved there, with no gap
         last = last._replace(open=np.array([np.nan]))
     return course.then(last), np.append(states_during(path, course)[0], len(path.fills.time) - 2)
+
+
+def _ended_by(level: float, reached: Floats, near: float) -> bool:
+    """`reached` ends with the exit, and rises towards the level. A gap or slippage may put an exit beyond its level,
+    but a trade that was held on past the level ended by choice."""
+    beyond = reached[-1] - level
+    return bool(beyond >= -near and (beyond <= near or not (reached[:-LAST_MOMENTS] > level + near).any()))
 
 
 def _first_hit(course: Course, stops: Floats, targets: Floats) -> tuple[int, float] | None:

@@ -66,10 +66,10 @@ class Reaches:
         """The worst and the best, with the bars of these trades alone."""
         found, distance = np.full((len(self.trades), len(Excursion._fields)), np.nan), self.scale.stop_distance
         for index, path in paths:
-            found[index] = excursion_of(path)
-        worst_price, best_price, adverse, favourable, lowest, highest = found.T
-        worst = Reach(worst_price, adverse / distance, lowest * self.point_values)
-        best = Reach(best_price, favourable / distance, highest * self.point_values)
+            found[index] = excursion_of(path, distance[index])
+        worst_price, best_price, mae_r, mfe_r, lowest, highest = found.T
+        worst = Reach(worst_price, mae_r, lowest * self.point_values)
+        best = Reach(best_price, mfe_r, highest * self.point_values)
         return self._outranked(worst, self.mae, -1), self._outranked(best, self.mfe, 1)
 
     def _outranked(self, bars: Reach, page: Typed, way: int) -> Reach:

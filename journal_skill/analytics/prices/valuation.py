@@ -34,7 +34,8 @@ class Valuation:
             return None
         overlays = sorted(overlays, key=lambda overlay: -overlay.series.bars.end[-1])
         doubts = [self._doubt(overlay, page, fills) for overlay in overlays]
-        if split := next((doubt for doubt in doubts if doubt and doubt.cause == "split"), None):
+        telling = (doubt for each, doubt in zip(overlays, doubts, strict=True) if not _is_restated(each, page, fills))
+        if split := next((doubt for doubt in telling if doubt and doubt.cause == "split"), None):
             return split  # other bars may fit the entry, and still end with the price of a smaller share
         if all(doubts):
             return doubts[0]
@@ -49,6 +50,8 @@ class Valuation:
             return overlay.why_not(page)
         if bars.end[-1] < fills.time[-1]:
             return Unused("no_bars", f"The bars of {name} end before this trade's latest fill. Import newer ones.")
+        if split := overlay.split_since(fills):
+            return split
         checked = overlay.fit.inside[overlay.fills.trade == page]
         day = day_start(None, on_cme=True, zone=self._zone).day_of
         if overlay.stand_in and not (checked[-1] and day(bars.end[-1] - 1, self._zone) <= fills.day[-1]):
@@ -58,6 +61,11 @@ class Valuation:
             why = f"The latest price is {ratio:.2g} times the entry's, as after a split. Import bars from the entry on."
             return Unused("split", why)
         return None
+
+
+def _is_restated(overlay: Overlay, page: int, fills: Fills) -> bool:
+    """Whether the page already has the shares of a split, and these bars have the old ones at its entry."""
+    return page in overlay.misfit_set and overlay.split_since(fills) is not None
 
 
 def _cost(fills: Fills) -> float:

@@ -27,6 +27,9 @@ from ..registry import operation
 from ..summaries import Notes, noted
 from .shelf import listed, read_file
 
+NAMED_FOR = re.compile(r"([A-Z][A-Z0-9.!]+)(?:, \d*[SDW]?\b|-\d+[smhd]-|_(?:[MH]\d|Daily))|^([A-Z]{2,5})\.csv$")
+"""The symbol in a file's name, as TradingView, Binance, MetaTrader and Yahoo put it."""
+
 
 class Options(TypedDict, total=False):
     timezone: Name
@@ -124,6 +127,8 @@ def _described(ctx: Context, file: PriceFile, reading: Reading) -> Described:
 def _notes(ctx: Context, file: PriceFile, earlier: PriceFile, reading: Reading) -> Iterator[str]:
     if earlier.symbol != file.symbol:
         yield f"This file was filed under {earlier.symbol}, and is now only of {file.symbol}."
+    if other := _other_symbol_named(file):
+        yield f"The file is named for {other}, and was filed under {file.symbol}. If wrong, import it again as {other}."
     if reading.zone_assumed:
         yield f"The file names no zone, so its times were read as {ctx.zone}. If wrong, import it again with timezone."
     only_these = Prices.of_file(FiledBars(instrument(file.symbol), reading.bars, None), ctx.zone)
@@ -132,3 +137,11 @@ def _notes(ctx: Context, file: PriceFile, earlier: PriceFile, reading: Reading) 
         yield f"Trades that do not fit these bars: {misfit[0]}. {misfit[1].why}"
     if reading.skipped:
         yield f"Rows with a blank or an impossible price, which were left out: {reading.skipped}."
+
+
+def _other_symbol_named(file: PriceFile) -> str | None:
+    """A benchmark or a thesis has no fills that would show up the wrong file."""
+    if not (found := NAMED_FOR.search(PurePosixPath(file.source).name)):
+        return None
+    named = found[1] or found[2]
+    return None if instrument(named).family == instrument(file.symbol).family else named

@@ -176,3 +176,19 @@ def test_a_continuous_future_serves_where_it_fits_and_no_other_month_or_underlyi
     nq, es, option = (reflection(j, trade(j, DAY + "15:00", 100, DAY + "15:10", 110, symbol=s)) for s in symbols)
     assert nq["excursion"]["best_pnl"] == 200
     assert not es.get("excursion") and not option.get("excursion")
+
+
+def test_an_add_near_the_stop_does_not_magnify_the_dip_before_it(j):
+    file_bars(j, "XYZ", table(DAY + "15:00", [100, (100, 100, 91, 91), (91, 95, 91, 95), 95]))
+    rows = [("00", "buy", 10, 100), ("02", "buy", 80, 91), ("03", "sell", 90, 95)]
+    fills(j, *((f"{DAY}15:{minute}:00", "XYZ", *rest) for minute, *rest in rows))
+    j.call("remember_trade", trade_id=reflection(j, "XYZ")["trade"]["id"], stop_price=90)
+    # It fell 9 of the 10 to its stop. From then on the entry was 92, and 1R was 2.
+    assert core(reflection(j, "XYZ")) == (91, 100, -0.9, 1.5)
+
+
+def test_what_the_price_did_next_ends_at_a_split(j):
+    file_bars(j, "XYZ", days("2026-01-05", [100, 101, 102, 102, 104, 52, 53]))
+    held = trade(j, "2026-01-05", 100, "2026-01-08", 102, stop_price=98)
+    after = reflection(j, held)["excursion"]["after_exit"]
+    assert (after["price"], after["best_r"]) == (104, 1)

@@ -111,3 +111,20 @@ def test_a_password_anywhere_among_bars_keeps_the_file_out(j, line):
     lines.insert(line, "password: made-up-4711")
     with pytest.raises(JournalError, match="seems to hold a password"):
         file_bars(j, "XYZ", "\n".join(lines))
+
+
+@pytest.mark.parametrize(
+    ("name", "symbol", "other"),
+    [
+        ("BATS_SPY, 1D.csv", "QQQ", "SPY"),
+        ("QQQ.csv", "SPY", "QQQ"),
+        ("ETHUSDT-1d-2026-01.csv", "BTCUSDT", "ETHUSDT"),
+        ("GBPUSD_Daily_2026.csv", "EURUSD", "GBPUSD"),
+        ("CME_MINI_MNQ1!, 1D.csv", "MNQH6", None),
+        ("BINANCE_BTCUSDT, 1D.csv", "BTC/USDT", None),
+        ("export.csv", "SPY", None),
+    ],
+)
+def test_a_file_that_is_named_for_another_symbol_is_pointed_out(j, name, symbol, other):
+    notes = file_bars(j, symbol, days("2026-01-05", [10, 11]), name=name).get("notes", [])
+    assert [note.split(",")[0] for note in notes] == ([f"The file is named for {other}"] if other else [])

@@ -132,3 +132,18 @@ def test_winners_are_cut_early_only_if_the_price_goes_on(j, drift):
     runs = ([*np.linspace(100, 101, 11).round(2), *(101 + after).round(2)] for after in noise)
     file_bars(j, "BTCUSDT", *(table((START + timedelta(days=n)).isoformat(), run) for n, run in enumerate(runs)))
     assert ("Cutting winners early: after 24" in taught(j)) == bool(drift)
+
+
+def test_a_trade_that_was_held_on_past_its_stop_ended_by_choice(j, short):
+    lay(j, [100, (100, 100, 95, 95), 95, 96, 96, (96, 110, 96, 110)], 4, 96, short=short)
+    assert saved(j, stop_r=4) == 0
+
+
+def test_a_trade_that_was_held_on_past_its_target_ended_by_choice(j, short):
+    lay(j, [100, (100, 105, 100, 105), 105, 104, 104, (104, 110, 104, 110)], 4, 104, short=short, target_price=102)
+    assert saved(j, target_r=4) == 0
+
+
+def test_a_stop_that_was_gapped_over_goes_on_to_a_wider_one(j, short):
+    lay(j, [100, 100, 99, 96, (96, 103, 96, 103)], 3.5, 96, short=short)
+    assert saved(j, stop_r=4) == 30 + 40

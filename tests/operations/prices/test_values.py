@@ -97,3 +97,34 @@ def test_what_is_lacking_is_said(j):
         returns(j)
     with pytest.raises(JournalError, match="whole account"):
         returns(j, symbol="XYZ")
+
+
+@pytest.mark.parametrize(("after", "worth"), [(51, None), (1030, None), (70, -300), (42, -580)])
+def test_a_split_since_the_entry_is_not_taken_for_a_result(j, after, worth):
+    opened(j)
+    file_bars(j, "XYZ", days("2026-01-05", [100, 101, 102, after]))
+    assert held(j)["unrealised_pnl"] == worth
+    assert ("split" in held(j).get("price_note", "")) == (worth is None)
+    assert bool(j.call("get_trade_reflection", trade_id="XYZ").get("excursion")) == (worth is not None)
+    assert held(j, as_of="2026-01-07")["unrealised_pnl"] == 20
+
+
+def test_a_split_before_the_entry_changes_nothing(j):
+    opened(j)
+    file_bars(j, "XYZ", days("2026-01-02", [200, None, None, 100, 104]))
+    assert held(j)["unrealised_pnl"] == 40
+
+
+def test_a_trade_that_was_restated_for_a_split_is_valued_by_adjusted_bars(j):
+    opened(j, price=50)
+    file_bars(j, "XYZ", days("2026-01-05", [100, 102, 51, 52]))
+    assert "Import bars that are adjusted" in held(j)["price_note"]
+    file_bars(j, "XYZ", days("2026-01-05", [50, 51, 51, 52]), name="adjusted.csv")
+    assert held(j)["unrealised_pnl"] == 20
+
+
+def test_adjusted_bars_value_no_trade_that_still_has_the_old_shares(j):
+    opened(j)
+    file_bars(j, "XYZ", days("2026-01-05", [100, 102, 68, 69]))
+    file_bars(j, "XYZ", days("2026-01-05", [66.7, 68, 68, 69]), name="adjusted.csv")
+    assert held(j)["unrealised_pnl"] is None
