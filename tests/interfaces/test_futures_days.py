@@ -83,6 +83,7 @@ def test_three_calls_to_set_up_one_each_morning_and_four_each_evening(root, tmp_
             ("C", "max_drawdown", 648, 852),
         ]
         page = (root / tuesday["path"]).read_text()
+        assert "(no. 7, 8, 9)" in page
         assert "> Longs only on the 3." in page and "Wanted it back." in page and "whole record" not in page
 
         groups = (await call("get_strategy_performance", group_by="broke"))["groups"]

@@ -24,7 +24,7 @@ class Floors(NamedTuple):
 
 
 def floors(record: Record, balances: Balances, rules: AccountRules) -> Floors:
-    """A payout leaves the floor where it is. A deposit lifts it with the balance, so it buys no room."""
+    """A payout leaves the floor where it is. A deposit lifts it and its lock with the balance, and buys no room."""
     drawdown, start, deposited = float(rules.max_drawdown or 0), balances.start, balances.deposited
     own = balances.after - deposited
     if rules.floor_type == "static":
@@ -37,8 +37,8 @@ def floors(record: Record, balances: Balances, rules: AccountRules) -> Floors:
         peak = highest_earlier_close(before_payouts, balances.day, start)
         peak_next_day = np.maximum(peak, before_payouts)
     ceiling = _ceiling(record, rules, start - drawdown)
-    in_force, next_day = (np.minimum(top + deposited - drawdown, ceiling).round(8) for top in (peak, peak_next_day))
-    return Floors(in_force, next_day, start - drawdown, ceiling)
+    in_force, next_day = ((np.minimum(top - drawdown, ceiling) + deposited).round(8) for top in (peak, peak_next_day))
+    return Floors(in_force, next_day, start - drawdown, round(ceiling + float(deposited.max(initial=0)), 8))
 
 
 def highest_earlier_close(balances: Floats, days: Floats, start: float) -> Floats:

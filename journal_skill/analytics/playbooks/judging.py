@@ -102,11 +102,11 @@ class OnTrades(NamedTuple):
     trades: Trades
 
     def has_property(self, name: str) -> bool:
-        return name == "tags" or bool(self.trades.labels(name).known.any()) or self._has_number(name)
+        return name in ("tags", "quantity") or bool(self.trades.labels(name).known.any()) or self._has_number(name)
 
     def has_value(self, condition: Condition) -> bool:
         if condition.test in COMPARE:
-            return self._has_number(condition.field)
+            return condition.field == "quantity" or self._has_number(condition.field)
         equal = condition._replace(test="=")
         return self.trades.memo(("has value", equal), lambda: bool(meeting(self.trades, (equal,)).any()))
 

@@ -9,6 +9,7 @@ import numpy as np
 from ...model.account_rules.fees import is_by_contract
 from ...model.instruments.instrument import instrument
 from ..accounts.rooms import AccountRooms, in_play
+from ..accounts.strays import lacks_its_trades
 from ..edge.sizing import decimals, tradable
 from ..table import stats
 from ..table.money import converted
@@ -63,6 +64,7 @@ class Allowance:
         name, rooms = self.rooms.account, self.rooms.rooms
         for why in self.rooms.record.rules.unread:
             yield f"No trade in {name} until the trader mends its page: {why}"
+        yield from lacks_its_trades(self.rooms.record, self.situation.traded)
         if breach := rooms["max_drawdown"].breach if "max_drawdown" in rooms else None:
             yield f"{breach.sentence} Only the trader can go on from that, with a reset or on its page."
         elif breach := rooms["max_daily_loss"].breach if "max_daily_loss" in rooms else None:

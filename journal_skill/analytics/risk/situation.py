@@ -1,6 +1,6 @@
 """Where the trader stands at one moment."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -25,6 +25,8 @@ class Situation:
     record: Record
     """Of one account or of the whole journal, with no other filter."""
     now: Cutoff
+    traded: Sequence[str] = ()
+    """All the journal's accounts that have trades, where any account has rules."""
 
     @property
     def equity(self) -> Equity | None:
@@ -44,7 +46,7 @@ class Situation:
         return account_rooms(self.record, self.now)
 
     def of(self, record: Record) -> "Situation":
-        return self if record is self.record else Situation(record, self.now)
+        return self if record is self.record else replace(self, record=record)
 
     @property
     def pnl_today(self) -> float:

@@ -83,6 +83,8 @@ def _notes(ctx: Context, account: Account, *, is_new: bool) -> Iterator[str]:
     elif (target := account.rules.profit_target) and target > account.starting_equity > 0:
         meant = target - account.starting_equity
         yield f"profit_target is the profit to make. If {target:f} is a balance, give {meant:f}."
+    if (start := account.starting_equity) and (drawdown := account.rules.max_drawdown) and start / 2 < drawdown < start:
+        yield f"max_drawdown is the most that may be lost. If {drawdown:f} is the floor, give {start - drawdown:f}."
     if is_new and not (used := ctx.everything().account).matches(account.name).any():
         loose = [name for name in used.most_used(MOST_NAMED) if not ctx.finances().rules_of(name)]
         other = f" If it is one of {', '.join(loose)}, call set_account on that with rename." if loose else ""

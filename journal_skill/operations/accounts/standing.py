@@ -11,6 +11,7 @@ from ...analytics.accounts.breaches import Breach, breaches
 from ...analytics.accounts.open_profit import without_excursion
 from ...analytics.accounts.progress import consistency, cost_and_paid
 from ...analytics.accounts.rooms import AccountRoom, AccountRooms, in_play
+from ...analytics.accounts.strays import lacks_its_trades, uncounted
 from ...analytics.performance.funding import funding
 from ...analytics.risk import limits
 from ...analytics.risk.situation import Situation
@@ -119,9 +120,14 @@ def rule_notes(ctx: Context, situation: Situation) -> Iterator[str]:
     asked, finances = situation.record.account, situation.record.finances
     if asked and finances.ruled and not finances.account(asked) and not len(situation.record.trades):
         yield f"There is no account {asked}, so no rules were applied. Those with rules: {_names(finances.ruled)}."
-    if not situation.accounts:
-        return
     playing = in_play(situation.accounts)
+    among_reasons = {why for each in playing for why in lacks_its_trades(each.record, situation.traded)}
+    yield from (why for why in uncounted(finances, situation.traded) if why not in among_reasons)
+    if playing:
+        yield from _of_those_in_play(ctx, situation, playing)
+
+
+def _of_those_in_play(ctx: Context, situation: Situation, playing: list[AccountRooms]) -> Iterator[str]:
     if over := [each.account for each in situation.accounts if each not in playing]:
         yield f"Left out of the limits, for having touched the floor: {', '.join(over)}."
     for each in playing:

@@ -1,5 +1,6 @@
 """Deposits, withdrawals and income that someone tells of."""
 
+import re
 from dataclasses import replace
 from datetime import timedelta
 from typing import Annotated, NotRequired
@@ -15,6 +16,8 @@ from ...store.writing.writer import Committed
 from ..arguments import Name, Number
 from ..context import Context
 from ..registry import operation
+
+REFUND = re.compile(r"\b(refund(ed)?|rebate|reimburse(d|ment))\b", re.IGNORECASE)
 
 
 class TransferRecorded(Committed):
@@ -44,6 +47,8 @@ def record_transfer(
         raise invalid(
             f"A reset puts {known.name} back to its starting balance. First give set_account starting_equity."
         )
+    if kind == "payout" and text is None:
+        _refuse_unknown(ctx, known.name)
     time = ctx.time(timestamp, "timestamp") if timestamp else ctx.now
     currency = currency_code(currency or known.currency or ctx.settings.base_currency)
     new = Transfer(time, exact(amount), currency, note or "", kind=kind, symbol=symbol and symbol.upper())
@@ -60,13 +65,21 @@ def record_transfer(
 
 def _signed(amount: float, kind: TransferKind, note: str | None) -> float:
     """A payout and a price can only be money out, whichever way they are told. A reset may be free."""
-    if kind in ("payout", "reset") or (kind == "evaluation_fee" and not note):
+    is_refund = bool(REFUND.search(note or ""))
+    if kind in ("payout", "reset") or (kind == "evaluation_fee" and not is_refund):
         amount = -abs(amount) + 0.0
     if not amount and kind != "reset":
         raise invalid("amount is 0. Give a deposit as a positive amount, and a withdrawal as a negative one.")
     if kind in ("fee", "withholding") and amount > 0 and not note:
         raise invalid(f"A {kind} is money out: give {-amount:g}. If this is a refund, say so in note.")
     return amount
+
+
+def _refuse_unknown(ctx: Context, name: str) -> None:
+    """A payout from a misspelt account would leave the real one with room that it does not have."""
+    if (ruled := ctx.finances().ruled) and not ctx.everything().account.matches(name).any():
+        names = ", ".join(account.name for account in ruled[:20])
+        raise invalid(f"There is no account {name}. Give one of {names}, or first make it with set_account.")
 
 
 def _only_account(ctx: Context) -> str | None:

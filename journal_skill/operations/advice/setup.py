@@ -25,7 +25,8 @@ def setup_of(symbol: str | None, strategy: str | None, direction: str | None, ma
 
 
 def situation_of(ctx: Context, account: str | None, as_of: str | None) -> Situation:
-    return Situation(ctx.record(account, as_of), ctx.cutoff(as_of))
+    record = ctx.record(account, as_of)
+    return Situation(record, ctx.cutoff(as_of), ctx.everything().account.names if record.finances.ruled else ())
 
 
 def facts_for(ctx: Context, rules: Sequence[Rule], proposal: Proposal, account: str | None, as_of: str | None) -> Facts:

@@ -11,6 +11,7 @@ from .import_accounts import AccountChanges
 from .import_pages import PageChanges
 
 MOST_FROM_THE_READER = 12
+NO_FEES = "The file has no fees, so results are before fees."
 OUTDATED = (
     "{} row(s) were not taken, such as {}: a file that seems newer has corrected or removed them. If this file is "
     'the right one, import it again with treat_as="correction".'
@@ -29,7 +30,7 @@ def on_file(statement: Statement, file: Origin, zone: tzinfo) -> Iterator[str]:
             "import it again with timezone, such as Europe/Athens or UTC+2: the times will be corrected."
         )
     if _has_no_fees(statement) and not any("before fees" in note for note in statement.notes):
-        yield "The file has no fees, so results are before fees."
+        yield NO_FEES
     if assets := sorted({e.other_fee[1] for e in statement.executions if e.other_fee}):
         yield (
             f"Results are before fees paid in {_some(assets)}, for which the file has no rate. "

@@ -1,7 +1,7 @@
 """What an import tells its user."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import NotRequired, TypedDict
 
@@ -16,10 +16,12 @@ from ...model.values import figure, money, time_text
 from ...store.writing.writer import Committed
 from ..accounts.fees import after_fees
 from ..context import Context
+from .import_notes import NO_FEES
 from .import_pages import PageChanges
 
 MOST_SKIPPED = 30
 LONGEST = 300
+BY_CONTRACT = "The file has no fees, so net and every report take off fee_per_contract, where the account has one."
 ByCurrency = dict[str, float | None]
 
 
@@ -72,10 +74,11 @@ def describe(
     trades, home = [found.trade for found in built if found.has_result], ctx.settings.base_currency
     skipped, as_filed, trades = _skipped(statement, built), trades, [after_fees(ctx, trade) for trade in trades]
     if any(trade is not filed for trade, filed in zip(trades, as_filed, strict=True)):
-        notes = [*notes, "The file has no fees, so net and every report take off the account's fee_per_contract."]
+        notes = [*(note for note in notes if note != NO_FEES), BY_CONTRACT]
+    accounts = _accounts(trades)
     reply = Imported(
         format=statement.format,
-        account=", ".join(sorted({trade.account for trade in trades if trade.account})[:10]) or None,
+        account=", ".join(accounts[:10]) or None,
         imported=outcome.imported,
         updated=outcome.updated,
         unchanged=outcome.unchanged,
@@ -84,7 +87,7 @@ def describe(
         fills=sum(not e.is_event for e in statement.executions),
         net=_summed(((trade.currency, realised(trade)) for trade in trades), home),
         skipped=skipped[:MOST_SKIPPED],
-        notes=[note[: 2 * LONGEST] for note in notes],
+        notes=[note[: 2 * LONGEST] for note in (*notes, *_outside_the_rules(ctx, accounts))],
         committed=False,
         commit=None,
     )
@@ -94,6 +97,18 @@ def describe(
         reply["skipped_total"], reply["skipped_also"] = len(skipped), _by_reason(skipped[MOST_SKIPPED:])
     _add_cash(reply, statement, statement.currency or home)
     return reply
+
+
+def _accounts(trades: list[Trade]) -> list[str]:
+    return sorted({trade.account for trade in trades if trade.account})
+
+
+def _outside_the_rules(ctx: Context, accounts: list[str]) -> Iterator[str]:
+    if accounts and any(account.rules for account in ctx.accounts()):
+        from ...analytics.accounts.strays import is_stray, uncounted  # other imports need no numpy
+
+        if any(is_stray(ctx.finances(), name) for name in accounts):
+            yield from uncounted(ctx.finances(), list(dict.fromkeys((*accounts, *ctx.everything().account.names))))
 
 
 def previewed(ctx: Context, reply: Imported, statement: Statement, built: Sequence[BuiltTrade]) -> Imported:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, NotRequired, TypedDict
 import numpy as np
 
 from ...analytics.accounts.breaches import breaches
+from ...analytics.accounts.strays import uncounted
 from ...analytics.performance.results import Results
 from ...analytics.playbooks.judging import judged, taken_despite
 from ...analytics.playbooks.room_used import RoomUsed, rooms_used
@@ -66,6 +67,7 @@ def reviewed_day(ctx: Context, these: Results, day: date) -> Day:
         *_limits_broken(record, these, rooms),
     ]
     notes = [*on_unnamed(books, int(np.count_nonzero(~entered.strategy.known))), *notices(books)]
+    notes += uncounted(record.finances, ctx.everything().account.names)
     plan = plan_of(ctx, day, float(timed[0]) if len(timed) else None)
     return Day(day, record, plan, _trades(record, these, entered), broken, rooms, _worded(books, entered), notes)
 

@@ -68,7 +68,7 @@ def _rules_broken(day: Day) -> str:
     numbers = {trade.row.id: n for n, trade in enumerate(day.trades, 1)}
     lines = []
     for source, rule, by in day.broken:
-        named = [str(numbers[id]) for id in by if id in numbers]
+        named = [str(n) for n in sorted(numbers[id] for id in by if id in numbers)]
         which = ", ".join(named[:MOST_IDS]) + " and more" * (len(named) > MOST_IDS)
         lines.append(f"- {source.capitalize()}: {inline(rule)}{f' (no. {which})' * bool(named)}")
     found = "\n".join(lines) or "None that the journal could check."

@@ -1,5 +1,5 @@
 import pytest
-from prop_accounts import by_hand, evaluation, mnq, page_of
+from prop_accounts import by_hand, evaluation, mnq, page_of, room
 from stdio_client import over_stdio
 from support import refused
 
@@ -144,3 +144,13 @@ def test_a_client_of_mcp_is_the_agent(j, agent):
         assert (await call("set_account", account="Eval", max_daily_loss=500))["committed"]
 
     over_stdio(j.root, conversation)
+
+
+@pytest.mark.parametrize("when", ["2026-05-01", "2026-05-05T09:00", "2026-05-07"])
+@pytest.mark.parametrize(("results", "left"), [((2500, -900, -900), 700), ((-900, -900, -900), 0)])
+def test_a_deposit_buys_no_room_under_a_lock_and_undoes_no_breach(j, when, results, left):
+    evaluation(j, max_drawdown=2000, drawdown_type="end_of_day", drawdown_locks_at=50_000)
+    for day, pnl in enumerate(results, 4):
+        mnq(j, f"2026-05-0{day}T10:00", pnl)
+    j.for_agent().call("record_transfer", amount=10_000, timestamp=when)
+    assert room(j, "max_drawdown")[1] == left

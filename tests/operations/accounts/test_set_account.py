@@ -1,7 +1,7 @@
 import pytest
 from books import performance
 from import_support import load
-from prop_accounts import evaluation, mnq, page_of, state
+from prop_accounts import check, evaluation, mnq, page_of, state
 from support import refused
 
 FLOOR = {"starting_equity": 50_000, "max_drawdown": 2000}
@@ -74,3 +74,54 @@ def test_an_agent_can_import_and_take_back_beside_rules(j):
     evaluation(agent, "T1", max_daily_loss=1000)
     agent.call("undo", commit=statement(agent, 4, name="a.csv")["commit"])
     assert state(j, account="T1")["limits"]["max_daily_loss"]["limit"] == 1000
+
+
+def lost_900(j, account):
+    rows = [f"2026-05-04 10:0{n}:00,MNQM6,{fill},{account}" for n, fill in enumerate(("buy,1,20000", "sell,1,19550"))]
+    return load(j, "time,symbol,side,quantity,price,account", *rows)
+
+
+@pytest.mark.parametrize(("way_out", "left"), [({"rename": "Eval"}, 100), ({"starting_equity": 10_000}, 1000)])
+def test_no_size_is_given_while_the_trades_are_under_the_brokers_name(j, way_out, left):
+    evaluation(j, max_daily_loss=1000)
+    asked, noon = 'set_account(account="Broker Eval", rename="Eval")', "2026-05-04T12:00"
+    assert asked in lost_900(j, "Broker Eval")["notes"][-1]
+    assert asked in j.call("reflect", date="2026-05-04")["day"]["notes"][-1]
+    assert asked in " ".join(state(j, noon)["reasons"])
+    assert asked in " ".join(check(j, 20, noon, "Broker Eval")["reasons"])
+    for checked in (check(j, 20, noon), check(j, 20, noon, None)):
+        assert checked["verdict"] == "skip" and sum(asked in why for why in checked["reasons"]) == 1
+    j.for_agent().call("set_account", account="Broker Eval", **way_out)
+    checked = check(j, 20, noon)
+    assert checked["quantity"] > 0 and checked["limits_left"]["max_daily_loss"] == left
+
+
+def test_rules_with_no_trades_are_named_beside_trades_with_no_rules(j):
+    evaluation(j, max_daily_loss=1000)
+    said = "No rules count the trades of T1, and there are no trades in Eval."
+    assert said in lost_900(j, "T1")["notes"][-1]
+    assert said in " ".join(state(j)["notes"]) and said in " ".join(check(j, 20)["reasons"])
+    mnq(j, "2026-05-05T10:00", 100)
+    assert said not in " ".join(check(j, 20)["reasons"])
+
+
+def test_an_import_does_not_say_both_before_fees_and_after(j):
+    evaluation(j, fee_per_contract=0.5)
+    (said,) = [note for note in lost_900(j, "Eval")["notes"] if "fees" in note]
+    assert "take off fee_per_contract" in said
+
+
+def test_a_floor_given_as_a_balance_is_questioned(j):
+    assert "If 48000 is the floor, give 2000." in " ".join(evaluation(j, max_drawdown=48_000)["notes"])
+
+
+def test_a_note_does_not_turn_an_evaluation_fee_into_a_refund(j):
+    evaluation(j)
+    for amount, note in ((149, "March subscription"), (30, "Non-refundable activation"), (49, "Refund of March")):
+        j.call("record_transfer", amount=amount, kind="evaluation_fee", note=note, timestamp="2026-05-01")
+    assert state(j)["cost_and_paid"]["USD"]["cost"] == 130
+
+
+def test_a_payout_from_a_misspelt_account_is_refused(j):
+    evaluation(j, max_drawdown=2000)
+    assert "Give one of Eval" in refused(j, "record_transfer", amount=500, kind="payout", account="Evl").message

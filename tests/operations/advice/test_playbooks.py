@@ -30,7 +30,7 @@ CONDITIONS += ["session != asia", "mood = calm", "quantity <= 2", "weekday != Fr
 WORDS = ["Price is above VWAP", "Price above the 20 EMA", "Volume is above average", "Session is quiet", WAIT]
 WORDS += ["Risk = 1% of the account", "The stop is under the low", "Symbol is liquid", "Direction is with the trend"]
 WORDS += ["Mood is good", "Target >= twice the stop", "Confidence is high"]
-MISTYPED = ["hourr < 11", "loses_today < 2", "losses today < 2", "hour < 11:30", "rsi => 70", "trades_today ≤ 3"]
+MISTYPED = ["hourr < 11", "loses_today < 2", "losses today < 2", "hour < 11:75", "rsi => 70", "trades_today ≤ 3"]
 MISTYPED += ["RSI is above 50", "hour > 9 and hour < 11", "direction = lnog", "session = londn", "pnl > -100"]
 MISTYPED += ["session = london or asia", "trades_today 3", "gap_pct > 2", "broke = nothing", "price = cheap"]
 
@@ -131,3 +131,8 @@ def test_broke_is_hindsight_and_becomes_no_finding_or_adjustment(j):
         (j.root / f"journal/trades/t{n}.md").write_text(compose(page, ""))
     said = str([j.call("find_patterns")["findings"], j.call("reflect", period="month")["adjustments"]])
     assert "setup" in said and "broke" not in said
+
+
+def test_a_rule_on_quantity_needs_no_earlier_trade(j):
+    read = playbook(j, "quantity <= 2")
+    assert (read["checked"], read["notes"]) == (["quantity <= 2"], [])
