@@ -1,7 +1,7 @@
 """A figure that is changed by hand is a correction like any other, so the result follows it.
 
-Only the figures as they were can show that a price was changed and the result was not. A told trade's page keeps
-them in one property, and an imported one has them in its fills."""
+Only the figures as they were can show that a price was changed and the result was not. A page keeps them in
+one property, unless it is an imported one whose fills or multiplier show the change."""
 
 from dataclasses import replace
 from decimal import Decimal
@@ -21,7 +21,9 @@ UNKNOWN = "-"
 
 def as_recorded(trade: Trade) -> str | None:
     """The property's value. While a change by hand is not settled, it stays as it was."""
-    if trade.status != "closed" or trade.pnl is None or trade.source is not None or trade.move is None:
+    if trade.status != "closed" or trade.pnl is None or trade.move is None:
+        return None
+    if trade.source is not None and (trade.fills or (trade.multiplier and trade.quantity)):
         return None
     if isinstance(unsettled := trade.extra.get(AS_RECORDED), str):
         return unsettled

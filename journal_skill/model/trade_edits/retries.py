@@ -76,6 +76,12 @@ def has_other_words(recorded: Trade, said: Details) -> bool:
     )
 
 
+def has_same_words(recorded: Trade, said: Details) -> bool:
+    """Whether both say something of it, and much the same. Silence shows nothing."""
+    both_speak = any(getattr(recorded, name) and getattr(said, name) for name in PROSE)
+    return both_speak and not has_other_words(recorded, said)
+
+
 def new_words(recorded: Trade, said: Details) -> Details:
     """What a retry adds: words that differ in more than their stops and capitals, tags, and what the page lacks."""
     prose = [name for name in PROSE if _spaced(getattr(said, name)) not in _spaced(getattr(recorded, name))]

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ...importers.reconcile import same_trade
 from ...importers.reconcile.build_trades import BuiltTrade
+from ...model.consistency import AS_RECORDED
 from ...model.errors import JournalError
 from ...model.imported import ImportLog
 from ...model.names import safe_name, ticker_path, wikilink
@@ -22,6 +23,8 @@ from ..trades.trade_pages import Stored
 def as_imported(ctx: Context, stored: Stored, imported: Trade) -> str:
     page = stored.trade
     text = trade_page.render(replace(imported, id=page.id, ticker=page.ticker, source=page.source), ctx.zone)
+    if AS_RECORDED in text and AS_RECORDED not in stored.text:  # lacking it is no work of anyone's
+        text = set_properties(text, {AS_RECORDED: None}, stored.path)
     return text.replace("\n", newline_of(stored.text))
 
 

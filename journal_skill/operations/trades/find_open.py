@@ -48,6 +48,17 @@ def already_exited(ctx: Context, told: Told, fitting: list[Stored]) -> Stored | 
     return None
 
 
+def refuse_if_entered_again(exited: Stored, fitting: list[Stored], told: Told) -> None:
+    """One who is stopped out and goes straight back in may well be stopped at the same price."""
+    closed = None if told.details.closed else exited.trade.closed
+    if since := [stored.trade.id for stored in fitting if closed and stored.trade.began >= closed]:
+        raise JournalError(
+            "ambiguous",
+            f"This exit has closed {exited.trade.id} already, and it also fits {since[0]}, which was entered since. "
+            "Give the trade_id of the one that was meant.",
+        )
+
+
 def the_one(ctx: Context, fitting: list[Stored], told: Told) -> Stored:
     """Refuses rather than choose, or count an exit twice."""
     if len(fitting) > 1:

@@ -208,6 +208,7 @@ def _remember_without_id(ctx: Context, id: str, told: Told) -> Recorded:
     held = find_open.in_contract(ctx, told)
     fitting = find_open.fitting(ctx, held, told)
     if exited := find_open.already_exited(ctx, told, fitting):
+        find_open.refuse_if_entered_again(exited, fitting, told)
         reply = retold.with_words(ctx, exited, told)
         if others := [stored.trade.id for stored in fitting if stored.path != exited.path]:
             reply["note"] = f"Already recorded. If this is an exit of {others[0]}, give that trade_id."

@@ -20,9 +20,9 @@ MOST_COMPARED = 5
 def same_call(ctx: Context, stored: Stored, told: Told) -> Recorded:
     """Its figures are those that made the page, which may have been corrected since. It adds only words."""
     ended_since = stored.trade.status == "closed" and not (told.details.has_outcome or told.details.fills)
-    if retries.has_other_words(stored.trade, told.details):
-        if ended_since and told.details.opened is None:
-            raise _cannot_tell(stored)
+    if ended_since and told.details.opened is None:
+        raise _cannot_tell(stored)
+    if not retries.has_same_words(stored.trade, told.details):
         _refuse_if_late(stored, told)
     return with_words(ctx, stored, told)
 
@@ -83,7 +83,7 @@ def _looking_alike(ctx: Context, new: Trade, told: Told) -> list[Stored]:
 def _refuse_if_late(stored: Stored, told: Told) -> None:
     """Long after, and with no time of its own, it may as well be a second trade."""
     trade, said = stored.trade, told.details
-    if said.opened or said.closed or said.fills:
+    if said.opened or said.closed or said.fills or trade.status == "hold":
         return
     recorded = trade.closed if said.has_outcome and trade.closed else trade.began
     if abs(told.now - recorded) > RETRY:

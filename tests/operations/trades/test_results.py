@@ -153,6 +153,18 @@ def test_a_files_own_result_is_never_replaced(j, row, exit):
     assert counted(j) == (pnl, True)
 
 
+@pytest.mark.parametrize("edit", [("exit_price: 1.095", "exit_price: 1.08"), ("quantity: 1", "quantity: 2")])
+def test_an_edit_is_named_on_an_import_with_neither_fills_nor_multiplier(j, edit):
+    rows = "closed,direction,quantity,symbol,entry_price,exit_price,pnl\n2026-05-04,long,1,EURUSD,1.1,1.095,-500\n"
+    j.call("import_content", name="a.csv", content=rows)
+    by_hand(j, *edit)
+    assert counted(j) == (-500, True)
+    j.call("import_content", name="b.csv", content=rows + "2026-05-05,long,1,GBPUSD,1.3,1.301,100\n")
+    assert counted(j) == (-400, True)
+    j.call("remember_trade", trade_id=j.call("get_trade_reflection", trade_id="EURUSD")["trade"]["id"], pnl=-1000)
+    assert counted(j) == (-900, False)
+
+
 @pytest.mark.parametrize("typed", ["pnl: -500\nclosed: 2026-05-05", "pnl: -500", "closed: 2026-05-05", "pnl_r: -1"])
 @pytest.mark.parametrize("status", ["open", "hold"])
 def test_an_outcome_on_a_page_that_is_not_closed_is_named(j, status, typed):

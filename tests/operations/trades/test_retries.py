@@ -96,6 +96,34 @@ def test_where_it_may_be_a_second_trade_it_asks(j, clock):
     assert not j.call("remember_trade", **SCALP, reflection="Bought the first pullback.")["committed"]
 
 
+@pytest.mark.parametrize("words", [{}, {"reasoning": "Gap"}])
+@pytest.mark.parametrize("minutes", [3, 120])
+def test_the_same_entry_after_its_trade_has_closed_is_not_dropped(j, clock, words, minutes):
+    j.call("store_trade_memory", **ENTRY, **words)
+    j.call("remember_trade", symbol="NVDA", exit_price=99)
+    clock.advance(minutes=minutes)
+    assert refused(j, "store_trade_memory", **ENTRY, **words).reason == "ambiguous"
+    j.call("store_trade_memory", **ENTRY, **words, trade_id="second")
+    assert books(j) == (-100, 1)
+
+
+@pytest.mark.parametrize(("name", "call"), [("remember_trade", SCALP), ("store_trade_memory", ENTRY)])
+def test_bare_figures_told_again_hours_later_are_asked_about(j, clock, name, call):
+    j.call(name, **call)
+    clock.advance(hours=2)
+    assert refused(j, name, **call).reason == "ambiguous"
+
+
+def test_a_second_stop_at_the_same_price_is_not_dropped(j, clock):
+    j.call("store_trade_memory", **ENTRY)
+    j.call("remember_trade", symbol="NVDA", exit_price=99)
+    clock.advance(minutes=2)
+    j.call("store_trade_memory", **ENTRY, trade_id="second")
+    assert "second" in refused(j, "remember_trade", symbol="NVDA", exit_price=99).message
+    j.call("remember_trade", trade_id="second", exit_price=99)
+    assert books(j) == (-200, 0)
+
+
 def test_holds_are_told_apart_by_their_words(j):
     ids = {j.call("store_trade_memory", symbol="NQ", direction="hold", reasoning=why)["memory_id"] for why in "ab"}
     assert len(ids) == 2
