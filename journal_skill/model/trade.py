@@ -181,6 +181,11 @@ class Trade(Details):
         return -distance if distance is not None and distance < 0 else None
 
     @property
+    def has_money(self) -> bool:
+        """An open trade's currency is settled by its first exit."""
+        return self.status == "closed" or self.realised_pnl is not None
+
+    @property
     def priced_pnl(self) -> Decimal | None:
         """The net result that the prices, the size and the fees give."""
         if (move := self.move) is None or self.quantity is None or self.multiplier is None:

@@ -17,7 +17,7 @@ from ..context import Context
 from ..trades import trade_pages
 from ..trades.trade_pages import Stored
 from . import kept_pages
-from .kept_pages import as_imported, is_linked, is_worked_on
+from .kept_pages import as_imported, in_currency, is_linked, is_untouched, is_worked_on
 
 
 @dataclass
@@ -84,9 +84,10 @@ class _PageWriter:
         """A page that nobody has worked on is written anew, as it would be had all files come at once."""
         ctx, outcome = self.ctx, self.outcome
         stored = trade_pages.require(ctx, self.log.pages[old.anchor])
-        untouched = as_imported(ctx, stored, old.trade) == stored.text and stored.trade.id not in self.log.told_exits
+        untouched = is_untouched(ctx, stored, old.trade) and stored.trade.id not in self.log.told_exits
         if new.trade.symbol != old.trade.symbol:
             self._tickers.add(stored.trade.ticker)
+        new = new._replace(trade=in_currency(new.trade, self._unnamed_currency(old.trade, stored.trade)))
         if meets_twin:
             self.fresh.append(new)
             self.ended.append((old, new.anchor))
@@ -103,11 +104,18 @@ class _PageWriter:
         else:
             self._write(new, self._revised(old.trade, new.trade, stored.trade), stored)
 
+    def _unnamed_currency(self, base: Trade, page: Trade) -> str | None:
+        """What a file that names none is in: what it was taken to be in before, or else the journal's."""
+        if not base.currency and (page.currency or page.has_money):
+            return page.currency
+        return self.ctx.settings.currency
+
     def _revised(self, base: Trade, new: Trade, page: Trade) -> Trade:
         """An exit that was told gives way to the broker's, and is back if that goes."""
         if (base.status, page.status, new.status) == ("open", "closed", "closed"):
             self.added.told_exits[page.id] = merge_with_page.figures_of(page)
-        trade = merge_with_page.revised(base, new, page)
+        new = in_currency(new, self._unnamed_currency(base, page))
+        trade = merge_with_page.revised(in_currency(base, page.currency), new, page)
         if (base.status, new.status) == ("closed", "open") and (told := self.log.told_exits.get(page.id)):
             return merge_with_page.with_figures(trade, told)
         return trade
@@ -129,7 +137,8 @@ class _PageWriter:
             elif new.anchor in self.plan.deleted:
                 self.outcome.deleted.append(self.log.pages[new.anchor])
             else:
-                self._write(new, replace(new.trade, id=_free_id(self.ctx, new.trade.id, taken)), None)
+                trade = in_currency(new.trade, self.ctx.settings.currency)
+                self._write(new, replace(trade, id=_free_id(self.ctx, trade.id, taken)), None)
                 self.outcome.updated += new.anchor in self._renamed
                 self.outcome.imported += new.anchor not in self._renamed
 

@@ -20,6 +20,13 @@ from ..trades import trade_pages
 from ..trades.trade_pages import Stored
 
 
+def in_currency(imported: Trade, currency: str | None) -> Trade:
+    """Where its file names none. The page says which was meant, so that it outlasts a change of the journal's."""
+    return (
+        replace(imported, currency=currency) if currency and not imported.currency and imported.has_money else imported
+    )
+
+
 def as_imported(ctx: Context, stored: Stored, imported: Trade) -> str:
     page = stored.trade
     text = trade_page.render(replace(imported, id=page.id, ticker=page.ticker, source=page.source), ctx.zone)
@@ -32,8 +39,12 @@ def is_linked(ctx: Context, stored: Stored) -> bool:
     return bool(_linking_to(ctx, stored.path))
 
 
+def is_untouched(ctx: Context, stored: Stored, imported: Trade) -> bool:
+    return as_imported(ctx, stored, in_currency(imported, stored.trade.currency)) == stored.text
+
+
 def is_worked_on(ctx: Context, stored: Stored, imported: Trade) -> bool:
-    return as_imported(ctx, stored, imported) != stored.text or is_linked(ctx, stored)
+    return not is_untouched(ctx, stored, imported) or is_linked(ctx, stored)
 
 
 def as_note(stored: Stored, merged_into: str | None) -> str:

@@ -27,11 +27,6 @@ class _Era(NamedTuple):
     ended: datetime
 
 
-def _has_money(trade: Trade) -> bool:
-    """An open trade's currency is settled by its first exit."""
-    return trade.status == "closed" or trade.realised_pnl is not None
-
-
 class FormerCurrency:
     """Changing the setting must not turn dollars into yen. Filling in a blank one says what the trades were in all
     along, unless a contract's own prices gave the result."""
@@ -43,7 +38,7 @@ class FormerCurrency:
 
     def of(self, trade: Trade, path: str) -> str | None:
         """None where the page has its own currency, or follows the setting."""
-        if trade.currency or not _has_money(trade) or not self._eras:
+        if trade.currency or not trade.has_money or not self._eras:
             return None
         in_dollars = trade.multiplier is not None and trade.instrument.currency == WHILE_BLANK
         if not (in_dollars or any(era.currency for era in self._eras)):

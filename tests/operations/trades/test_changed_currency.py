@@ -60,6 +60,31 @@ def test_it_holds_through_a_move_and_a_correction_and_can_be_overruled(j):
     assert totals(j) == {"JPY": 90}
 
 
+def test_an_import_stays_in_its_currency_in_a_copy_with_no_history(j):
+    j.call("journal_init", currency="USD")
+    imported(j, 1, 100)
+    bought = "time,symbol,side,quantity,price\n2026-05-04 10:00,AMD,buy,1,100\n"
+    j.call("import_content", name="a.csv", content=bought)
+    j.call("import_content", name="b.csv", content=bought + "2026-05-05 10:00,AMD,sell,1,110\n")
+    change(j, "USD", "JPY")
+    copy = shutil.copytree(j.root, j.root.with_name("bare"), ignore=shutil.ignore_patterns(".*"))
+    with Journal(copy) as bare:
+        assert bare.call("get_strategy_performance")["totals"] == {"USD": 110}
+
+
+@pytest.mark.parametrize("noted", [False, True])
+def test_a_file_is_read_again_in_its_right_currency(j, noted):
+    j.call("journal_init", currency="USD")
+    sheet = {"name": "a.csv", "content": "date,symbol,pnl\n2026-05-14,AMD,100\n"}
+    j.call("import_content", **sheet)
+    if noted:
+        j.call("edit_trades", symbol="AMD", reflection="Chased it.")
+    again = j.call("import_content", **sheet, currency="EUR")
+    assert totals(j) == {"EUR": 100}
+    j.call("undo", commit=again["commit"])
+    assert totals(j) == {"USD": 100}
+
+
 def test_a_page_written_by_hand_stays_too(j):
     j.call("journal_init", currency="USD")
     (j.root / "journal/trades/mine.md").write_text("---\ntype: trade\nsymbol: X\nclosed: 2026-05-01\npnl: 7\n---\n")

@@ -68,7 +68,7 @@ def test_a_retry_does_not_take_back_a_correction_or_close_the_next_trade(j, cloc
     sell(j)
     j.call("remember_trade", trade_id="t", exit_price=121)
     hold(j, "next", timestamp=None)
-    assert "exit of next" in sell(j)["note"]
+    assert "also fits next" in refused(j, "remember_trade", symbol="NVDA", exit_price=120).message
     assert books(j) == (2100, 1)
     clock.advance(minutes=11)
     assert sell(j)["memory_id"] == "next"
