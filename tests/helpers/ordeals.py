@@ -61,7 +61,7 @@ def act(j, kind, word):
         return j.call("move_page", path=f"journal/theses/{hub.name}", new_path=new, rewrite_links=True)
     rows = "".join(f"{word}-{n},MU,long,2026-0{n % 5 + 1}-04,{n + 1}\n" for n in range(IMPORTED))
     (file := j.root.with_name(f"{word}.csv")).write_text(f"id,symbol,direction,closed,pnl\n{rows}")
-    return j.call("import_trades", path=file)
+    return j.call("import_trades", path=file, treat_as="new")  # each file has the same rows, under its own ids
 
 
 def traces(root, kind, word):
