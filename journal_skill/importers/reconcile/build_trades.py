@@ -61,7 +61,8 @@ class Rebuilt(NamedTuple):
 
 def match(entries: Iterable[LoggedItem], zone: tzinfo) -> BuiltTrades:
     """The result depends on the entries, and not on their order."""
-    return _built(*_sorted_out(entries), zone)
+    whole, runs, loose = _sorted_out(entries)
+    return _built([_as_it_came(*pair) for pair in whole], runs, loose, zone)
 
 
 def rematch(log: ImportLog, added: ImportLog, keys: set[str], zone: tzinfo) -> Rebuilt:
@@ -72,8 +73,11 @@ def rematch(log: ImportLog, added: ImportLog, keys: set[str], zone: tzinfo) -> R
         whole, runs, loose = _sorted_out(entry for key, entry in entries.items() if key not in added.dropped)
     earlier = {run.anchor: run for run in old_runs}
     settled = {run.anchor for run in runs if run == earlier.get(run.anchor) and keys.isdisjoint(run.keys)}
-    after = _built(whole, [run for run in runs if run.anchor not in settled], loose, zone)
-    before = _built(old_whole, [run for run in old_runs if run.anchor not in settled], [], zone) if changed else after
+    was = {entry.key: _as_it_came(entry, trade) for entry, trade in old_whole}
+    now = [_as_it_came(entry, trade) if entry.key in added.entries else was[entry.key] for entry, trade in whole]
+    after = _built(now, [run for run in runs if run.anchor not in settled], loose, zone)
+    unsettled = [run for run in old_runs if run.anchor not in settled]
+    before = _built(list(was.values()), unsettled, [], zone) if changed else after
     return Rebuilt(before, after, list(settled))
 
 
@@ -125,11 +129,12 @@ def _by_currency(entries: list[LoggedItem]) -> list[list[LoggedItem]]:
     return [parts[currency] for currency in sorted(parts)]
 
 
-def _built(
-    whole: list[tuple[LoggedItem, Trade]], runs: list[RoundTrip], loose: list[LoggedItem], zone: tzinfo
-) -> BuiltTrades:
-    trades = [_finished(trade, entry.key, (entry.key,), entry) for entry, trade in whole]
-    trades += [
+def _as_it_came(entry: LoggedItem, trade: Trade) -> BuiltTrade:
+    return _finished(trade, entry.key, (entry.key,), entry)
+
+
+def _built(whole: list[BuiltTrade], runs: list[RoundTrip], loose: list[LoggedItem], zone: tzinfo) -> BuiltTrades:
+    trades = whole + [
         _finished(_trade(run, zone), run.anchor, run.keys, run.legs[0].entry)._replace(
             split_in_doubt=run.split_in_doubt
         )

@@ -102,8 +102,9 @@ def roundness(moment: datetime) -> float:
 def _paired(known: Sequence[LoggedItem], new: Sequence[LoggedItem], round: _PairingRound) -> dict[str, LoggedItem]:
     """Each new entry takes the nearest in time that fits."""
     groups: dict[Hashable, list[tuple[float, int, LoggedItem]]] = defaultdict(list)
-    for entry in known:
-        if (key := round.key(entry)) is not None:
+    sought = set(map(round.key, new)) - {None}
+    for entry in known if sought else ():
+        if (key := round.key(entry)) in sought:
             groups[key].append((-_seconds(entry), -entry.rank, entry))
     for group in groups.values():
         group.sort(key=itemgetter(0, 1))  # latest first, as entries are taken oldest first and from the end

@@ -1,13 +1,13 @@
 """Comparing two rows cell by cell."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from operator import itemgetter
+from typing import NamedTuple
 
 from ....model.imported import LoggedItem
 from ....model.statement import Execution
 from ....model.trade import Trade
-from ..dedupe import NEAREST, unpaired
+from ..dedupe import NEAREST
 
 
 class Cells(NamedTuple):
@@ -38,36 +38,33 @@ TWO_CELLS = [(one, other) for at, one in enumerate(Cells._fields) for other in C
 
 def read_again(earlier: list[LoggedItem], new: list[LoggedItem]) -> dict[str, LoggedItem]:
     """By the key of a new row, what the same file was read as with other options."""
-    pairs: dict[str, LoggedItem] = {}
-    for unlike in (*ONE_CELL, ("size", "price", "outcome"), Cells._fields[1:], Cells._fields):
-        pairs |= matched(earlier, new, unlike, lambda *_: True)
-        earlier, new = unpaired(earlier, new, pairs)
-    return pairs
+    rounds = (*ONE_CELL, ("size", "price", "outcome"), Cells._fields[1:], Cells._fields)
+    return matched(earlier, new, rounds, lambda *_: True)
 
 
 def matched(
     known: Sequence[LoggedItem],
     new: Sequence[LoggedItem],
-    unlike: tuple[str, ...],
+    rounds: Iterable[tuple[str, ...]],
     fits: Callable[[LoggedItem, LoggedItem, tuple[str, ...]], bool],
 ) -> dict[str, LoggedItem]:
-    """Rows of one kind that differ in no cells but these. Each takes the first that fits."""
-
-    blanks: dict[str, Any] = dict.fromkeys(unlike)
-
-    def rest(entry: LoggedItem) -> Hashable:
-        return type(entry.item).__name__, cells(entry)._replace(**blanks)
-
-    groups: dict[Hashable, list[LoggedItem]] = defaultdict(list)
-    for entry in known:
-        groups[rest(entry)].append(entry)
+    """Rows of one kind that differ in no cells but a round's. Each takes the first that fits."""
+    if not (known and new):
+        return {}
+    olds, rows = ({e.key: (e, (type(e.item), *cells(e))) for e in entries} for entries in (known, new))
     pairs = {}
-    for row in new if groups else ():
-        group = groups.get(rest(row), [])
-        if (
-            at := next((n for n, old in enumerate(group[:NEAREST]) if fits(old, row, unlike_cells(old, row))), None)
-        ) is not None:
-            pairs[row.key] = group.pop(at)
+    for unlike in rounds:
+        rest = itemgetter(0, *(at for at, name in enumerate(Cells._fields, 1) if name not in unlike))
+        groups: dict[Hashable, list[LoggedItem]] = {rest(values): [] for _, values in rows.values()}
+        for old, values in olds.values():
+            if (key := rest(values)) in groups:
+                groups[key].append(old)
+        for row, values in list(rows.values()):
+            group = groups[rest(values)]
+            fitting = (n for n, old in enumerate(group[:NEAREST]) if fits(old, row, unlike_cells(old, row)))
+            if (at := next(fitting, None)) is not None:
+                pairs[row.key] = group.pop(at)
+                del rows[row.key], olds[pairs[row.key].key]
     return pairs
 
 

@@ -51,9 +51,7 @@ class EditedRows:
         """By the key of a new row, the known entry that it corrects."""
         known = self._suspects(known, new) if new else []
         pairs = self._renumbered(known, new)
-        for unlike in (*ONE_CELL, *TWO_CELLS) if known else ():
-            known, new = unpaired(known, new, pairs)
-            pairs |= matched(known, new, unlike, self._is_correction)
+        pairs |= matched(*unpaired(known, new, pairs), (*ONE_CELL, *TWO_CELLS), self._is_correction)
         return pairs | self._rewritten(*unpaired(known, new, pairs))
 
     def _rewritten(self, known: list[LoggedItem], new: list[LoggedItem]) -> dict[str, LoggedItem]:
@@ -96,7 +94,7 @@ class EditedRows:
     def _renumbered(self, known: list[LoggedItem], new: list[LoggedItem]) -> dict[str, LoggedItem]:
         """Equal fills under other ids are others, where files part within a second. At several times they are
         another account's, or a sheet has numbered its rows anew."""
-        pairs = matched(known, new, (), lambda old, row, _: not not_told_apart(old, row))
+        pairs = matched(known, new, [()], lambda old, row, _: not not_told_apart(old, row))
         times: dict[Origin, set[datetime]] = defaultdict(set)
         for old in pairs.values():
             times[old.origin].add(time_of(old.item))
