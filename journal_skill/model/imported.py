@@ -142,6 +142,8 @@ class ImportLog:
     """These two: the entries and the origins that a change takes out."""
     length: int = 0
     """How many files the log has."""
+    forked: bool = False
+    """Whether two machines have added to it without seeing each other's files."""
     unread: dict[str, Unread] = field(default_factory=dict)
     decode: Callable[[Unread], LoggedItem] | None = None
 

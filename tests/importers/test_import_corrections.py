@@ -285,3 +285,13 @@ def test_a_file_that_is_no_table_of_trades_is_not_quoted(j, name, content):
     with pytest.raises(JournalError, match=name) as caught:
         load(j, content, name=name)
     assert "hunter2" not in caught.value.message
+
+
+@pytest.mark.parametrize(("kept", "named", "left"), [(ROWS[:2], "NVDA", -50), (ROWS[1:], "AAPL", 0)])
+def test_a_row_cut_from_a_sheets_end_is_named_and_the_advice_takes_it_out(j, kept, named, left):
+    first = load(j, TRADES, *ROWS)
+    assert named in load(j, TRADES, *kept)["notes"][0]
+    assert totals(j) == {"USD": 50}
+    j.call("undo", commit=first["commit"])
+    load(j, TRADES, *kept)
+    assert totals(j) == {"USD": left}

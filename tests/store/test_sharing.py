@@ -287,3 +287,35 @@ def test_a_clone_on_another_trunk_joins_from_the_shell(pair, remote, tmp_path, c
     assert "branch: main" in capsys.readouterr().out
     pair[0].share()
     assert "From c" in read(pair[0], "journal/log.md")
+
+
+def fills(days):
+    rows = "".join(f"AAPL,{side},10,{price + n},2026-03-0{n} {hour}:00:07,1\n" * 2 for n in days
+                   for side, price, hour in (("buy", 100, 10), ("sell", 101, 11)))  # fmt: skip
+    return f"symbol,side,quantity,price,time,multiplier\n{rows}"
+
+
+def whole_trades(days):
+    rows = "".join(f"2026-03-0{n},AAPL,long,20,{100 + n},{101 + n},20\n" for n in days)
+    return f"date,symbol,direction,quantity,entry_price,exit_price,pnl\n{rows}"
+
+
+@pytest.mark.parametrize("sheet", [fills, whole_trades])
+def test_overlapping_files_imported_on_two_machines_count_once(machine, remote, sheet):
+    def load(j, name, days):
+        return j.call("import_content", name=name, content=sheet(days))
+
+    def total():
+        return a.call("get_strategy_performance")["totals"]["USD"]
+
+    a, b = machine("a"), machine("b")
+    load(a, "a.csv", [2, 3, 4]), load(b, "b.csv", [3, 4, 5])
+    for j in (a, b, a):
+        j.share(str(remote))
+    assert total() == 80
+    third = load(a, "c.csv", [3, 4, 5, 6])
+    assert (third["imported"], third["net"], total()) == (1, {"USD": 80}, 100)
+    assert not load(a, "a.csv", [2, 3, 4])["committed"]
+    load(a, "d.csv", [6, 7])
+    a.call("undo", commit=third["commit"])
+    assert total() == 120

@@ -10,7 +10,17 @@ from ...model.imported import READING, Import, ImportLog, LoggedItem, Origin, Vo
 from ...model.names import digest
 from ...model.statement import Item, Statement
 from . import earlier_reading, earlier_sheets
-from .corrections import absent_rows, accounts, cancellations, cells, clocks, edited_rows, newest_word, two_reports
+from .corrections import (
+    absent_rows,
+    accounts,
+    cancellations,
+    cells,
+    clocks,
+    edited_rows,
+    newest_word,
+    two_machines,
+    two_reports,
+)
 from .corrections.draft import Draft, Findings
 from .dedupe import Overlap, grain, overlap
 
@@ -53,6 +63,8 @@ def parts_of(log: ImportLog, statement: Statement, file: Origin) -> list[list[Lo
 def intake(log: ImportLog, importing: Import, *, asks: bool = True) -> Addition:
     """Refuses where it cannot tell a correction from a new trade. Unless it `asks`, it takes that for new."""
     draft = Draft(log, importing, asks=asks)
+    if log.forked:
+        two_machines.join_twins(draft)
     accounts.relabel(draft, importing.relabelled)
     if len(importing.parts) > 1:
         earlier_sheets.drop_if_accounts_were_mixed(draft, importing.parts[0][0].origin)

@@ -16,6 +16,11 @@ OUTDATED = (
     "{} row(s) were not taken, such as {}: a file that seems newer has corrected or removed them. If this file is "
     'the right one, import it again with treat_as="correction".'
 )
+CUT = (
+    "This sheet lacks {} row(s) that it had at its start or end, such as {}. They still count, since it may be an "
+    "older or a shorter copy. Ask the trader: if they were deleted as mistakes, undo the import that had them, and "
+    "import this one again."
+)
 ABSENT = (
     "This file lacks {} row(s) that an earlier one has in its period, such as {}. They still count. If the earlier "
     "file was wrong, undo its import and import this one again."
@@ -94,6 +99,7 @@ def on_earlier_files(found: Findings) -> Iterator[str]:
         (found.void, "{} fill(s) stay out, as the broker has cancelled them since, such as {}."),
         (found.outdated, OUTDATED),
         (found.absent, ABSENT),
+        (found.cut, CUT),
     ):
         if rows:
             yield words.format(len(rows), in_words(rows[0]))

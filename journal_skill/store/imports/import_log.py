@@ -85,12 +85,16 @@ def taken_back(store: Store, log: ImportLog, change: ImportLog, paths: Sequence[
 
 def _files(store: Store, lines: Iterable[Line], name: str) -> dict[str, bytes]:
     """They sort after the others, and a long import takes several."""
-    last = (files(store) or [FOLDER])[-1].removeprefix(FOLDER).partition("-")[0]
+    last = _number((files(store) or [FOLDER])[-1])
     first, zone = int(last) + 1 if last.isdecimal() else 1, store.settings.zone
     contents: dict[int, bytearray] = defaultdict(lambda: bytearray(encoded({"version": VERSION}, zone)))
     for number, line in enumerate(lines):
         contents[first + number // LINES_A_FILE] += encoded(line, zone)
     return {f"{FOLDER}{number:06}-{name}.jsonl": bytes(content) for number, content in contents.items()}
+
+
+def _number(path: str) -> str:
+    return path.removeprefix(FOLDER).partition("-")[0]
 
 
 def _lines(log: ImportLog, added: ImportLog) -> Iterator[Line]:
@@ -144,6 +148,7 @@ class _Reader:
         self._said: list[str] = []
 
     def read(self, path: str) -> None:
+        self.log.forked |= _number(path) == _number(self.path)
         self.path, self.version = path, 1
         self.log.length += 1
         with _understood(path), open(self.store.full(path), "rb") as lines:

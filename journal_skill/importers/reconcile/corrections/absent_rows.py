@@ -23,6 +23,8 @@ def settle(draft: Draft, rows: list[LoggedItem], versions: Sequence[Origin], age
     lacking = [entry for entry in counted(lacking) if entry.origin.folded_account == origin.folded_account]
     if origin.format == SHEET and name_of(version) == name_of(origin):
         absent = _amid(lacking, rows, lambda item: isinstance(item, Execution | Trade) and type(item))
+        if not absent and draft.spoken_of.issubset(draft.said[version.part]):  # an older copy, or cut at an end
+            draft.findings.cut += [entry.item for entry in lacking]
     else:
         absent = _amid(lacking, rows, lambda item: isinstance(item, Execution | Trade) and symbol_of(item))
     if not absent or (ages.against(version) == "older" and draft.treat_as != "correction"):

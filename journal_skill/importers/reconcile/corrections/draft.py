@@ -27,6 +27,8 @@ class Findings:
     """The file's fills that another has cancelled."""
     absent: list[Item] = field(default_factory=list)
     """Rows that the file might have had, and that stay."""
+    cut: list[Item] = field(default_factory=list)
+    """Rows at the start or the end of an earlier version of the sheet. They stay too."""
 
 
 class Draft:
