@@ -103,14 +103,17 @@ def test_spxw_and_spx_on_a_third_friday_are_two_contracts(j):
 def test_what_a_file_calls_a_share_is_one(j, symbol):
     rows = [f"2026-03-02 10:00:01,{symbol},STK,10,80", f"2026-03-03 10:00:01,{symbol},STK,-10,81"]
     load(j, "DateTime,Symbol,AssetClass,Quantity,TradePrice,IBCommission", *(f"{row},0" for row in rows))
-    load(j, "time,symbol,asset class,quantity,price", *rows, name="mine.csv", account="Mine")
+    load(j, "time,symbol,asset class,quantity,price", *rows, name="mine.csv", account="Mine", treat_as="new")
     assert set(column(j, "pnl")) == {"10"}
 
 
 def test_one_ticker_in_two_currencies_neither_nets_nor_repeats(j):
     header = f"{FILLS},currency"
     load(j, header, "2026-03-02 10:00:01,SHOP,buy,10,100,USD")
-    load(j, header, "2026-03-02 10:00:01,SHOP,buy,10,100,CAD", "2026-03-03 10:00:01,SHOP,sell,10,140,CAD", name="b.csv")
+    rows = "2026-03-02 10:00:01,SHOP,buy,10,100,CAD", "2026-03-03 10:00:01,SHOP,sell,10,140,CAD"
+    with pytest.raises(JournalError, match=r"in CAD, and .* in USD\."):  # the currency may have been corrected
+        load(j, header, *rows, name="b.csv")
+    load(j, header, *rows, name="b.csv", treat_as="new")
     assert (totals(j), sorted(column(j, "status"))) == ({"CAD": 400}, ["closed", "open"])
 
 

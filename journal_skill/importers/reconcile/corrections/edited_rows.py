@@ -9,7 +9,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Literal
 
-from ....model.imported import LoggedItem, Origin, counted, file_name, id_of, name_of, time_of
+from ....model.imported import LoggedItem, Origin, counted, currencies_differ, file_name, id_of, name_of, time_of
 from ....model.statement import SHEET, Execution
 from ....model.trade import Trade
 from ....model.values import DAY
@@ -112,8 +112,10 @@ class EditedRows:
         return self._asked(old, row) if verdict == "doubtful" else verdict == "corrected"
 
     def _asked(self, old: LoggedItem, row: LoggedItem) -> bool:
+        currencies = currencies_differ(old.item, row.item)
+        now, was = (in_words(e.item) + (f" in {e.item.currency}" if currencies else "") for e in (row, old))
         return self.draft.answer(
-            f"This file has {in_words(row.item)}, and {file_name(old.origin)} had {in_words(old.item)}. If it corrects "
+            f"This file has {now}, and {file_name(old.origin)} had {was}. If it corrects "
             'that, import it again with treat_as="correction". If it is another trade, give treat_as="new".',
             likely=old.origin.format != row.origin.format,
         )
