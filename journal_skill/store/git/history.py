@@ -103,12 +103,12 @@ def changed_paths(git: Git, commit: str) -> Iterator[str]:
     return filter(None, listed.split("\0"))
 
 
-def log(git: Git, places: Collection[str], span: str = "HEAD") -> list[Change]:
+def log(git: Git, places: Collection[str], span: str = "HEAD", limit: int = -1) -> list[Change]:
     """The commits that touched these files or folders, newest first, each with its time and those files."""
     if not places or not has_commits(git):
         return []
     asked = f"{span}\n--\n" + "".join(f"{place}\n" for place in places)
-    options = ("--stdin", "-z", "--format=%x01%H%x00%aI", "--name-only", "--no-renames")
+    options = (f"-n{limit}", "--stdin", "-z", "--format=%x01%H%x00%aI", "--name-only", "--no-renames")
     found = []
     for entry in git.run("log", *options, stdin=asked.encode()).decode(errors="replace").split("\x01")[1:]:
         commit, time, *files = entry.split("\0")
@@ -170,7 +170,7 @@ def edited_at(git: Git, places: Collection[str], now: datetime) -> datetime:
     saved = max(modified(git, path) for path in places)
     if saved >= now:
         return now
-    return saved_at(saved, next((change.time for change in log(git, places)), None) or began(git), now)
+    return saved_at(saved, next((change.time for change in log(git, places, limit=1)), None) or began(git), now)
 
 
 def saved_at(claimed: datetime, last_commit: datetime | None, now: datetime) -> datetime:
