@@ -27,8 +27,11 @@ def settle(draft: Draft, rows: list[LoggedItem], versions: Sequence[Origin], age
             draft.findings.cut += [entry.item for entry in lacking]
     else:
         absent = _amid(lacking, rows, lambda item: isinstance(item, Execution | Trade) and symbol_of(item))
-    if not absent or (ages.against(version) == "older" and draft.treat_as != "correction"):
-        return
+    if absent and (ages.against(version) != "older" or draft.treat_as == "correction"):
+        _remove_or_name(draft, origin, version, absent)
+
+
+def _remove_or_name(draft: Draft, origin: Origin, version: Origin, absent: list[LoggedItem]) -> None:
     question = (
         f"{file_name(version)} had {len(absent)} row(s) in this period that this file lacks, such as "
         f'{in_words(absent[0].item)}. To take them out of the journal, import it again with treat_as="correction". '
