@@ -58,9 +58,5 @@ class Bars:
     def closed_by(self, time: float) -> "Bars":
         return self[: int(np.searchsorted(self.end, time, side="right"))]
 
-    def begun_since(self, time: float) -> "Bars":
-        """Their highs and lows were all made at or after `time`."""
-        return self[int(np.searchsorted(self.start, time)) :]
-
 
 UNITS = ((DAY, "day"), (HOUR, "hour"), (MINUTE, "minute"), (1, "second"))

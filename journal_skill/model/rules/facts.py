@@ -5,8 +5,6 @@ from collections.abc import Iterable
 LABELS = ("symbol", "underlying", "strategy", "direction", "regime", "session", "agent", "account")
 NUMBERS = ("price", "atr_d1", "rsi", "bollinger_position", "volatility", "confidence")
 
-FROM_CLOCK = ("hour", "weekday")
-"""`hour` is a number from 0 to 24, so 09:30 is 9.5. `weekday` is a label, as "Monday"."""
 
 FROM_RECORD = (
     "trades_today",
