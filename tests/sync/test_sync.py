@@ -2,7 +2,6 @@
 
 import json
 import logging
-import socket
 import sys
 import time
 from collections import namedtuple
@@ -16,7 +15,6 @@ from broker_mock import DAY, HOUR, KEY, MINUTE, QUERY, SECRET, TOKEN, Brokers, f
 from import_support import column, load, pages, totals
 from support import git
 
-from journal_skill import Journal
 from journal_skill.interfaces.cli import main
 from journal_skill.interfaces.commands import sync as command
 from journal_skill.sync import alpaca, binance, bybit, http
@@ -31,15 +29,9 @@ LAST_PAGE = {
 
 
 @pytest.fixture(autouse=True)
-def mock(monkeypatch):
+def mock(monkeypatch, serve):
     """Every address leads to the mock, and no other can even be looked up. Pages are short, and waits are noted."""
-    server, resolve = Brokers(), socket.getaddrinfo
-
-    def only_the_mock(host, port, *more, **named):
-        assert (host, port) == server.server_address
-        return resolve(host, port, *more, **named)
-
-    monkeypatch.setattr(socket, "getaddrinfo", only_the_mock)
+    server = serve(Brokers())
     environment = {
         **dict.fromkeys(["BINANCE_SPOT_URL", "BINANCE_FUTURES_URL", "BYBIT_URL"], server.url),
         **dict.fromkeys(["BINANCE_API_KEY", "BYBIT_API_KEY", "APCA_API_KEY_ID"], KEY),
@@ -56,16 +48,7 @@ def mock(monkeypatch):
         monkeypatch.setattr(client, "PAGE", 3)
     server.waits = []
     monkeypatch.setattr(http, "time", SimpleNamespace(sleep=server.waits.append, time_ns=time.time_ns))
-    yield server
-    server.shutdown()
-    server.server_close()
-    assert not server.broken
-
-
-@pytest.fixture
-def j(root):
-    with Journal(root) as journal:
-        yield journal
+    return server
 
 
 @pytest.fixture

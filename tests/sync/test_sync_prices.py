@@ -1,7 +1,6 @@
 """Every address leads to a mock on loopback, and MetaTrader5 and yfinance are stand-ins."""
 
 import json
-import socket
 import sys
 import time
 from datetime import UTC, datetime, timedelta
@@ -12,7 +11,6 @@ import pytest
 from bars import reflection, trade
 from broker_mock import DAY, KEY, MINUTE, SECRET, Brokers, iso, require
 
-from journal_skill import Journal
 from journal_skill.interfaces.cli import main
 from journal_skill.sync import http
 from journal_skill.sync.prices import brokers
@@ -53,14 +51,8 @@ class Markets(Brokers):
 
 
 @pytest.fixture(autouse=True)
-def mock(monkeypatch):
-    server, resolve = Markets(), socket.getaddrinfo
-
-    def only_the_mock(host, port, *more, **named):
-        assert (host, port) == server.server_address
-        return resolve(host, port, *more, **named)
-
-    monkeypatch.setattr(socket, "getaddrinfo", only_the_mock)
+def mock(monkeypatch, serve):
+    server = serve(Markets())
     for name in ("BINANCE_SPOT_URL", "BINANCE_FUTURES_URL", "BYBIT_URL", "APCA_API_DATA_URL"):
         monkeypatch.setenv(name, server.url)
     monkeypatch.delenv("APCA_API_KEY_ID", raising=False)
@@ -68,16 +60,7 @@ def mock(monkeypatch):
         monkeypatch.setitem(sys.modules, library, None)
     monkeypatch.setattr(brokers, "PAGE", 7)
     monkeypatch.setattr(http, "time", SimpleNamespace(sleep=lambda _: None, time_ns=time.time_ns))
-    yield server
-    server.shutdown()
-    server.server_close()
-    assert not server.broken
-
-
-@pytest.fixture
-def j(root):
-    with Journal(root) as journal:
-        yield journal
+    return server
 
 
 @pytest.fixture
