@@ -1,4 +1,4 @@
-"""The long runs behind docs/safety.md: python benchmarks/safety.py [--seed N] [NAME ...]
+"""The long runs behind docs/methods/safety.md: python benchmarks/safety.py [--seed N] [NAME ...]
 
 A broken guarantee stops it with an AssertionError. It needs fork, and the project's test extra.
 """

@@ -4,7 +4,7 @@
 
 Each CSV in the folder is one account's closed trades, in one currency, with the columns symbol, direction, opened,
 closed (ISO times) and net, and any others that the importer reads. It exits 1 if a figure misses its goal.
-docs/judgment.md and docs/scenarios.md explain the marks.
+docs/methods/sizing.md and docs/methods/what-if.md explain the marks.
 """
 
 import argparse

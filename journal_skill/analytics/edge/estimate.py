@@ -1,4 +1,4 @@
-"""The expected R of a setup, from every closed trade. docs/judgment.md explains the method."""
+"""The expected R of a setup, from every closed trade. docs/methods/sizing.md explains the method."""
 
 from collections import defaultdict
 from collections.abc import Mapping

@@ -53,7 +53,7 @@ class Sizing(NamedTuple):
 
 
 def sizing(closed: Trades, setup: Setup, risk_pct: float, now: float) -> Sizing:
-    """What the record alone allows. docs/judgment.md has the rules as a table."""
+    """What the record alone allows. docs/methods/sizing.md has the rules as a table."""
     found, known = edge(closed, setup), evidence(closed)
     about = next(
         (n for n in ("strategy", "symbol") if n in setup.categories and known.trades.labels(n).known.any()), None

@@ -1,4 +1,4 @@
-"""The next trades, as stretches of the past drawn again. docs/scenarios.md explains the method."""
+"""The next trades, as stretches of the past drawn again. docs/methods/what-if.md explains the method."""
 
 from typing import NamedTuple
 
