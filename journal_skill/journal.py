@@ -53,6 +53,7 @@ class Journal:
         """Whether the call in hand has had to create the journal."""
         self._traders: Journal | None = None
         """Of the agent's journal: the trader's own, which it keeps open."""
+        self._revision: str | None = None
         weakref.finalize(self, self._store.close)
 
     @property
@@ -76,6 +77,12 @@ class Journal:
         agents = copy.copy(self)
         agents._traders = self
         return agents
+
+    def at_revision(self, revision: str) -> Self:
+        """The same journal for one call, whose write is refused if `get_revision` would by then give another."""
+        guarded = copy.copy(self)
+        guarded._revision = revision
+        return guarded
 
     def share(self, remote: str | None = None, *, push: bool = True) -> Reply:
         """Commit the edits by hand, merge what a git remote has, and push. The first address is remembered.
@@ -158,6 +165,7 @@ class Journal:
             self._refuse_other_folders()
         now = now or self._clock().replace(microsecond=0)
         ctx = Context(self._store, self._bookkeeper, now, self._progress, fetched, by_agent=self._traders is not None)
+        ctx.revision = self._revision
         reply = {**operation.run(ctx, arguments), **ctx.left_out()}
         return reply | {"new_journal": STARTED} if self._started else reply
 

@@ -22,6 +22,7 @@ CATALOGUE = {
     "move_page": "pages.moving",
     "page_history": "pages.history",
     "undo": "pages.history",
+    "get_revision": "pages.revision",
     "check_journal": "pages.check_journal",
     "store_trade_memory": "trades.remember_trade",
     "remember_trade": "trades.remember_trade",

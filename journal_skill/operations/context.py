@@ -52,6 +52,8 @@ class Context:
     """What this answer did with simulated trades."""
     by_agent: bool = False
     """Whether the caller is an agent, which may not loosen a limit."""
+    revision: str | None = None
+    """Of the journal that the caller was looking at, if a write is to go in only over that."""
     renamed: dict[str, str] = field(default_factory=dict)
     """By its folded name, what an account is called after this call's commit."""
 
@@ -136,6 +138,8 @@ class Context:
 
     def commit(self, message: str, changes: Changes) -> Saved:
         """Write the changes, and the list of open positions if they alter it, as one commit."""
+        if self.revision is not None and self.revision != self.store.revision():
+            raise JournalError("stale", "The journal has changed since you read it. Read it again, then retry.")
         if self.by_agent:
             refuse_loosening(self.store, self.bookkeeper, changes, self.now, self.renamed)
         changes = {**changes, **open_positions.refreshed(self.store, changes)}

@@ -139,6 +139,11 @@ class Store:
             self._fresh = self._consulted = True
         return self._index
 
+    def revision(self) -> str:
+        """Of the files at this moment, which may be later than the operation's start."""
+        self._fresh = False
+        return f"{self.index.revision:x}" if self.exists else "0"
+
     def strays(self) -> dict[str, str]:
         """By path, the conflict copies and placeholders that bear on an operation that has looked pages up."""
         if not (self._index and self._consulted):

@@ -3,6 +3,7 @@
 import socket
 import threading
 from contextlib import contextmanager
+from datetime import UTC, datetime
 
 import httpx2
 import uvicorn
@@ -15,9 +16,9 @@ BEARER = {"authorization": f"Bearer {TOKEN}"}
 
 
 @contextmanager
-def serving(root, **options):
+def serving(root, clock=lambda: datetime.now(UTC), port=0, **options):
     """Gives its address."""
-    with ServedJournal(root) as journal, socket.create_server(("127.0.0.1", 0)) as listener:
+    with ServedJournal(root, clock=clock) as journal, socket.create_server(("127.0.0.1", port)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         server = uvicorn.Server(uvicorn.Config(create_app(journal, TOKEN, **options), log_level="warning", ws="none"))
         thread = threading.Thread(target=server.run, args=[[listener]])

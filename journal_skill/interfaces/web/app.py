@@ -28,7 +28,11 @@ from .replies import PRIVATE, as_json, refusal
 from .uploads import DESCRIPTION, EXPORT, FILE_ARGUMENTS, NOT_WRITTEN, ServedJournal, Upload
 
 STATIC = Path(__file__).with_name("static")
-PLOTLY = "plotly/package_data/plotly.min.js"
+LIBRARIES = {
+    "lib/vue.js": ("trame-client", "trame_client/module/vue3-www/vue.global.js"),
+    "lib/chart.js": ("chartkick", "chartkick/django/static/chartkick/Chart.bundle.js"),
+}
+"""Vue and Chart.js, each as the package that pip installs it with, and its file there."""
 MEDIA = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 """Stated here because Windows takes these types from its registry, where they are often wrong."""
 
@@ -36,7 +40,7 @@ MEDIA = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".s
 def create_app(journal: ServedJournal, token: str, names: Collection[str] = (), any_address: bool = False) -> ASGIApp:
     """`Guard` explains `names` and `any_address`."""
     assets = {file.relative_to(STATIC).as_posix(): file for file in STATIC.rglob("*") if file.suffix in MEDIA}
-    assets["plotly.js"] = Path(str(distribution("plotly").locate_file(PLOTLY)))
+    assets |= {name: Path(str(distribution(home).locate_file(file))) for name, (home, file) in LIBRARIES.items()}
     tools = {name: tool.model_copy(deep=True) for name, tool in mcp.tools().items()}
     for name, argument in FILE_ARGUMENTS.items():
         tools[name].input_schema["properties"][argument]["description"] = DESCRIPTION
@@ -50,6 +54,8 @@ def create_app(journal: ServedJournal, token: str, names: Collection[str] = (), 
     async def call(request: Request) -> Response:
         operation = operations.find(request.path_params["operation"])
         reached = journal if request.scope[SIGNED_IN] else agents
+        if revision := request.headers.get("if-match"):
+            reached = reached.at_revision(revision.strip('"'))
 
         async def run(arguments: dict[str, Any]) -> Response:
             return as_json(await anyio.to_thread.run_sync(faults.call, reached, operation.name, arguments))
@@ -69,9 +75,9 @@ def create_app(journal: ServedJournal, token: str, names: Collection[str] = (), 
         return FileResponse(file, headers=headers, media_type=mimetypes.guess_type(file)[0], filename=file.name)
 
     async def asset(request: Request) -> Response:
-        if (file := assets.get(request.path_params.get("name", "index.html"))) is None:
+        if (file := assets.get(name := request.path_params.get("name", "index.html"))) is None:
             raise HTTPException(404)
-        kept = "private, max-age=86400" if file.name == "plotly.min.js" else "no-store"
+        kept = "private, max-age=86400" if name in LIBRARIES else "no-store"
         return FileResponse(file, headers={"cache-control": kept}, media_type=MEDIA[file.suffix])
 
     app = Starlette(

@@ -22,10 +22,10 @@ SIGNED_IN = "journal.signed_in"
 """In a request's scope: whether it comes from the browser that the trader signed in. With the token alone it is a
 program's, and so is taken for an agent's."""
 SIGNED_OUT = Path(__file__).with_name("static") / "signed-out.html"
-EMPTY_STYLE = "'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='"
-"""Plotly adds its rules to an empty style element."""
+SIGN_OUT = "/sign-out"
+A_YEAR = 365 * 86400
 POLICY = (
-    f"default-src 'none'; script-src 'self'; style-src 'self' {EMPTY_STYLE}; img-src 'self' data:; "
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 HEADERS = [
@@ -65,8 +65,10 @@ class Guard:
         try:
             self._check_site(request.headers)
             if scope["path"] == "/" and _same(request.query_params.get("token", ""), self._token):
-                cookie = f"{self._cookie}={self._pass}; Path=/; Max-Age=31536000; HttpOnly; SameSite=Strict"
-                added = [*HEADERS, (b"set-cookie", cookie.encode())]
+                added = [*HEADERS, self._set_cookie(self._pass, A_YEAR)]
+            elif scope["path"] == SIGN_OUT and scope["method"] == "POST":
+                added = [*HEADERS, self._set_cookie("", 0)]
+                return await Response(status_code=204)(scope, receive, send_guarded)
             else:
                 self._check_token(request)
             receive = _limited(request.headers, receive)
@@ -76,6 +78,10 @@ class Guard:
                 response = HTMLResponse(SIGNED_OUT.read_bytes(), 401, {"www-authenticate": "Bearer"})
             return await response(scope, receive, send_guarded)
         await self._app(scope, receive, send_guarded)
+
+    def _set_cookie(self, value: str, seconds: int) -> tuple[bytes, bytes]:
+        """Lax, so that a link from another site opens the dashboard. Such a visit can read and change nothing."""
+        return b"set-cookie", f"{self._cookie}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax".encode()
 
     def _check_site(self, headers: Headers) -> None:
         host = headers.get("host", "").lower()

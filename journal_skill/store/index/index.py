@@ -80,6 +80,8 @@ class Index:
         self.settings = settings
         self.changed: set[str] = set()
         """Paths indexed since whoever mirrors the trades last emptied this."""
+        self.revision = int.from_bytes(os.urandom(6))
+        """Rises when a file may have changed. No two indexes start from the same."""
         self._file = os.path.join(root, FILE)
         self._pending: set[str] = set()
         self.db = _on_disk(root, lock) if lock else _created(":memory:")
@@ -111,6 +113,7 @@ class Index:
                 for path in paths[start : start + BATCH]:
                     self._index(path)
         self.changed |= self._pending
+        self.revision += any(not path.endswith("/") for path in paths)  # such folders are looked at every time
         self._pending = set()
 
     @contextlib.contextmanager

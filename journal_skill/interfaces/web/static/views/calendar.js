@@ -1,8 +1,8 @@
-import { call } from "../api.js";
-import { card, h, heading, money, note, tiles, tone } from "../dom.js";
-import { filters } from "../filters.js";
-import * as format from "../format.js";
-import { across, changed, selection } from "../route.js";
+import { call } from "../parts/api.js";
+import { card, h, heading, money, note, tiles, tone } from "../parts/dom.js";
+import { filters } from "../parts/filters.js";
+import * as format from "../parts/format.js";
+import { across, changed, selection } from "../parts/route.js";
 
 const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 

@@ -1,6 +1,6 @@
-import { call } from "../api.js";
-import { card, empty, facts, field, fill, form, h, heading, input, list, money, note, pageLink, r, select, showing, suggesting, tiles, tradeLink } from "../dom.js";
-import * as format from "../format.js";
+import { call } from "../parts/api.js";
+import { card, empty, facts, field, fill, form, h, heading, input, list, money, note, pageLink, r, select, showing, suggesting, tiles, tradeLink } from "../parts/dom.js";
+import * as format from "../parts/format.js";
 
 const VERDICTS = { go: "up", reduce: "caution", skip: "down" };
 const LIMITS = {

@@ -1,8 +1,8 @@
-import { call } from "../api.js";
-import { badge, card, h, heading, link, list, money, note, r, table, tradeLink } from "../dom.js";
-import { filters } from "../filters.js";
-import * as format from "../format.js";
-import { to } from "../route.js";
+import { call } from "../parts/api.js";
+import { badge, card, h, heading, link, list, money, note, r, table, tradeLink } from "../parts/dom.js";
+import { filters } from "../parts/filters.js";
+import * as format from "../parts/format.js";
+import { to } from "../parts/route.js";
 
 const NAMES = { disposition_effect: "Holding losers" };
 

@@ -1,7 +1,7 @@
-import { upload } from "../api.js";
-import { badge, card, facts, field, fill, form, h, heading, input, list, money, note, select, showing, table } from "../dom.js";
-import * as format from "../format.js";
-import { to } from "../route.js";
+import { upload } from "../parts/api.js";
+import { badge, card, facts, field, fill, form, h, heading, input, list, money, note, select, showing, table } from "../parts/dom.js";
+import * as format from "../parts/format.js";
+import { to } from "../parts/route.js";
 
 export function importing(_, choices) {
   const outcome = h("div.stack", { role: "status" });

@@ -1,9 +1,9 @@
-import { call } from "../api.js";
-import { chart, literal } from "../charts.js";
-import { card, empty, facts, field, form, h, heading, input, link, money, note, r, showing, tiles } from "../dom.js";
-import { filters } from "../filters.js";
-import * as format from "../format.js";
-import { across, redraw, selection } from "../route.js";
+import { call } from "../parts/api.js";
+import { chart, literal } from "../parts/charts.js";
+import { card, empty, facts, field, form, h, heading, input, link, money, note, r, showing, tiles } from "../parts/dom.js";
+import { filters } from "../parts/filters.js";
+import * as format from "../parts/format.js";
+import { across, redraw, selection } from "../parts/route.js";
 import { grid } from "./calendar.js";
 import { distribution } from "./results.js";
 import { shortList } from "./trades.js";

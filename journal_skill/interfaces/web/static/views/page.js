@@ -1,8 +1,8 @@
-import { call } from "../api.js";
-import { card, facts, h, heading, link, list, note, pageLink, problem, showing } from "../dom.js";
-import * as format from "../format.js";
-import { download, image, markup, prose, render } from "../rendered.js";
-import { to } from "../route.js";
+import { call } from "../parts/api.js";
+import { card, facts, h, heading, link, list, note, pageLink, problem, showing } from "../parts/dom.js";
+import * as format from "../parts/format.js";
+import { download, image, markup, prose, render } from "../parts/rendered.js";
+import { to } from "../parts/route.js";
 
 export async function page({ path, at, heading: sought }) {
   const shown = await render(path, at);

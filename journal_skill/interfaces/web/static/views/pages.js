@@ -1,7 +1,7 @@
-import { call } from "../api.js";
-import { badge, card, empty, field, form, h, heading, input, list, note, pageLink, pager, select } from "../dom.js";
-import * as format from "../format.js";
-import { change, changed } from "../route.js";
+import { call } from "../parts/api.js";
+import { badge, card, empty, field, form, h, heading, input, list, note, pageLink, pager, select } from "../parts/dom.js";
+import * as format from "../parts/format.js";
+import { change, changed } from "../parts/route.js";
 
 const SHELVES = {
   Theses: "journal/theses/",

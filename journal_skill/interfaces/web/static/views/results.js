@@ -1,9 +1,9 @@
-import { call } from "../api.js";
-import { bars } from "../charts.js";
-import { card, empty, field, h, heading, link, money, note, r, select, table } from "../dom.js";
-import { filters } from "../filters.js";
-import * as format from "../format.js";
-import { across, change, selection } from "../route.js";
+import { call } from "../parts/api.js";
+import { bars } from "../parts/charts.js";
+import { card, empty, field, h, heading, link, money, note, r, select, table } from "../parts/dom.js";
+import { filters } from "../parts/filters.js";
+import * as format from "../parts/format.js";
+import { across, change, selection } from "../parts/route.js";
 
 const BIN = 0.5;
 

@@ -1,8 +1,8 @@
-import { call } from "../api.js";
-import { badge, card, empty, facts, h, heading, list, money, note, pageLink, r, tiles } from "../dom.js";
-import * as format from "../format.js";
-import { markup, prose, render } from "../rendered.js";
-import { to } from "../route.js";
+import { call } from "../parts/api.js";
+import { badge, card, empty, facts, h, heading, list, money, note, pageLink, r, tiles } from "../parts/dom.js";
+import * as format from "../parts/format.js";
+import { markup, prose, render } from "../parts/rendered.js";
+import { to } from "../parts/route.js";
 import { commits } from "./page.js";
 
 const IN_TILES = ["type", "id", "status", "symbol", "direction", "pnl", "pnl_r", "entry_price", "exit_price", "quantity", "opened", "closed", "currency"];

@@ -1,8 +1,8 @@
-import { call } from "../api.js";
-import { badge, empty, field, form, h, heading, input, link, money, pager, r, select, table, tradeLink } from "../dom.js";
-import { filters } from "../filters.js";
-import * as format from "../format.js";
-import { SELECTION, change, changed, pick } from "../route.js";
+import { call } from "../parts/api.js";
+import { badge, empty, field, form, h, heading, input, link, money, pager, r, select, table, tradeLink } from "../parts/dom.js";
+import { filters } from "../parts/filters.js";
+import * as format from "../parts/format.js";
+import { SELECTION, change, changed, pick } from "../parts/route.js";
 
 const OWN = ["status", "outcome", "words", "by", "group", "sort", "ascending", "offset"];
 const KINDS = [["", "Closed"], ["won", "Winners"], ["lost", "Losers"], ["open", "Open"], ["expired", "Expired"], ["hold", "Passed on"]];

@@ -1,5 +1,5 @@
-import { card, h, heading, note } from "../dom.js";
-import { to } from "../route.js";
+import { card, h, heading, note } from "../parts/dom.js";
+import { to } from "../parts/route.js";
 
 export const welcome = (title) => [
   heading(title),

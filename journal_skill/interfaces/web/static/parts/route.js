@@ -3,8 +3,8 @@
 import { filled } from "./api.js";
 
 export function current() {
-  const address = new URL(location.hash.slice(1) || "/overview", location.origin);
-  return { view: address.pathname.slice(1), query: Object.fromEntries(address.searchParams) };
+  const [, view, search] = location.hash.match(/^#?\/?([^?]*)\??(.*)/s);
+  return { view: view || "overview", query: Object.fromEntries(new URLSearchParams(search)) };
 }
 
 export const to = (view, query = {}) => `#/${view}?${new URLSearchParams(filled(query))}`.replace(/\?$/, "");
@@ -14,9 +14,9 @@ export function changed(changes) {
   return to(view, { ...query, offset: null, ...changes });
 }
 
-export const change = (changes) => location.assign(changed(changes));
+export const go = (address) => location.assign(address);
 
-export const redraw = () => dispatchEvent(new Event("hashchange"));
+export const change = (changes) => go(changed(changes));
 
 export const pick = (values, names) => Object.fromEntries(names.map((name) => [name, values[name]]));
 

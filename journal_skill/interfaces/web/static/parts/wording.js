@@ -1,0 +1,40 @@
+// The journal's messages are written for agents and programs too. Here they get the words on the screen.
+
+// Sentences that tell a program what to call, and what a person does in their place.
+const PHRASES = [
+  [/^[a-z]+(?:_[a-z]+)*: (?=[a-z_]+(?:[.:]| is required))/, ""],
+  [/Input should be a valid number, unable to parse string as a number/g, "type a number such as 1234.50, with no commas or signs of currency"],
+  [/Input should be/g, "it must be"],
+  [/Find it with (?:search or list_pages|list_pages|search)\./g, "Find it under Pages."],
+  [/Find it with list_trades\./g, "Find it under Trades."],
+  [/\(see page_history\)/g, "(see Changes)"],
+  [/page_history shows/g, "Changes shows"],
+];
+
+// What an operation, an argument or a setting is called, where the form in sight has no field for it.
+export const NAMES = {
+  check_trade: "Check a trade",
+  journal_init: "Settings",
+  list_trades: "Trades",
+  page_history: "Changes",
+  review_adjustments: "Adjustments",
+  set_account: "Accounts",
+  import_trades: "Import",
+  strategy_name: "Strategy",
+  entry_price: "Entry",
+  exit_price: "Exit",
+  stop_price: "Stop",
+  target_price: "Target",
+  lot_size: "Size",
+  starting_equity: "Starting balance",
+};
+
+// A name stands alone: it is no part of a path or a quotation. One that is also a plain word, such as "symbol", is
+// taken for a name only at the head of a complaint.
+const NAME = /(?<![\w/.'"-])(?:[a-z]+(?:_[a-z0-9]+)+(?![\w/'"-]|\.\w)|(?<=^|\. )[a-z]+(?=: | is required))/g;
+
+export function inScreenWords(message, labels = {}) {
+  const names = { ...NAMES, ...labels };
+  const phrased = PHRASES.reduce((text, [said, meant]) => text.replace(said, meant), message);
+  return phrased.replace(NAME, (name) => (Object.hasOwn(names, name) ? `“${names[name]}”` : name));
+}
