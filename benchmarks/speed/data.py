@@ -1,7 +1,9 @@
 """Simulated trades, notes and questions, the same for every subject."""
 
+import contextlib
 import csv
 import random
+import tempfile
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -85,6 +87,16 @@ def started(root):
     journal = Journal(root)
     journal.call("journal_init", currency="USD", timezone="UTC", starting_equity=1_000_000)
     return journal
+
+
+@contextlib.contextmanager
+def filled(rng, size):
+    """A journal of so many trades, with two sources the size of a 10-K."""
+    with tempfile.TemporaryDirectory() as folder, started(Path(folder, "journal")) as journal:
+        journal.call("import_trades", path=sheet(Path(folder, "history.csv"), rng, size))
+        for number in range(2):
+            journal.call("write_page", path=f"raw/filings/10k-{number}.md", content=note(rng, 0, 100_000))
+        yield journal
 
 
 def seeded(seed):

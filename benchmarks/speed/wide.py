@@ -1,4 +1,4 @@
-"""Every operation through Python, MCP, REST and the shell, and every view of the dashboard.
+"""Every operation through Python, MCP, REST and the shell.
 
     python benchmarks/speed/wide.py [--sizes 100 5000 50000] [--seed 7]
 
@@ -8,15 +8,11 @@ be reused.
 """
 
 import argparse
-import contextlib
 import itertools
 import json
-import os
-import shutil
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from base64 import b64encode
 from pathlib import Path
@@ -25,12 +21,10 @@ import anyio
 import data
 import httpx2
 from harness import connected, header, ours, row
+from serving import TOKEN, served
 
 from journal_skill import operations
 
-TOKEN = "a-token-for-the-benchmark"
-VIEWS = ["overview", "calendar", "trades", "results", "habits", "check", "adjustments", "pages", "import"]
-VIEWS += ["trade?id=t50", "page?path=raw/filings/10k-0.md"]
 SLOW = 2.0
 """Seconds, after which a call is not repeated."""
 
@@ -77,18 +71,6 @@ def questions(journal, rng, folder):
     }
     setups = ("recall_similar_trades", "recall_memories", "check_trade")
     return asked | dict.fromkeys(setups, lambda: data.question(rng))
-
-
-@contextlib.contextmanager
-def served(root):
-    command = [sys.executable, "-m", "journal_skill", "--root", root, "serve", "--port", "0"]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, text=True, env=os.environ | {"JOURNAL_TOKEN": TOKEN}
-    ) as server:
-        try:
-            yield next(line.partition("/?")[0] for line in server.stdout if line.startswith("http"))
-        finally:
-            server.terminate()
 
 
 def over_rest(client, name, arguments):
@@ -142,47 +124,19 @@ async def calls(journal, address, rng, options):
                 row(operation.name, *cells)
 
 
-def views(address):
-    """From the change of address until the view is drawn."""
-    from playwright.sync_api import sync_playwright
-
-    quiet = ["--disable-gpu", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    with sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=shutil.which("chromium"), args=quiet).new_page()
-        page.goto(f"{address}/?token={TOKEN}")
-        page.wait_for_selector("main .js-plotly-plot")
-        drawn = """address => new Promise((done) => {
-            const main = document.querySelector("main"), start = performance.now();
-            const painted = () => requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
-            const watch = new MutationObserver(() => main.ariaBusy === "true" || (watch.disconnect(), painted()));
-            watch.observe(main, { attributeFilter: ["aria-busy"] });
-            location.hash = address;
-        })"""
-        rounds = [[page.evaluate(drawn, f"#/{view}") for view in VIEWS[::-1]][::-1] for _ in range(3)]
-        header("View", "Chromium")
-        for view, times in zip(VIEWS, zip(*rounds, strict=True), strict=True):
-            row(view.partition("?")[0], float(statistics.median(times)))
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=[100, 5000, 50000])
-    parser.add_argument("--only", nargs="+", help="these operations, and no views")
+    parser.add_argument("--only", nargs="+", help="these operations")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--seed", type=int, default=7)
     options = parser.parse_args()
     for size in options.sizes:
         rng = data.seeded(options.seed)
-        with tempfile.TemporaryDirectory() as folder, data.started(Path(folder, "journal")) as journal:
-            journal.call("import_trades", path=data.sheet(Path(folder, "history.csv"), rng, size))
-            for number in range(2):
-                journal.call("write_page", path=f"raw/filings/10k-{number}.md", content=data.note(rng, 0, 100_000))
+        with data.filled(rng, size) as journal:
             print(f"\n{size:,} trades\n")
             with served(journal.root) as address:
                 anyio.run(calls, journal, address, rng, options)
-                if not options.only and shutil.which("chromium"):
-                    print()
-                    views(address)
 
 
 if __name__ == "__main__":

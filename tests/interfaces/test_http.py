@@ -318,3 +318,17 @@ def test_a_fault_is_reported_alike_by_rest_mcp_and_the_shell(site, monkeypatch, 
     assert (rest.status_code, rest.json()["reason"], rest.json()["committed"]) == (500, "internal", None)
     assert rest.json() == json.loads(shell.out)
     assert over_mcp(site, "search", query="x")["message"] == rest.json()["message"]
+
+
+def test_a_write_with_if_match_goes_in_only_over_that_revision(j):
+    j.call("write_page", **WRITE)
+    change = {"path": WRITE["path"], "properties": {"grade": "A"}}
+    with serving(j.root) as address, client(address) as http:
+        seen = http.post("/api/get_revision").json()["revision"]
+        assert http.post("/api/get_revision").json()["revision"] == seen
+        (j.root / WRITE["path"]).write_text("By hand.")
+        refusal = http.post("/api/edit_page", json=change, headers={"if-match": f'"{seen}"'})
+        assert (refusal.status_code, refusal.json()["reason"]) == (409, "stale")
+        assert (j.root / WRITE["path"]).read_text() == "By hand."
+        seen = http.post("/api/get_revision").json()["revision"]
+        assert http.post("/api/edit_page", json=change, headers={"if-match": f'"{seen}"'}).json()["committed"]
