@@ -1,62 +1,55 @@
 // What render_page gives, brought to life: its links lead to views, and its images are fetched with the token.
 
-import { call, file } from "./api.js";
-import { chart, literal } from "./charts.js";
-import { h, problem } from "./dom.js";
+import { call } from "./api.js";
+import { component, h, later, link, list, note } from "./dom.js";
+import * as format from "./format.js";
+import { image } from "./picture.js";
 import { to } from "./route.js";
+
+export { image };
 
 const LENGTH = 60_000;
 
-export const render = (path, at, offset) => call("render_page", { path, at, offset, length: LENGTH });
+// `place` may have render_page's offset, find and page.
+export const render = (path, at, place) => call("render_page", { path, at, length: LENGTH, ...place });
 
 // The only place where a string becomes markup. `html` must come from render_page.
-export function markup(selector, html) {
-  const element = h(selector);
-  element.innerHTML = html;
-  for (const anchor of element.querySelectorAll("a[data-path]")) anchor.href = to("page", { ...anchor.dataset });
-  for (const place of element.querySelectorAll("img[data-path]")) place.replaceWith(image(place.dataset.path, place.alt));
-  for (const code of element.querySelectorAll("code.language-mermaid")) drawLine(code);
-  return element;
+export const markup = (selector, html) => markupOf({ selector, html });
+
+const markupOf = component((given) => {
+  const html = Vue.computed(() => given().html);
+  const parsed = Vue.computed(() => Object.assign(document.createElement("template"), { innerHTML: html.value }).content);
+  return () => h(given().selector, inside(parsed.value));
+});
+
+const inside = (parent) => [...parent.childNodes].map((node) => (node instanceof Element ? virtual(node) : node.textContent));
+
+function virtual(element) {
+  const { localName: tag, dataset } = element;
+  if (tag === "img") return image(dataset.path, element.alt, element.getAttribute("width"));
+  const attributes = Object.fromEntries([...element.attributes].map(({ name, value }) => [name, value]));
+  if (dataset.path) attributes.href = to("page", { ...dataset });
+  return Vue.h(tag, attributes, inside(element));
 }
 
-// A review's chart is Mermaid, for Obsidian. Any other Mermaid stays as its source.
-const LINE = /^xychart-beta\s+title "(.*)"\s+x-axis "(.*)" 0 --> (\d+)\s+y-axis "(.*)"\s+line \[([-\d., ]+)\]\s*$/;
+// A reply of `render`, with the rest of a long page to be had.
+export const prose = (page, at) => proseOf({ id: `${page.path} ${at} ${page.next_offset != null}`, page, at });
 
-function drawLine(code) {
-  const [, title, across, last, upward, points] = code.textContent.match(LINE) ?? [];
-  if (!points) return;
-  const y = points.split(",").map(Number);
-  const figure = (c) => ({
-    data: [{ y, dx: last / (y.length - 1), mode: "lines", line: { color: c.accent }, fill: "tozeroy", fillcolor: c["accent-wash"], hoverinfo: "y" }],
-    layout: { xaxis: { title: { text: literal(across) } }, yaxis: { title: { text: literal(upward) } } },
-  });
-  code.parentElement.replaceWith(h("h3", title), chart(title, 240, figure));
-}
+const proseOf = component((given) => {
+  const more = Vue.ref(false);
+  return () => {
+    const { page, at } = given();
+    const rest = async () => prose(await render(page.path, at, { offset: page.next_offset }), at);
+    const offer = h("button", { type: "button", onClick: () => (more.value = true) }, "Show more");
+    return [markup("div.prose", page.html), page.next_offset != null && (more.value ? later(rest) : offer)];
+  };
+});
 
-// As a data URL, an SVG has no origin even when it is opened in a tab of its own.
-export function image(path, alt = path) {
-  const element = h("img", { alt, "aria-busy": "true", onload: done, onerror: done });
-  function done() {
-    element.ariaBusy = "false";
-  }
-  const reader = new FileReader();
-  reader.onload = () => (element.src = reader.result);
-  file(path).then((blob) => reader.readAsDataURL(blob), done);
-  return element;
-}
-
-export function prose(page, at) {
-  const body = markup("div.prose", page.html);
-  const more = async ({ target }) =>
-    target.replaceWith(
-      await render(page.path, at, page.next_offset).then((rest) => prose(rest, at), (error) => problem(error.message)),
-    );
-  if (page.next_offset) body.append(h("button", { onclick: more }, "Show more"));
-  return body;
-}
-
-export async function download(path) {
-  const href = URL.createObjectURL(new Blob([await file(path)], { type: "application/octet-stream" }));
-  h("a", { href, download: path.split("/").pop() }).click();
-  URL.revokeObjectURL(href);
-}
+// Of page_history. Each leads to the page as it was then, and the one that is `at` is in bold.
+export const commits = (listed, path, at) =>
+  list(
+    listed.map(({ commit, time, author, message }) => [
+      commit === at ? h("b", format.clock(time)) : link(to("page", { path, at: commit }), format.clock(time)),
+      note(message.split("\n")[0], author && ` · ${author}`),
+    ]),
+  );
