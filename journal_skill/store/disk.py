@@ -27,6 +27,18 @@ def remove(file: str) -> None:
         os.remove(file)
 
 
+def first_bytes(file: str, most: int) -> bytes:
+    """Empty if it cannot be read."""
+    try:
+        descriptor = os.open(file, os.O_RDONLY)
+        try:
+            return os.read(descriptor, most)
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return b""
+
+
 def write_file(file: str, content: bytes, *, synced: bool) -> None:
     with open(file, "wb") as out:
         out.write(content)

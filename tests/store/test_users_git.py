@@ -142,6 +142,24 @@ def test_autocrlf_and_other_forms_of_index(j, root):
     assert "by hand" not in git(root, "log") and git(root, "status", "--porcelain") == ""
 
 
+def test_a_page_is_committed_as_the_users_filter_gives_it(j, root):
+    git(root, "config", "filter.upper.clean", "tr a-z A-Z")
+    (root / "journal/.gitattributes").write_text("secret.md filter=upper\n")
+    for name in ("secret", "plain"):
+        j.call("write_page", path=f"journal/{name}.md", content="quiet\n")
+    assert [git(root, "show", f"HEAD:journal/{name}.md") for name in ("secret", "plain")] == ["QUIET", "quiet"]
+    assert git(root, "fsck", "--strict", "--unreachable") == ""
+
+
+@pytest.mark.parametrize("move", [("pack-refs", "--all"), ("switch", "-c", "other"), ("reset", "--hard", "HEAD~1")])
+def test_a_write_goes_on_top_of_wherever_the_user_has_put_the_branch(j, root, move):
+    edit(j, "First")
+    git(root, *move)
+    parent = git(root, "rev-parse", "HEAD")
+    assert edit(j, "Second")["commit"] == git(root, "rev-parse", "HEAD")
+    assert git(root, "rev-parse", "HEAD~1") == parent and git(root, "status", "--porcelain") == ""
+
+
 def test_a_journal_inside_another_repository_has_its_own(tmp_path):
     git(tmp_path, "init")
     with Journal(tmp_path / "inner") as inner:

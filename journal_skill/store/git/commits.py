@@ -1,7 +1,7 @@
 """Committing some paths on top of HEAD, at a cost that does not grow with the repository.
 
 `git commit` and GitPython's `index.commit` read and rewrite the whole index, and would take the user's staged files
-along. Here only the trees above the paths are rewritten. git still stores the pages, so its filters apply.
+along. Here only the trees above the paths are rewritten. git still reads the pages, so its filters apply.
 """
 
 import os
@@ -12,8 +12,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 from ...model.errors import JournalError
-from ..disk import stamp
-from .command import Git, GitError
+from ..disk import first_bytes, stamp
+from .command import MANY, Git, GitError
 from .objects import Objects
 from .permissions import Permissions
 
@@ -27,7 +27,10 @@ BUSY = {
     "REVERT_HEAD": "a revert",
 }
 PLAIN, RUNS = b"100644", b"100755"
-HASH_FILES = ("hash-object", "-w", "--stdin-paths")
+HASH_FILES = ("hash-object", "--stdin-paths")
+STORE_FILES = (*HASH_FILES, "-w")
+SMALL_FILE = 64_000
+"""Bytes. A larger one is stored by git, which compresses it."""
 IGNORED = ("check-ignore", "--stdin", "--no-index", "--verbose", "--non-matching")
 MOVE_HEAD = ("update-ref", "-m", "journal-skill", "--stdin")
 
@@ -48,17 +51,19 @@ Tree = dict[bytes, bytes]
 class Committer:
     def __init__(self, git: Git) -> None:
         self._git = git
-        self._objects = Objects(os.path.join(git.common, "objects"))
+        self._folder, self._common = git.folder, git.common
+        self._objects = Objects(os.path.join(self._common, "objects"))
         self._trees: dict[bytes, Tree] = {}
         self._head = "", b""
-        """The commit that `head` last found, and its tree."""
+        """The commit that was last found or built, and its tree."""
         self.config: dict[str, str] = {}
         self.permissions = Permissions()
         self._configured: list[object] | None = None
 
     def prepare(self) -> None:
         """Refuse where git could later erase the commit, and take up a changed configuration."""
-        git, folder, common = self._git, self._git.folder, self._git.common
+        git = self._git
+        self._folder, self._common = folder, common = git.folder, git.common
         present = os.listdir(folder)
         if doing := next((what for name, what in BUSY.items() if name in present), None):
             raise JournalError("git_busy", f"git is in the middle of {doing}. Finish or abort it, then retry.")
@@ -76,9 +81,12 @@ class Committer:
             stated = (entry.partition("\n") for entry in entries)
             self.config = {name: value if has_value else "true" for name, has_value, value in stated}
             self.permissions = self._objects.permissions = Permissions.of(self.config.get("core.sharedrepository", ""))
+            self._objects.algorithm = self.config.get("extensions.objectformat", "sha1")
             self._configured = stamps
 
     def head(self) -> str | None:
+        if (known := self._head[0]) and self._branch_file_names(known):
+            return known
         if (found := self._git.read("HEAD")) is None:
             return None
         self._head = found[0], bytes.fromhex(found[1][5 : found[1].index(b"\n")].decode())
@@ -104,20 +112,21 @@ class Committer:
         rules = self._git.about(IGNORED, [*new, "-"]) if new else []
         return {path for path, rule in zip(new, rules, strict=False) if re.match(r".*?:\d+:[^!]", rule.split("\t")[0])}
 
-    def on_disk(self, paths: Iterable[str]) -> TreeEntries:
+    def on_disk(self, paths: Iterable[str], committed: TreeEntries | None = None) -> TreeEntries:
+        """Their contents are in the repository once a commit is built. `committed` is what HEAD has, if known."""
         modes = {path: self._mode(path) for path in paths}
         files = {path: mode for path, mode in modes.items() if mode}
         if not self._is_on("core.filemode", usually=True):  # the disk's word does not count, so HEAD's stands
-            committed = self.committed(files).items()
-            files = {path: RUNS if entry and entry.mode == RUNS else PLAIN for path, entry in committed}
-        ids = self._git.about(HASH_FILES, list(files))
-        blobs = {path: TreeEntry(mode, bytes.fromhex(id)) for (path, mode), id in zip(files.items(), ids, strict=True)}
+            held = self.committed(files).items()
+            files = {path: RUNS if entry and entry.mode == RUNS else PLAIN for path, entry in held}
+        ids = self._blobs(list(files), committed or {})
+        blobs = {path: TreeEntry(mode, id) for (path, mode), id in zip(files.items(), ids, strict=True)}
         return {path: blobs.get(path) for path in modes}
 
     def edits(self, paths: Collection[str]) -> TreeEntries:
         """Those of the paths that are not on disk as HEAD has them."""
         committed = self.committed(paths)
-        return {path: entry for path, entry in self.on_disk(paths).items() if entry != committed[path]}
+        return {path: entry for path, entry in self.on_disk(paths, committed).items() if entry != committed[path]}
 
     def commit(
         self, entries: TreeEntries, message: str, when: datetime, *, by_hand: datetime | None = None
@@ -147,9 +156,32 @@ class Committer:
         tree = self._rewrite(base, {tuple(path.encode().split(b"/")): entry for path, entry in entries.items()})
         if tree == base and len(parents) < 2:
             return None
-        commit = self._commit(tree or self._store("tree", b""), parents, message, when, by_hand)
+        tree = tree or self._objects.add("tree", b"")
+        commit = self._commit(tree, parents, message, when, by_hand)
         self._objects.flush()
+        self._head = commit, tree
         return commit
+
+    def _branch_file_names(self, commit: str) -> bool:
+        """It saves asking git, which knows the other places where a branch may be kept."""
+        branch = os.fsdecode(first_bytes(f"{self._folder}/HEAD", 1000)).removeprefix("ref: ").strip()
+        return first_bytes(f"{self._common}/{branch}", 100).strip() == commit.encode()
+
+    def _blobs(self, paths: list[str], committed: TreeEntries) -> list[bytes]:
+        if len(paths) > MANY:
+            return list(map(bytes.fromhex, self._git.about(STORE_FILES, paths)))
+        return [self._blob(path, committed.get(path)) for path in paths]
+
+    def _blob(self, path: str, committed: TreeEntry | None) -> bytes:
+        """A page that no filter changes is synced together with its commit's trees. git stores the others."""
+        content = first_bytes(f"{self._git.root}/{path}", SMALL_FILE)
+        if len(content) < SMALL_FILE:
+            id = self._objects.id_of("blob", content)
+            if committed and committed.id == id:
+                return id
+            if self._git.about(HASH_FILES, [path]) == [id.hex()]:
+                return self._objects.add("blob", content)
+        return bytes.fromhex(*self._git.about(STORE_FILES, [path]))
 
     def _top(self, commit: str) -> bytes:
         known, tree = self._head
@@ -190,7 +222,7 @@ class Committer:
                 tree.pop(name, None)
         if not tree:
             return None
-        new = self._store("tree", b"".join(map(tree.__getitem__, sorted(tree))))
+        new = self._objects.add("tree", b"".join(map(tree.__getitem__, sorted(tree))))
         self._trees[new] = tree
         return new
 
@@ -223,10 +255,7 @@ class Committer:
             return self._git.run(*arguments, stdin=text.encode(), **environment).decode().strip()
         head = [f"tree {tree.hex()}", *(f"parent {parent}" for parent in parents)]
         head += [f"{role} {who} <{address}> {date[role]}" for role, (who, address) in people.items()]
-        return self._store("commit", "\n".join([*head, "", text]).encode()).hex()
-
-    def _store(self, kind: str, content: bytes) -> bytes:
-        return self._objects.add(kind, content, self.config.get("extensions.objectformat", "sha1"))
+        return self._objects.add("commit", "\n".join([*head, "", text]).encode()).hex()
 
 
 def _entry(tree: Tree, name: bytes) -> TreeEntry | None:

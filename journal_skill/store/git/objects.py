@@ -1,4 +1,4 @@
-"""Trees and commits as loose objects.
+"""Pages, trees and commits as loose objects.
 
 git would sync each in turn, and a commit needs one for every folder above its page. Here their ids are
 known at once, and they are synced side by side.
@@ -19,14 +19,16 @@ class Objects:
     def __init__(self, folder: str) -> None:
         self._folder = folder
         self._waiting: dict[str, bytes] = {}
-        self.permissions = Permissions()
-        self._pool = ThreadPoolExecutor(6)
+        self.permissions, self.algorithm = Permissions(), "sha1"
+        self._pool = ThreadPoolExecutor(8)
 
-    def add(self, kind: str, content: bytes, algorithm: str) -> bytes:
+    def id_of(self, kind: str, content: bytes) -> bytes:
+        return hashlib.new(self.algorithm, _stored(kind, content), usedforsecurity=False).digest()
+
+    def add(self, kind: str, content: bytes) -> bytes:
         """Its id. It is in the repository after the next `flush`."""
-        stored = b"%b %d\0%b" % (kind.encode(), len(content), content)
-        id = hashlib.new(algorithm, stored, usedforsecurity=False).digest()
-        self._waiting[id.hex()] = stored
+        id = self.id_of(kind, content)
+        self._waiting[id.hex()] = _stored(kind, content)
         return id
 
     def flush(self) -> None:
@@ -46,6 +48,10 @@ class Objects:
             for file in temporary:
                 remove(file)
             raise
+
+
+def _stored(kind: str, content: bytes) -> bytes:
+    return b"%b %d\0%b" % (kind.encode(), len(content), content)
 
 
 def _lacking(place: str) -> bool:

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from ..disk import make_folder, patiently, remove, sync, write_file
+from ..disk import first_bytes, make_folder, patiently, remove, sync, write_file
 from ..git.command import MANY
 
 INTENT, GENERATION = "intent", "generation"
@@ -51,11 +51,7 @@ def digest(content: Content) -> str | None:
 
 def generation(scratch: str) -> bytes:
     """It changes after an intent is written, and before the first of its pages is."""
-    try:
-        with open(os.path.join(scratch, GENERATION), "rb", buffering=0) as file:
-            return file.read(32)
-    except OSError:
-        return b""
+    return first_bytes(f"{scratch}/{GENERATION}", 32)
 
 
 class Swap:
