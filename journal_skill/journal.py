@@ -72,6 +72,15 @@ class Journal:
         ready: Reply = orjson.loads(orjson.dumps(reply, option=orjson.OPT_SERIALIZE_NUMPY))
         return ready
 
+    def catch_up(self) -> None:
+        """Take in the pages that have changed, as the next call would. For a server with time to spare."""
+
+        def run() -> Reply:
+            self._bookkeeper.catch_up()
+            return {}
+
+        self._attempt(run, writes=False)
+
     def for_agent(self) -> Self:
         """The same journal as an agent reaches it, which refuses to loosen a limit."""
         agents = copy.copy(self)

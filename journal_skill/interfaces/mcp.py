@@ -1,5 +1,6 @@
 """The MCP server, and the operations as its tools."""
 
+import contextlib
 from difflib import get_close_matches
 from functools import cache
 from importlib.metadata import version
@@ -18,7 +19,9 @@ from ..model.errors import JournalError
 from ..operations.registry import Reply
 from ..store.templates import shipped
 from . import faults, mcp_progress, mcp_prompts, mcp_sizes
+from .mcp_idle import Idle
 from .mcp_resources import Resources
+from .mcp_stdio import Replies, Requests
 
 
 @cache
@@ -44,7 +47,7 @@ def from_registry() -> list[types.Tool]:
     ]
 
 
-def server(journal: Journal, listed: dict[str, types.Tool] | None = None) -> Server[Any]:
+def server(journal: Journal, listed: dict[str, types.Tool] | None = None, idle: Idle | None = None) -> Server[Any]:
     journal = journal.for_agent()
 
     async def list_tools(_: Any, __: Any) -> types.ListToolsResult:
@@ -57,8 +60,10 @@ def server(journal: Journal, listed: dict[str, types.Tool] | None = None) -> Ser
         mcp_progress.REPORTER.set(mcp_progress.Reporter(request.session))
         if params.name not in (offered := listed or tools()):
             raise _unknown_tool(params.name, list(offered))
+        arguments = params.arguments or {}
         try:
-            reply = await anyio.to_thread.run_sync(call, params.name, params.arguments or {})
+            with idle.ended_by(params.name, arguments) if idle else contextlib.nullcontext():
+                reply = await anyio.to_thread.run_sync(call, params.name, arguments)
         except JournalError as error:
             return types.CallToolResult(content=[_text(error.reply())], is_error=True)
         if reply.get("encoding") == "base64":
@@ -85,8 +90,8 @@ def server(journal: Journal, listed: dict[str, types.Tool] | None = None) -> Ser
 
 def serve_stdio(journal: Journal) -> None:
     async def serve() -> None:
-        running = server(journal)
-        async with stdio_server() as (incoming, outgoing):
+        running = server(journal, idle=Idle(journal))
+        async with stdio_server(Requests(), Replies()) as (incoming, outgoing):
             await running.run(incoming, outgoing, running.create_initialization_options())
 
     anyio.run(serve)

@@ -69,6 +69,11 @@ class Bookkeeper:
         self._books, self._changed = books, set()
         return books
 
+    def catch_up(self) -> None:
+        """The index, and the books if they have been wanted."""
+        if self._store.index is self._index and self._books:
+            self.books()
+
     def uncounted(self) -> dict[str, str]:
         """By path, why a page is not in the books as they were last brought up to date."""
         found = self.unreadable | self._store.index.problems(of_type="trade")
