@@ -45,6 +45,7 @@ CATALOGUE = {
     "export_content": "exports.export_trades",
     "record_transfer": "accounts.transfers",
     "set_account": "accounts.set_account",
+    "get_candles": "prices.candles",
     "list_price_needs": "prices.list_needs",
     "create_trading_plan": "advice.plans",
     "check_active_plans": "advice.plans",

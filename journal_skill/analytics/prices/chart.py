@@ -163,6 +163,16 @@ class Chart:
             (path for overlay in self.overlays(index) if isinstance(path := self._lay(overlay, index), Path)), None
         )
 
+    def holding(self, index: int) -> Overlay | None:
+        """Bars to draw it on: they hold all its fills, though they may be too coarse to measure it by."""
+        if path := self.path(index):
+            return path.overlay
+        for overlay in self.overlays(index):
+            held = overlay.fit.bar[overlay.fills.trade == index]
+            if len(held) and held.min() >= 0 and index not in overlay.misfit_set:
+                return overlay
+        return None
+
     def why_no_path(self, index: int) -> Unused | None:
         """Of the runs of bars that come nearest to being of use. None where there are no bars at all."""
         overlays = self.overlays(index)

@@ -5,6 +5,7 @@ import numpy as np
 from ...analytics.prices.chart import Path
 from ...analytics.prices.course import bars_after, of_bars, unsure_bars
 from ...analytics.prices.reach import Reaches
+from ...analytics.table.trades import Trades
 from ...model.account import is_backtest
 from ...model.trade import Trade
 from ...model.values import figure, money
@@ -17,12 +18,18 @@ def excursion(ctx: Context, trade: Trade, as_of: str | None) -> WithExcursion:
     prices = ctx.prices(as_of)
     if trade.instrument.family not in prices.families:
         return {}
-    ctx.doubtful = ctx.doubtful or {}  # the other trades only help to judge the bars
-    record = ctx.record(trade.account if trade.account and is_backtest(trade.account) else None, as_of)
+    found = among_its_like(ctx, trade.id, trade.account, as_of)
+    return _explained(ctx, Reaches(found[0], prices), found[1]) if found else {}
+
+
+def among_its_like(ctx: Context, trade_id: str, account: str | None, as_of: str | None) -> tuple[Trades, int] | None:
+    """The closed pages or the open ones, and its place among them. The others help to judge the bars."""
+    ctx.doubtful = ctx.doubtful or {}
+    record = ctx.record(account if account and is_backtest(account) else None, as_of)
     for pages in (record.closed_pages, record.open_pages):
-        if trade.id in (ids := pages.ids()):
-            return _explained(ctx, Reaches(pages, prices), ids.index(trade.id))
-    return {}
+        if trade_id in (ids := pages.ids()):
+            return pages, ids.index(trade_id)
+    return None
 
 
 def _explained(ctx: Context, reaches: Reaches, index: int) -> WithExcursion:
