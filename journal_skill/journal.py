@@ -35,7 +35,8 @@ def default_root(name: str | None = None) -> Path:
 class Journal:
     """Safe to share between threads, and to open in several processes at once.
 
-    `clock` gives the time, with a zone. `progress(what, done, total)` hears of long work.
+    `clock` gives the time, with a zone. `progress(what, done, total)` hears of long work. `one_call` spares a
+    journal that will be closed after one call from asking the system for notice of changes.
     """
 
     def __init__(
@@ -44,8 +45,9 @@ class Journal:
         *,
         clock: Callable[[], datetime] = lambda: datetime.now(UTC),
         progress: Progress = lambda what, done, total: None,
+        one_call: bool = False,
     ) -> None:
-        self._store = Store(os.fspath(default_root() if root is None else root))
+        self._store = Store(os.fspath(default_root() if root is None else root), listens=not one_call)
         self._bookkeeper = Bookkeeper(self._store)
         self._clock, self._progress = clock, progress
         self._turn, self._process = threading.RLock(), os.getpid()

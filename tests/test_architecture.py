@@ -129,5 +129,6 @@ def test_every_library_that_is_imported_is_declared():
     declared = {re.split(r"[<>=;]", line)[0] for line in (*project["dependencies"], *extras["narrative"])}
     libraries = {name.partition(".")[0] for module in FILES for name in imports(module)}
     homes = packages_distributions()
-    for library in libraries - sys.stdlib_module_names - {"journal_skill", "MetaTrader5", "yfinance", "inotify_simple"}:
+    may_be_absent = {"MetaTrader5", "yfinance", "inotify_simple", "psutil"}
+    for library in libraries - sys.stdlib_module_names - {"journal_skill"} - may_be_absent:
         assert declared & {home.lower().replace("_", "-") for home in homes[library]}, library

@@ -11,7 +11,10 @@ from mcp.client.stdio import stdio_client
 
 
 def ours(root):
-    return StdioServerParameters(command=sys.executable, args=["-m", "journal_skill", "--root", str(root), "mcp"])
+    """A server inherits few variables, so those that choose the code and its way of watching are handed on."""
+    passed = {name: os.environ[name] for name in ("JOURNAL_WATCH", "PYTHONPATH") if name in os.environ}
+    arguments = ["-m", "journal_skill", "--root", str(root), "mcp"]
+    return StdioServerParameters(command=sys.executable, args=arguments, env=passed)
 
 
 @contextlib.asynccontextmanager

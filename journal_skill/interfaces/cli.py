@@ -51,10 +51,8 @@ def main(argv: Sequence[str] | None = None, *, when_loaded: Callable[[], None] =
             return 0
         run = _command(words[0], words[1:], options)
         when_loaded()
-        with (
-            terminal.progress_bar() as progress,
-            Journal(options.root or default_root(options.name), progress=progress) as journal,
-        ):
+        root, one_call = options.root or default_root(options.name), words[0] not in COMMANDS
+        with terminal.progress_bar() as progress, Journal(root, progress=progress, one_call=one_call) as journal:
             reply = run(journal)
         if reply is not None and as_json:
             sys.stdout.buffer.write(orjson.dumps(reply, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))

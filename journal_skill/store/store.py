@@ -35,9 +35,10 @@ class Unborn(Exception):
 
 
 class Store:
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, *, listens: bool = True) -> None:
         self.root = os.path.realpath(os.path.expanduser(root))
         self.git = Git(self.root)
+        self._listens = listens
         self.exists = False
         self.index_on_disk = True
         self._index: Index | None = None
@@ -132,7 +133,8 @@ class Store:
             if on_disk and has_repository(self.git):
                 with contextlib.suppress(OSError):
                     exclude_derived(self.git)
-            self._index = Index(self.git, self._reading(), self.locked if on_disk else None)
+            lock = self.locked if on_disk else None
+            self._index = Index(self.git, self._reading(), lock, listens=self._listens and self.exists)
             self._fresh = False
         if not self._fresh:
             self._index.refresh()
@@ -232,7 +234,8 @@ class Store:
 
     def _write(self, message: str, contents: Mapping[str, bytes | None], when: datetime) -> Saved:
         self._fresh = False
-        saved = self.writer().write(contents, self._seen, message, when)
+        with self._index.watcher.own_write(contents) if self._index else contextlib.nullcontext():
+            saved = self.writer().write(contents, self._seen, message, when)
         self.wrote, self._written = True, contents
         return saved
 

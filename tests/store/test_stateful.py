@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import tempfile
 from pathlib import Path
-from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -14,9 +13,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 from ordeals import answers
 from support import Clock, git, trade
+from unreliable import spoil
 
 from journal_skill import Journal, JournalError
-from journal_skill.store.index import watch
 
 EXAMPLES = int(os.environ.get("STATEFUL_EXAMPLES", "3"))
 IDS = st.sampled_from("ABCD")
@@ -143,17 +142,26 @@ class Keeping(RuleBasedStateMachine):
 
     @invariant()
     def answers_as_if_rebuilt(self):
-        with Journal(self.root, clock=self.clock) as rebuilt:
+        with Journal(self.root, clock=self.clock, one_call=True) as rebuilt:
             rebuilt._store.index_on_disk = False  # so it has nothing but the pages
-            with mock.patch.object(watch, "_inotify", return_value=None):
-                expected = answers(rebuilt)
+            expected = answers(rebuilt)
         assert answers(self.running) == expected
 
 
-@pytest.mark.parametrize("notified", [True, False])
-def test_a_running_journal_answers_as_a_rebuilt_one(notified, monkeypatch):
-    """STATEFUL_EXAMPLES makes the run longer. Without notice of changes, it runs as on macOS and Windows."""
-    if not notified:
-        monkeypatch.setattr(watch, "_inotify", lambda root: None)
+def run():
+    """STATEFUL_EXAMPLES makes it longer."""
     limits = {"max_examples": EXAMPLES, "stateful_step_count": 15, "suppress_health_check": list(HealthCheck)}
     run_state_machine_as_test(Keeping, settings=settings(derandomize=True, deadline=None, database=None, **limits))
+
+
+@pytest.mark.parametrize("way", ["", "portable", "compare"])
+def test_a_running_journal_answers_as_a_rebuilt_one(way, monkeypatch):
+    monkeypatch.setenv("JOURNAL_WATCH", way)
+    run()
+
+
+@pytest.mark.parametrize("faults", ["delayed", "merged", "whole overflowed silent", "overtaken"])
+def test_it_does_so_with_notices_delayed_merged_and_lost(faults, monkeypatch):
+    found = spoil(monkeypatch, *faults.split())
+    run()
+    assert found["by notices"]

@@ -18,9 +18,9 @@ from ..pages.page import Page, parse
 from ..synced import copies
 from ..synced.copy_names import originals
 from ..synced.placeholders import EMPTY, NOT_DOWNLOADED, is_in_cloud
+from ..watch.watcher import Watcher
 from .former_currency import FormerCurrency
 from .page_summary import summarise
-from .watch import Watcher
 
 FILE = ".journal-fts.sqlite"
 VERSION = 11
@@ -74,8 +74,9 @@ class Index:
     """Properties and trades are indexed as soon as a file changes. Words and links wait, marked `unread`,
     until a question needs them (`store.text_index`)."""
 
-    def __init__(self, git: Git, settings: Settings, lock: Lock | None) -> None:
-        """Without the journal's lock, under which its file is made, it is kept in memory."""
+    def __init__(self, git: Git, settings: Settings, lock: Lock | None, *, listens: bool) -> None:
+        """Without the journal's lock, under which its file is made, it is kept in memory.
+        Unless it `listens` for changes, each refresh compares the files."""
         self.root = root = git.root
         self.settings = settings
         self.changed: set[str] = set()
@@ -89,10 +90,10 @@ class Index:
         self._verified = False
         self._identity = self._identify()
         reading = f"{settings.zone} {settings.base_currency}"
-        self._watcher = Watcher(root, zlib.crc32(reading.encode()))
+        self.watcher = Watcher(root, zlib.crc32(reading.encode()), listens=listens)
 
     def close(self) -> None:
-        self._watcher.close()
+        self.watcher.close()
         self.db.close()
 
     def replaced(self) -> bool:
@@ -105,7 +106,7 @@ class Index:
             if any(seal != _seal(properties or b"", row) for seal, properties, row in sealed):
                 raise sqlite3.DatabaseError("the index is damaged")
             self._verified = True
-        self._pending |= self._watcher.changed(lambda: dict(self.rows("SELECT path, signature FROM files")))
+        self._pending |= self.watcher.changed(lambda: dict(self.rows("SELECT path, signature FROM files")))
         self._pending |= self._lookalikes(self._pending)
         paths = sorted(self._pending)
         for start in range(0, len(paths), BATCH):
@@ -201,7 +202,7 @@ class Index:
         return copies.original_of(self.root, path, page, named, self.page)
 
     def _index(self, path: str) -> None:
-        signature = self._watcher.signature(path)
+        signature = self.watcher.signature(path)
         for number, unread in self.rows("DELETE FROM files WHERE path = ? RETURNING id, unread", path):
             self.db.execute("DELETE FROM lookalikes WHERE path = ?", (path,))
             if not unread:

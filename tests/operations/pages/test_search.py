@@ -2,7 +2,6 @@ import pytest
 from support import trade
 
 from journal_skill import Journal
-from journal_skill.store.index import watch
 
 PAGES = {
     "fx": "Don't chase EUR/USD after the news.",
@@ -69,10 +68,9 @@ def test_title_outranks_tags_which_outrank_the_body(j):
     assert found(j, "zebra", limit=1, offset=2) == ["journal/c.md"]
 
 
-@pytest.mark.parametrize("notified", [True, False])
-def test_hand_edits_show_in_the_very_next_answer(j, monkeypatch, notified):
-    if not notified:
-        monkeypatch.setattr(watch, "LOCAL", set())
+@pytest.mark.parametrize("way", ["", "portable", "compare"])
+def test_hand_edits_show_in_the_very_next_answer(j, monkeypatch, way):
+    monkeypatch.setenv("JOURNAL_WATCH", way)
     j.call("write_page", path="journal/tickers/MU.md", content="# MU\n")
     page = j.root / trade(j, 50)["path"]
     assert found(j, "MU") == ["journal/tickers/MU.md"]
