@@ -35,6 +35,7 @@ CATALOGUE = {
     "get_r_distribution": "reports.charts",
     "get_breakdown": "reports.breakdown",
     "list_trades": "reports.list_trades",
+    "browse_trades": "journaling.browse",
     "get_filters": "reports.selection",
     "get_trade_reflection": "trades.reflection",
     "import_trades": "imports.import_trades",

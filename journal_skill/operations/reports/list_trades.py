@@ -1,16 +1,18 @@
 """The trades as a table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated, Literal, NamedTuple, NotRequired, TypedDict, Unpack
 
 import numpy as np
 
 from ...analytics.performance.results import Part, Results
-from ...analytics.table.labels import Ints
+from ...analytics.risk.open_risk import Holdings
+from ...analytics.table.labels import Ints, Mask
 from ...analytics.table.trades import Trades
 from ...model.errors import invalid
 from ...model.names import fold
 from ...model.row import Row
+from ...model.trading_day import Period
 from ...model.values import money
 from ..arguments import Limit, Name, Offset
 from ..context import Context
@@ -26,6 +28,9 @@ from .selection import Selection, entered_in, holdings_of, results_of, whole_rec
 ROOM_EACH, MOST_PARTIAL = 600, 25
 """Characters: a page of trades that are long, as spreads are, is cut short."""
 Sort = Literal["time", "symbol", "strategy", "direction", "quantity", "pnl", "pnl_r"]
+Status = Literal["closed", "open", "expired", "hold"]
+Outcome = Literal["won", "lost"]
+Sieve = Callable[[Trades], Mask]
 
 
 class Listed(TypedDict):
@@ -79,7 +84,7 @@ class _Found(NamedTuple):
     beside: Beside
 
 
-class _Page(NamedTuple):
+class Page(NamedTuple):
     sort: Sort
     ascending: bool
     limit: int
@@ -91,11 +96,45 @@ class _Page(NamedTuple):
         return np.lexsort((sign * np.arange(len(trades)), sign * key))[self.offset : self.offset + self.limit]
 
 
+class Wanted(NamedTuple):
+    """Which trades a list is of."""
+
+    selection: Selection
+    status: Status
+    outcome: Outcome | None
+    by: str | None
+    group: str | None
+    sieves: Sequence[Sieve]
+
+    def results(self, ctx: Context) -> Results:
+        if (self.by is None) != (self.group is None) or (self.status != "closed" and (self.by or self.outcome)):
+            raise invalid("Give by and group together. They and outcome select among closed trades only.")
+        results = results_of(ctx, self.selection)
+        if self.status != "closed":
+            return results.only(Part.none())
+        if self.by and self.group is not None:
+            grouping = GroupBy.of(ctx, self.by).groups(results, whole_record(ctx, self.selection))
+            parts = {fold(name): part for name, part in grouping.groups}
+            results = results.only(parts.get(fold(self.group), Part.none()))
+        if self.outcome:
+            results = results.only(results.with_outcome(won=self.outcome == "won"))
+        for sieve in self.sieves:
+            results = results.only(results.part(sieve(results.trades)))
+        return results
+
+    def undecided(self, held: Holdings, period: Period) -> Trades:
+        trades = {"open": held.trades, "expired": held.expired, "hold": held.record.holds}[self.status]
+        trades = entered_in(trades, period)
+        for sieve in self.sieves:
+            trades = trades[sieve(trades)]
+        return trades
+
+
 @operation()
 def list_trades(
     ctx: Context,
-    status: Literal["closed", "open", "expired", "hold"] = "closed",
-    outcome: Literal["won", "lost"] | None = None,
+    status: Status = "closed",
+    outcome: Outcome | None = None,
     words: Annotated[Name | None, "Any of these, in its notes or tags"] = None,
     by: By | None = None,
     group: Annotated[str | None, "With by: a group's name"] = None,
@@ -107,30 +146,22 @@ def list_trades(
 ) -> TradeList:
     """Trades, newest first, with the total of all that match. A spread or a roll is one, with its legs. An open one
     has its size still held, stop, money at risk and thesis."""
-    if (by is None) != (group is None) or (status != "closed" and (by or outcome)):
-        raise invalid("Give by and group together. They and outcome select among closed trades only.")
-    results, page = results_of(ctx, selection), _Page(sort, ascending, limit, offset)
-    if status != "closed":
-        found, results = _undecided(ctx, results, status, words, page, selection), results.only(Part.none())
-    else:
-        if by and group is not None:
-            grouping = GroupBy.of(ctx, by).groups(results, whole_record(ctx, selection))
-            parts = {fold(name): part for name, part in grouping.groups}
-            results = results.only(parts.get(fold(group), Part.none()))
-        if outcome:
-            results = results.only(results.with_outcome(won=outcome == "won"))
-        if words:
-            results = results.only(results.part(results.trades.bm25(words) > 0))
-        found = _closed(ctx, results, page)
-    shown, offsets = fitting(found.shown, limit * ROOM_EACH), Offsets()
-    if offset:
-        offsets["previous_offset"] = max(0, offset - limit)
-    if offset + len(shown) < found.total:
-        offsets["next_offset"] = offset + len(shown)
+    sieves: list[Sieve] = [lambda trades: trades.bm25(words) > 0] if words else []
+    return trade_list(ctx, Wanted(selection, status, outcome, by, group, sieves), Page(sort, ascending, limit, offset))
+
+
+def trade_list(ctx: Context, wanted: Wanted, page: Page) -> TradeList:
+    results = wanted.results(ctx)
+    found = _closed(ctx, results, page) if wanted.status == "closed" else _undecided(ctx, results, wanted, page)
+    shown, offsets = fitting(found.shown, page.limit * ROOM_EACH), Offsets()
+    if page.offset:
+        offsets["previous_offset"] = max(0, page.offset - page.limit)
+    if page.offset + len(shown) < found.total:
+        offsets["next_offset"] = page.offset + len(shown)
     return {"trades": shown, "total": found.total, **figures.totals(results), **found.beside, **offsets}
 
 
-def _closed(ctx: Context, results: Results, page: _Page) -> _Found:
+def _closed(ctx: Context, results: Results, page: Page) -> _Found:
     closed, record, listed = results.closed, results.record, []
     for index in page.of(closed, closed=True).tolist():
         listed.append(trade := _listed(ctx, row := closed.row(index), row.time))
@@ -147,19 +178,14 @@ def _closed(ctx: Context, results: Results, page: _Page) -> _Found:
     return _Found(listed, len(closed), beside)
 
 
-def _undecided(
-    ctx: Context, results: Results, status: str, words: str | None, page: _Page, selection: Selection
-) -> _Found:
-    held = holdings_of(ctx, results.record, selection)
-    trades = entered_in(
-        {"open": held.trades, "expired": held.expired, "hold": held.record.holds}[status], results.period
-    )
-    trades = trades[trades.bm25(words) > 0] if words else trades
+def _undecided(ctx: Context, results: Results, wanted: Wanted, page: Page) -> _Found:
+    held = holdings_of(ctx, results.record, wanted.selection)
+    trades = wanted.undecided(held, results.period)
     shown = trades[page.of(trades, closed=False)]
     listed = [_listed(ctx, row, row.began) for row in shown.rows()]
-    if status != "open":
+    if wanted.status != "open":
         return _Found(listed, len(trades), {})
-    details = held_in(ctx, held, held.trades.index_of(shown.slots).tolist(), selection.get("as_of"))
+    details = held_in(ctx, held, held.trades.index_of(shown.slots).tolist(), wanted.selection.get("as_of"))
     with_holdings: list[ListedOpen] = [{**trade, **more} for trade, more in zip(listed, details, strict=True)]
     return _Found(with_holdings, len(trades), {**expired(held), **Beside()})
 

@@ -74,12 +74,27 @@ def search(index: Index, text: str, scope: Scope, limit: int, offset: int) -> Fo
     return Found([])
 
 
+def trades_saying(index: Index, text: str) -> set[str]:
+    """The ids of the trades whose pages meet the strictest reading of the text."""
+    if (query := next(readings(text), None)) is None:
+        return set()
+    catch_up(index)
+    sql = "SELECT files.trade_id FROM words CROSS JOIN files ON files.id = words.rowid WHERE words MATCH ?"
+    return {id for (id,) in index.rows(sql + _as_spelled(index, query), query.match) if id}
+
+
+def _as_spelled(index: Index, query: Query) -> str:
+    """A further condition on `words`, or none."""
+    if not query.spelled:
+        return ""
+    index.db.create_function("spelled", 1, lambda text: all(p.search(text) for p in query.spelled))
+    return " AND spelled(words.title || ' ' || words.tags || ' ' || words.body)"
+
+
 def _hits(index: Index, query: Query, scope: Scope, limit: int, offset: int) -> list[Hit]:
     catch_up(index)
     condition, values = scope.as_sql()
-    if query.spelled:
-        index.db.create_function("spelled", 1, lambda text: all(p.search(text) for p in query.spelled))
-        condition += " AND spelled(words.title || ' ' || words.tags || ' ' || words.body)"
+    condition += _as_spelled(index, query)
     found = index.rows(
         "SELECT files.id, files.path, files.title, round(-bm25(words, 5, 2, 1), 9) AS score "
         f"FROM words CROSS JOIN files ON files.id = words.rowid WHERE words MATCH ? AND {condition} "

@@ -24,6 +24,8 @@ export const money = (value, currency) => amount(value, currency, SIGNED);
 export const brief = (value) => written(value, { ...SIGNED, notation: "compact" });
 export const number = (value) => written(value, { maximumFractionDigits: 8 });
 export const price = (value) => written(value, { minimumFractionDigits: 2, maximumFractionDigits: 8 });
+// An average of fills has more digits than any price.
+export const average = (value) => written(value, { minimumFractionDigits: 2, maximumFractionDigits: Math.abs(value) < 1 ? 8 : Math.abs(value) < 1000 ? 5 : 3 });
 export const ratio = (value) => written(value, places(2));
 // R arrives with three decimals. Rounding it again could move the second.
 export const r = (value, digits = 3) => written(value, { ...SIGNED, ...places(digits) }, "R");

@@ -1,66 +1,70 @@
+// The list of trades. Beside the filter bar's own, its address takes these, which `tradesAddress` of parts/trade_list.js writes:
+//   where        conditions, one to a line, as a pattern or a range has them
+//   by, group    one group of get_breakdown
+//   habit        revenge_trading, disposition_effect or overtrading: all the trades that show it
+//   status, outcome, words, sort, ascending, offset   as browse_trades takes them
+
 import { call } from "../parts/api.js";
-import { badge, empty, field, form, h, heading, input, link, money, pager, r, select, table, tradeLink } from "../parts/dom.js";
-import { filters } from "../parts/filters.js";
+import { empty, h, link, money, note, pager } from "../parts/dom.js";
 import * as format from "../parts/format.js";
-import { SELECTION, change, changed, pick } from "../parts/route.js";
+import { field, form, labelled, menu } from "../parts/forms.js";
+import { SELECTION, across, change, changed, pick, to } from "../parts/route.js";
+import { tradeTable } from "../parts/trade_list.js";
 
-const OWN = ["status", "outcome", "words", "by", "group", "sort", "ascending", "offset"];
+const SHOWN = 25;
 const KINDS = [["", "Closed"], ["won", "Winners"], ["lost", "Losers"], ["open", "Open"], ["expired", "Expired"], ["hold", "Passed on"]];
+const SORTS = ["time", "symbol", "direction", "strategy", "quantity", "pnl_r", "pnl"];
+const HABITS = { revenge_trading: "Revenge trading", disposition_effect: "Holding losers", overtrading: "Overtrading" };
 
-const COLUMNS = {
-  time: ["Closed", (trade) => format.clock(trade.time), "time"],
-  symbol: ["Symbol", (trade) => [h("b", tradeLink(trade.memory_id, trade.symbol)), trade.position && h("small", ` ${format.count(trade.position.length, "leg")}`)]],
-  direction: ["Side", (trade) => trade.direction && badge(trade.direction), "wide"],
-  strategy: ["Strategy", (trade) => trade.strategy, "wide"],
-  quantity: ["Size", (trade) => format.number(trade.still_held ?? trade.quantity), "num wide"],
-  entry_price: ["Entry", (trade) => format.price(trade.entry_price), "num wide"],
-  exit_price: ["Exit", (trade) => format.price(trade.exit_price), "num wide"],
-  pnl_r: ["R", (trade) => r(trade.pnl_r), "num"],
-  pnl: ["Net P&L", (trade) => money(trade.pnl, trade.currency), "num"],
+export async function draw(query) {
+  const wanted = { ...pick(query, [...SELECTION, "status", "outcome", "words", "habit", "by", "group"]), where: query.where?.split("\n") };
+  const found = await call("browse_trades", { ...wanted, ...pick(query, ["sort", "ascending", "offset"]), limit: SHOWN });
+  const totals = Object.entries(found.totals).map(([currency, net]) => [" · ", money(net, currency)]);
+  return h(
+    "section.card",
+    h("header", h("h2", format.count(found.total, "trade"), totals), h("div.row", h("a.button", { href: across("export") }, "Export"), record())),
+    h("div.row.apart", finder(query), narrowings(query)),
+    found.total ? tradeTable(found.trades, { status: query.status, title: sortLink(query) }) : nothing(),
+    pager(found, SHOWN),
+    found.partial_exits && note("The total includes partial exits of trades that did not close in this period."),
+    backtests(found.backtest_accounts, query),
+  );
+}
+
+const record = () => h("a.button.primary", { href: to("record") }, "Record a trade");
+
+function finder(query) {
+  const undecided = (kind) => ["open", "expired", "hold"].includes(kind);
+  const choose = (kind) => change(undecided(kind) ? { status: kind, outcome: null, by: null, group: null, habit: null } : { status: null, outcome: kind });
+  return form(
+    { id: "find trades", class: "filters", saved: pick(query, ["words"]), submit: ({ words = "" }) => change({ words: words.trim() }) },
+    labelled("Show", menu("kind", KINDS, query.status ?? query.outcome, choose)),
+    field("words", "Search the trades", { kind: "search", placeholder: "Any word, tag or value" }),
+    h("button", "Search"),
+  );
+}
+
+function narrowings({ by, group, habit, where }) {
+  const chip = (text, without) => h("a.chip", { href: changed(without), "aria-label": `Remove the filter ${text}` }, `${text} ×`);
+  const conditions = where?.split("\n") ?? [];
+  return h(
+    "div.row",
+    by && chip(`${format.words(by)}: ${group}`, { by: null, group: null }),
+    habit && chip(HABITS[habit], { habit: null }),
+    conditions.map((condition, place) => chip(condition.replaceAll("_", " "), { where: conditions.toSpliced(place, 1).join("\n") })),
+  );
+}
+
+const sortLink = ({ sort: sorted = "time", ascending }) => (sort, text) => {
+  if (!SORTS.includes(sort)) return text;
+  const href = changed({ sort, ascending: sort === sorted && !ascending ? "true" : null });
+  return link(href, text, sort === sorted && (ascending ? " ↑" : " ↓"));
 };
 
-function columns(names, status) {
-  const undecided = status && status !== "closed";
-  const kept = names.filter((name) => !(undecided && ["exit_price", "pnl_r", "pnl"].includes(name)));
-  return kept.map((name) => [name, name === "time" && undecided ? COLUMNS.time.with(0, "Since") : COLUMNS[name]]);
-}
+const nothing = () => empty("No trade matches", link(to("trades"), "Clear the filters"), ", or see ", link(across("trades", { status: "open" }), "the open trades"), ".");
 
-export function shortList(rows, status) {
-  const names = ["time", "symbol", "direction", ...(status ? ["quantity", "entry_price"] : ["pnl_r", "pnl"])];
-  return table(columns(names, status).map(([, column]) => column), rows);
-}
-
-export async function trades(query, choices) {
-  const found = await call("list_trades", pick(query, [...SELECTION, ...OWN]));
-  const sorted = query.sort ?? "time";
-  const sortable = ([sort, column]) => {
-    if (sort.endsWith("_price")) return column;
-    const href = changed({ sort, ascending: sort === sorted && !query.ascending ? "true" : null });
-    const arrow = sort === sorted && (query.ascending ? " ↑" : " ↓");
-    return column.with(0, h("a", { href, id: `sort-${sort}` }, column[0], arrow));
-  };
-  const choose = (kind) =>
-    change(["open", "expired", "hold"].includes(kind) ? { status: kind, outcome: null, by: null, group: null } : { status: null, outcome: kind });
-  const totals = Object.entries(found.totals).map(([currency, net]) => [" · ", money(net, currency)]);
-  return [
-    heading("Trades", filters(choices, query, SELECTION)),
-    h(
-      "section.card",
-      h(
-        "header",
-        h("h2", format.count(found.total, "trade"), totals),
-        form(
-          "filters",
-          ({ words }) => change({ words: words.trim() }),
-          query.by && h("a.button", { href: changed({ by: null, group: null }) }, `${format.words(query.by)}: ${query.group} ×`),
-          field("Show", select("kind", KINDS, query.status ?? query.outcome, choose)),
-          field("Words in the notes", input("words", { type: "search", value: query.words, placeholder: "Search notes" })),
-        ),
-      ),
-      found.total
-        ? table(columns(Object.keys(COLUMNS), query.status).map(sortable), found.trades)
-        : empty("No trade matches", link("#/trades", "Clear the filters")),
-      pager(found.previous_offset, found.next_offset),
-    ),
-  ];
+function backtests(accounts, { account }) {
+  if (accounts.includes(account)) return note("These trades are simulated.");
+  const links = accounts.map((name, place) => [place > 0 && ", ", link(changed({ account: name }), name)]);
+  return !account && links.length > 0 && note("Backtests are kept apart: ", links, ".");
 }
