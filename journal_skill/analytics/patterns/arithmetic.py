@@ -10,6 +10,7 @@ from ..edge.sizing import LOPSIDED
 from ..facts import before_entries
 from ..performance.results import Results
 from ..table import stats
+from ..table.labels import Mask
 from ..table.money import converted
 from ..table.positions import outcomes, positions
 from ..table.record import Record
@@ -23,13 +24,18 @@ OUTSIZED, OVERSIZED = 3, 2
 WORTH_SAYING = 0.05
 """Of the result, for costs, and of all that was lost, for the other leaks."""
 FEW = 3
+OVERSIZING = "oversized_trades"
 
 
 class Leak(NamedTuple):
     amount: float
     text: str
-    habit: str = ""
-    """The bias that it already tells of."""
+    name: str
+    """It is a bias's, where it tells of that."""
+    members: Mask | None = None
+    """Of the closed trades."""
+    cap: float | None = None
+    """The loss at which a stop would end it."""
 
 
 class Sums:
@@ -73,7 +79,8 @@ class Sums:
         """The largest first."""
         large_losses = [*self._outsized_losses()] or [*self._ruinous_losses()]
         others = (*large_losses, *self._oversized_trades(), *self._held_losers())
-        return sorted([*self._costs(), *(x for x in others if x.amount >= WORTH_SAYING * self.lost)], reverse=True)
+        found = [*self._costs(), *(x for x in others if x.amount >= WORTH_SAYING * self.lost)]
+        return sorted(found, key=lambda leak: -leak.amount)
 
     def concentration(self) -> Iterator[str]:
         """Where a few trades, a day or a month made most of the profit, or of the loss."""
@@ -116,7 +123,7 @@ class Sums:
                 effect = f", {paid / gross:.0%} of the gross profit of {unit.size(gross)}"
             else:
                 effect = f", and turned a gross result of {unit.signed(gross)} into {unit.signed(self.total)}"
-            yield Leak(paid, f"Costs took {unit.size(paid)}{effect}.")
+            yield Leak(paid, f"Costs took {unit.size(paid)}{effect}.", "costs", fees > 0)
 
     def _outsized_losses(self) -> Iterator[Leak]:
         """Trade by trade, as `what_if` applies `max_loss`."""
@@ -132,30 +139,36 @@ class Sums:
             )
             if (as_large := float(np.maximum(values - cap, 0).sum())) > excess / 2:
                 text += f" Your wins run large too, and made {unit.size(as_large)} beyond the same mark."
-            yield Leak(excess, text)
+            yield Leak(excess, text, "outsized_losses", outsized, cap)
 
     def _ruinous_losses(self) -> Iterator[Leak]:
         """Where most trades win and every loss is huge, none stands out from the usual loss."""
         wins = self.values[self.values > 0]
-        if 2 * len(wins) > len(self.values) and len(ruinous := self.values[self.values < -LOPSIDED * wins.max()]):
-            lost = -float(ruinous.sum())
+        if 2 * len(wins) > len(self.values) and (ruinous := self.values < -LOPSIDED * wins.max()).any():
+            lost = -float(self.values[ruinous].sum())
             yield Leak(
                 lost,
                 f"Losses of over {LOPSIDED} times your best win cost {self.unit.size(lost)}: "
-                f"{counted(len(ruinous), 'loss')} undid {lost / wins.mean():,.0f} average wins.",
+                f"{counted(np.count_nonzero(ruinous), 'loss')} undid {lost / wins.mean():,.0f} average wins.",
+                "ruinous_losses",
+                ruinous,
+                float(LOPSIDED * wins.max()),
             )
 
     def _oversized_trades(self) -> Iterator[Leak]:
         if not self.unit.currency:
             return
         times = before_entries(self.record, self.closed).fact("size_vs_usual")
-        made, times = self.values[times >= OVERSIZED], times[times >= OVERSIZED]
+        oversized = times >= OVERSIZED
+        made, times = self.values[oversized], times[oversized]
         if made.sum() < 0 and (extra := float((made / times - made).sum())) > 0:
             yield Leak(
                 extra,
                 f"Oversized trades cost {self.unit.size(extra)} more than at your usual size: "
                 f"{counted(len(made), 'trade')} of {OVERSIZED} times that size or more came to "
                 f"{self.unit.signed(made.sum())}.",
+                OVERSIZING,
+                oversized,
             )
 
     def _held_losers(self) -> Iterator[Leak]:

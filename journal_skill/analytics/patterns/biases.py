@@ -18,7 +18,7 @@ FALSE_ALARMS = 0.015
 """For each habit. Overtrading has twice as much, since results are noisier than sizes and times."""
 LARGER, LONGER = 1.15, 1.25
 """Smaller differences in size and in holding time are not called a habit, however sure they are."""
-HOLDING_LOSERS = "disposition_effect"
+REVENGE, HOLDING_LOSERS, OVERTRADING = "revenge_trading", "disposition_effect", "overtrading"
 BY_CHANCE = 3
 """Episodes count while they outnumber their mirror images this many times."""
 
@@ -34,6 +34,8 @@ class Bias(NamedTuple):
     advice: str = ""
     skip_when: Where = ()
     """The rule that would end it, where there is one and its trades lose."""
+    occasion: Where = ()
+    """When it shows, as near as a rule can say."""
 
 
 def biases(closed: Trades) -> list[Bias]:
@@ -74,9 +76,10 @@ def revenge(closed: Trades) -> Bias:
         members |= np.isin(closed.ids(), [id for episode in plain for id in episode.trades.ids()])
     if not signs:
         enough = min(after_loss.sum(), (~after_loss).sum()) >= FEWEST
-        return _absent("revenge_trading", closed, "No sign of larger or quicker trades after a loss." if enough else "")
+        return _absent(REVENGE, closed, "No sign of larger or quicker trades after a loss." if enough else "")
     advice = "After a loss, wait half an hour and do not raise the size."
-    return Bias("revenge_trading", True, " ".join(signs), closed[members], _lost(closed[members]), advice)
+    soon = Condition("minutes_since_loss", "<=", f"{QUICK / 60:.0f}")
+    return Bias(REVENGE, True, " ".join(signs), closed[members], _lost(closed[members]), advice, occasion=(soon,))
 
 
 def plain_episodes(closed: Trades) -> list[Episode]:
@@ -131,19 +134,18 @@ def overtrading(closed: Trades) -> Bias:
     p, cut = min(found, default=(1, 0))
     if p > 2 * FALSE_ALARMS:
         enough = np.count_nonzero(nth > 1) >= FEWEST
-        return _absent("overtrading", closed, "No sign that a day's later trades do worse." if enough else "")
+        return _absent(OVERTRADING, closed, "No sign that a day's later trades do worse." if enough else "")
     late, early = of.r[nth > cut], of.r[nth <= cut]
     evidence = (
         f"After trade {cut:.0f} of a day, {len(late)} trades average {late.mean():+.2f}R, "
         f"against {early.mean():+.2f}R before."
     )
     trades = closed[(nth > cut)[positions(closed).codes]]
+    enough_today = (Condition("trades_today", ">=", f"{cut:.0f}"),)
+    found_habit = Bias(OVERTRADING, True, evidence, trades, _lost(trades), occasion=enough_today)
     if late.mean() >= 0:
-        return Bias("overtrading", True, evidence, trades, _lost(trades), "Be choosier late in the day.")
-    enough_today = Condition("trades_today", ">=", f"{cut:.0f}")
-    return Bias(
-        "overtrading", True, evidence, trades, _lost(trades), f"Stop after trade {cut:.0f} of the day.", (enough_today,)
-    )
+        return found_habit._replace(advice="Be choosier late in the day.")
+    return found_habit._replace(advice=f"Stop after trade {cut:.0f} of the day.", skip_when=enough_today)
 
 
 def nth_of_day(closed: Trades) -> Floats:

@@ -49,7 +49,7 @@ def _lessons(record: Record) -> Iterator[str]:
         yield f"{counted(len(closed), 'closed trade')}; patterns need {LEAST_TRADES}."
     else:
         leaks = (sums := Sums(record)).leaks()
-        told = {leak.habit for leak in leaks}
+        told = {leak.name for leak in leaks}
         yield from (sums.overall(), sums.luck(), *(leak.text for leak in leaks), *sums.concentration())
         yield from _findings(record.evidence)
     habits = (bias for bias in biases(closed) if bias.detected and bias.bias not in told)

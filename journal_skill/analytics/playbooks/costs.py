@@ -11,7 +11,7 @@ from ..table.record import Record
 from .judging import KEPT, judged
 
 
-def by_rule_broken(results: Results, playbooks: Sequence[Playbook], whole: Record) -> Grouping:
+def by_rule_broken(results: Results, playbooks: Sequence[Playbook], whole: Record, most: int = MOST_GROUPS) -> Grouping:
     """The costliest first, then the trades that broke any and those that kept all. One that broke several counts in
     each. Cost is in the journal's currency, without amounts that have no rate."""
 
@@ -26,4 +26,4 @@ def by_rule_broken(results: Results, playbooks: Sequence[Playbook], whole: Recor
         if mask.any() or (name == KEPT and found.covered.any())
     ]
     rest = [(UNSET, results.part(mask))] if (mask := ~found.covered & ~found.broke_any).any() else []
-    return Grouping([*rules[:MOST_GROUPS], *overall, *rest], len(rules) + len(overall))
+    return Grouping([*rules[:most], *overall, *rest], len(rules) + len(overall))

@@ -32,8 +32,12 @@ class Condition(NamedTuple):
     def __str__(self) -> str:
         """As `parse_condition` reads it. A backslash marks a sign that is part of a name or a value."""
         field = re.sub(r"[<>=]", r"\\\g<0>", self.field)
-        values = " | ".join(value.replace("|", r"\|") for value in self.values)
-        return f"{field} {self.test} {values}"
+        return f"{field} {self.test} {self.written}"
+
+    @property
+    def written(self) -> str:
+        """Its values, as they stand after the sign."""
+        return " | ".join(value.replace("|", r"\|") for value in self.values)
 
     @property
     def values(self) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""A month of results, day by day."""
+"""A month and a year of results, day by day."""
 
 from bisect import bisect_left
 from calendar import Calendar
@@ -28,12 +28,28 @@ class Day(Result):
     date: date
 
 
+class Run(Result):
+    days: list[Day]
+
+
 class Week(Result):
+    """Its part that is in the month."""
+
     days: list[Day | None]
+    whole_week: Run
 
 
 class Month(Result):
     month: str
+
+
+class MonthOfYear(Month):
+    days: list[Day]
+
+
+class Year(Result):
+    year: int
+    months: list[MonthOfYear]
 
 
 class PnlCalendar(InOneCurrency, Month):
@@ -45,6 +61,11 @@ class PnlCalendar(InOneCurrency, Month):
     worst_day: float | None
     weeks: list[Week]
     months: list[Month]
+    year: Year
+    years: list[int]
+    """With any result."""
+    period: Result
+    """Of all that was selected, in any month."""
 
 
 @operation(mcp=False)
@@ -56,7 +77,8 @@ def get_pnl_calendar(
     currency: Currency = None,
     **selection: Unpack[Selection],
 ) -> PnlCalendar:
-    """One month's results by trading day and week, and each month's total. Each exit counts on its own day."""
+    """One month's results by trading day and week, its year's by day, and each month's total. Each exit counts on its
+    own day."""
     results = results_of(ctx, selection)
     own, named = one_currency(ctx, results, currency)
     days = Days(own, results)
@@ -79,13 +101,29 @@ def get_pnl_calendar(
         "worst_day": min(daily, default=None),
         "weeks": weeks,
         "months": [_month(days, each) for each in recent],
+        "year": _year(days, first.year),
+        "years": sorted({each.year for each in traded}),
+        "period": _result(days, date.min, date.max),
     }
 
 
 def _week(days: Days, week: list[date], month: int) -> Week:
+    whole: Run = {**_result(days, week[0], week[-1]), "days": [_day(days, day) for day in week]}
     shown = [day for day in week if day.month == month]
-    listed: list[Day | None] = [{"date": day, **_result(days, day, day)} if day in shown else None for day in week]
-    return {**_result(days, shown[0], shown[-1]), "days": listed}
+    listed = [day if day["date"] in shown else None for day in whole["days"]]
+    return {**_result(days, shown[0], shown[-1]), "days": listed, "whole_week": whole}
+
+
+def _day(days: Days, day: date) -> Day:
+    return {"date": day, **_result(days, day, day)}
+
+
+def _year(days: Days, year: int) -> Year:
+    months: list[MonthOfYear] = []
+    for first in (date(year, month, 1) for month in range(1, 13)):
+        dates = (first + timedelta(days=n) for n in range((_month_after(first) - first).days))
+        months.append({**_month(days, first), "days": [_day(days, day) for day in dates]})
+    return {"year": year, **_result(days, date(year, 1, 1), date(year, 12, 31)), "months": months}
 
 
 def _month(days: Days, first: date) -> Month:

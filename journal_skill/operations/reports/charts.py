@@ -78,9 +78,12 @@ class Distribution(TypedDict):
 
 
 @operation(mcp=False)
-def get_r_distribution(ctx: Context, **selection: Unpack[Selection]) -> Distribution:
+def get_r_distribution(
+    ctx: Context, currency: Annotated[Currency, "By default all"] = None, **selection: Unpack[Selection]
+) -> Distribution:
     """How many closed trades ended in each half R. A bin is above `above` and up to `up_to`; null is no limit."""
-    r, estimated = stats.in_r(results_of(ctx, selection).closed)
+    results = results_of(ctx, selection)
+    r, estimated = stats.in_r((one_currency(ctx, results, currency)[0] if currency else results).closed)
     counts, edges = charts.r_counts(r), [None, *charts.R_EDGES.tolist(), None]
     used = np.flatnonzero(counts)
     shown = range(used[0], used[-1] + 1) if len(used) else ()

@@ -10,7 +10,6 @@ from ...analytics.risk.open_risk import Holdings
 from ...analytics.table.labels import Ints, Mask
 from ...analytics.table.trades import Trades
 from ...model.errors import invalid
-from ...model.names import fold
 from ...model.row import Row
 from ...model.trading_day import Period
 from ...model.values import money
@@ -113,9 +112,8 @@ class Wanted(NamedTuple):
         if self.status != "closed":
             return results.only(Part.none())
         if self.by and self.group is not None:
-            grouping = GroupBy.of(ctx, self.by).groups(results, whole_record(ctx, self.selection))
-            parts = {fold(name): part for name, part in grouping.groups}
-            results = results.only(parts.get(fold(self.group), Part.none()))
+            whole = whole_record(ctx, self.selection)
+            results = results.only(GroupBy.of(ctx, self.by).one(results, whole, self.group))
         if self.outcome:
             results = results.only(results.with_outcome(won=self.outcome == "won"))
         for sieve in self.sieves:

@@ -58,7 +58,7 @@ def find_patterns(
     reply: Patterns = {
         "status": "ok" if enough else "insufficient_data",
         "lessons": lessons(record, ctx.prices_if_any(as_of)).splitlines(),
-        "findings": [_shown(record.evidence, finding) for finding in found.findings],
+        "findings": [shown_finding(record.evidence, finding) for finding in found.findings],
         "tentative": [{"rule": rule, "value": figure(value, 3), "text": text} for rule, value, text in hints(record)],
         "total_closed_trades": len(closed),
         "winners": winners,
@@ -69,7 +69,7 @@ def find_patterns(
     return {**reply, "left_out_as_outcomes": found.left_out[:20]} if found.left_out else reply
 
 
-def _shown(evidence: Trades, finding: Finding) -> ShownFinding:
+def shown_finding(evidence: Trades, finding: Finding) -> ShownFinding:
     r, won, _ = outcomes(evidence)
     return {
         "where": by_field(finding.where),

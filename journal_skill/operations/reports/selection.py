@@ -133,6 +133,9 @@ class Filters(TypedDict):
     currency: str
     starting_equity: float | None
     accounts: list[str]
+    backtests: list[str]
+    """The accounts that count only when they are named."""
+    only_backtests: bool
     strategies: list[str]
     symbols: list[str]
     currencies: list[str]
@@ -143,7 +146,8 @@ class Filters(TypedDict):
 def get_filters(ctx: Context) -> Filters:
     """What the trades can be filtered by: the most used accounts, strategies, symbols and currencies, and
     the first day of some usual periods. Also the settings that figures are read by."""
-    trades, today = ctx.everything(), ctx.moment(None).date()
+    books, today = ctx.bookkeeper.books(), ctx.moment(None).date()
+    trades = books.everything.pages
     underlyings = trades[trades.derivative.known].underlying.most_used(MOST_CHOICES)
     return {
         "trades": len(trades),
@@ -152,6 +156,8 @@ def get_filters(ctx: Context) -> Filters:
         "currency": ctx.settings.base_currency,
         "starting_equity": money(ctx.settings.starting_equity),
         "accounts": trades.account.most_used(MOST_CHOICES),
+        "backtests": books.backtests,
+        "only_backtests": bool(books.backtests) and not len(books.record().trades),
         "strategies": trades.strategy.most_used(MOST_CHOICES),
         "symbols": list(dict.fromkeys([*underlyings, *trades.symbol.most_used(MOST_CHOICES)]))[:MOST_CHOICES],
         "currencies": trades.currency.most_used(MOST_CHOICES),

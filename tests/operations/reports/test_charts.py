@@ -65,13 +65,56 @@ def test_every_trade_is_in_one_bin_and_zero_is_a_loss(book):
 
 def test_a_breakdown_never_adds_currencies_and_leads_to_its_trades(book):
     breakout = book.call("get_breakdown", by="strategy")["groups"][0]
-    assert (breakout["trade_count"], breakout["total_pnl"], breakout["interval"]) == (3, -100, None)
-    assert [g["total_pnl"] for g in book.call("get_breakdown", currency="EUR")["groups"]] == [None, 50]
+    assert (breakout["trade_count"], breakout["win_rate"], breakout["total_pnl"]) == (2, 50, -100)
+    in_euros = book.call("get_breakdown", currency="EUR")["groups"]
+    assert [(group["name"], group["trade_count"], group["total_pnl"]) for group in in_euros] == [("SAP", 1, 50)]
+    assert book.call("get_r_distribution", currency="USD")["trades"] == 3
     for by in book.call("get_breakdown")["properties"]:
         for group in book.call("get_breakdown", by=by)["groups"]:
-            assert book.call("list_trades", by=by, group=group["name"])["total"] == group["trade_count"]
+            listed = book.call("list_trades", by=by, group=group["name"], where=["currency = USD"])
+            assert (listed["total"], listed["totals"]) == (group["trade_count"], {"USD": group["total_pnl"]})
     assert ids(book, by="tags", group="X") == "dc"
     assert ids(book, by="month", group="2026-03") == "ba"
+
+
+def sheet(j, columns, rows):
+    j.call("import_content", name="t.csv", content="\n".join([columns, *(",".join(map(str, row)) for row in rows)]))
+
+
+def test_every_group_can_be_sorted_paged_and_opened(j):
+    sheet(j, "date,symbol,pnl", [("2026-03-02", f"S{n:02}", 20 - n) for n in range(45)] + [("2026-03-03", "S07", 100)])
+
+    def names(**arguments):
+        return [group["name"] for group in j.call("get_breakdown", **arguments)["groups"]]
+
+    assert names(sort="total_pnl", ascending=True, limit=2) == ["S44", "S43"]
+    assert names(sort="total_pnl", limit=2) == names(limit=2) == ["S07", "S00"]
+    assert names(sort="name", ascending=True, offset=43) == ["S43", "S44"]
+    assert names(sort="profit_factor", limit=45)[-1] < "S21"  # not known, with no loss
+    first = j.call("get_breakdown", limit=40)
+    assert (first["total"], first["next_offset"], first["groups_left_out"]) == (45, 40, 5)
+    assert j.call("list_trades", by="symbol", group="S44")["totals"] == {"USD": -24}
+
+
+def test_a_range_of_numbers_stays_that_range_under_another_filter(j):
+    rows = [("2026-03-02", f"S{n}", n, "AB"[n % 2], 30 + n + 1 / 3) for n in range(40)]
+    sheet(j, "date,symbol,pnl,strategy,rsi", [*rows, ("2026-03-02", "X", 1, "C", "")])
+    for group in j.call("get_breakdown", by="rsi")["groups"]:
+        each = [j.call("list_trades", by="rsi", group=group["name"], strategy_name=name)["total"] for name in "ABC"]
+        assert sum(each) == group["trade_count"]
+        assert all(each[:2]) or group["name"] == "(none)"
+
+
+def test_a_week_across_two_months_is_whole_in_both_and_a_year_adds_up(book):
+    trade(book, 25, timestamp="2026-04-03T10:00")
+    march, april = (book.call("get_pnl_calendar", month=month) for month in ("2026-03", "2026-04"))
+    week = march["weeks"][-1]["whole_week"]
+    assert week == april["weeks"][0]["whole_week"]
+    assert (week["trades"], week["pnl"], len(week["days"])) == (3, -275, 7)
+    assert [month["pnl"] for month in march["year"]["months"]] == [None, None, -100, 25, *[None] * 8]
+    assert sum(len(month["days"]) for month in march["year"]["months"]) == 365
+    assert (march["year"]["pnl"], march["period"]["pnl"], march["years"]) == (-75, -75, [2026])
+    assert book.call("get_pnl_calendar", since="2026-03-03")["period"]["pnl"] == -275
 
 
 def test_hours_and_holding_times_fall_in_their_groups(j):
