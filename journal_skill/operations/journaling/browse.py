@@ -1,6 +1,6 @@
 """The trades as a person looks for them: by any word on their pages, or by a habit."""
 
-from typing import Annotated, Literal, NotRequired, Unpack
+from typing import Annotated, Literal, Unpack
 
 import numpy as np
 
@@ -20,7 +20,7 @@ Habit = Literal["revenge_trading", "disposition_effect", "overtrading"]
 
 class Browsed(TradeList):
     backtest_accounts: list[str]
-    ids: NotRequired[list[str]]
+    ids: list[str] | None
 
 
 @operation(mcp=False)
@@ -49,10 +49,8 @@ def browse_trades(
         sieves.append(_among(next(bias for bias in biases(record.closed) if bias.bias == habit).trades.slots))
     wanted = Wanted(selection, status, outcome, by, group, sieves)
     listed = trade_list(ctx, wanted, Page(sort, ascending, limit, offset))
-    reply: Browsed = {**listed, "backtest_accounts": list(ctx.bookkeeper.books().backtests)}
-    if ids:
-        reply["ids"] = _ids(ctx, wanted)
-    return reply
+    backtests = list(ctx.bookkeeper.books().backtests)
+    return {**listed, "backtest_accounts": backtests, "ids": _ids(ctx, wanted) if ids else None}
 
 
 def _among(slots: Ints) -> Sieve:
