@@ -219,6 +219,37 @@ def test_a_damaged_index_changes_no_answer(j, root, damage):
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 
 
+def damage_index(j, old, new):
+    j.close()
+    content = (j.root / FILE).read_bytes()
+    assert old in content
+    (j.root / FILE).write_bytes(content.replace(old, new))
+
+
+def test_a_row_of_the_index_is_checked_when_it_is_read_and_not_before(j, root):
+    trade(j, 125)
+    j.call("list_pages")
+    damage_index(j, b'"pnl":125', b'"pnl":925')
+    j.call("list_pages")
+    assert b'"pnl":925' in (root / FILE).read_bytes()
+    assert j.call("get_strategy_performance")["totals"] == {"USD": 125}
+
+
+def test_damage_hides_no_page_from_a_filter(j):
+    trade(j, 125)
+    j.call("list_pages")
+    damage_index(j, b'"strategy":"Breakout"', b'"strategy":"Breakoux"')
+    assert j.call("list_pages", where={"strategy": "Breakout"})["total"] == 1
+
+
+def test_damage_does_not_let_a_trade_be_recorded_twice(j):
+    trade(j, 125)
+    j.call("list_pages")
+    damage_index(j, b'"pnl":125', b'"pnl":925')
+    trade(j, 125)
+    assert j.call("get_strategy_performance")["totals"] == {"USD": 125}
+
+
 @pytest.mark.parametrize("path", ["journal/log.md", "journal/index.md", "SCHEMA.md", "settings.md"])
 def test_no_fixed_page_is_read_through_a_link(linked, root, tmp_path, path):
     (tmp_path / "secret").write_text("---\nkey: secret\n---\n")

@@ -4,6 +4,7 @@ import contextlib
 import os
 import sqlite3
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -21,9 +22,10 @@ from ..synced.placeholders import EMPTY, NOT_DOWNLOADED, is_in_cloud
 from ..watch.watcher import Watcher
 from .former_currency import FormerCurrency
 from .page_summary import summarise
+from .seal import SEALED, sealed
 
 FILE = ".journal-fts.sqlite"
-VERSION = 11
+VERSION = 13
 """Raise it whenever the tables, or what is derived from a page, change."""
 LARGEST_PAGE = 16 * 2**20
 BATCH = 2000
@@ -32,10 +34,13 @@ Lock = Callable[[], contextlib.AbstractContextManager[None]]
 
 TABLES = f"""
 CREATE TABLE files(
-    id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, signature INTEGER, unread INTEGER, name TEXT,
+    id INTEGER PRIMARY KEY, path TEXT NOT NULL, signature INTEGER, unread INTEGER, name TEXT,
     type TEXT, title TEXT, tags TEXT, problem TEXT, trade_id TEXT, open INTEGER, imported_at REAL,
-    underlying TEXT, began REAL, ended REAL, properties TEXT, row BLOB, seal INTEGER, copy_of TEXT, placeholder INTEGER
+    underlying TEXT, began REAL, ended REAL, position TEXT, properties {SEALED}, row {SEALED},
+    copy_of TEXT, placeholder INTEGER
 );
+CREATE UNIQUE INDEX by_path ON files(path, signature);
+CREATE INDEX by_position ON files(position) WHERE position IS NOT NULL;
 CREATE INDEX by_name ON files(name);
 CREATE INDEX by_type ON files(type, path);
 CREATE INDEX by_trade ON files(trade_id) WHERE trade_id IS NOT NULL;
@@ -101,11 +106,6 @@ class Index:
         return self._identify() != self._identity
 
     def refresh(self) -> None:
-        if not self._verified:  # SQLite notices damage to its structure, but not to a figure
-            sealed = self.db.execute("SELECT seal, CAST(properties AS BLOB), CAST(row AS BLOB) FROM files")
-            if any(seal != _seal(properties or b"", row) for seal, properties, row in sealed):
-                raise sqlite3.DatabaseError("the index is damaged")
-            self._verified = True
         self._pending |= self.watcher.changed(lambda: dict(self.rows("SELECT path, signature FROM files")))
         self._pending |= self._lookalikes(self._pending)
         paths = sorted(self._pending)
@@ -116,6 +116,12 @@ class Index:
         self.changed |= self._pending
         self.revision += any(not path.endswith("/") for path in paths)  # such folders are looked at every time
         self._pending = set()
+
+    def verify_properties(self) -> None:
+        """Once, for a query that rules pages out by their properties without returning them."""
+        if not self._verified:
+            deque(self.db.execute("SELECT properties FROM files"), maxlen=0)
+            self._verified = True
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
@@ -212,10 +218,11 @@ class Index:
             summary = summarise(page := self.page(path), path, self.settings, self.former_currency.of)
             if original := self._original_of(path, page):
                 summary = summary.of_a_copy()
-            seal, placeholder = _seal(summary.properties.encode(), summary.row), page.problem in (NOT_DOWNLOADED, EMPTY)
+            properties, row = sealed(summary.properties.encode()).decode(), summary.row and sealed(summary.row)
+            stored = summary._replace(properties=properties, row=row)
             self.db.execute(
-                f"INSERT INTO files VALUES (NULL, ?, ?, 1, ?, {'?, ' * len(summary)}?, ?, ?)",
-                (path, signature, links.link_name(path), *summary, seal, original, placeholder),
+                f"INSERT INTO files VALUES (NULL, ?, ?, 1, ?, {'?, ' * len(stored)}?, ?)",
+                (path, signature, links.link_name(path), *stored, original, page.problem in (NOT_DOWNLOADED, EMPTY)),
             )
 
     def _identify(self) -> tuple[int, bool] | None:
@@ -232,10 +239,6 @@ def discard(root: str) -> None:
             os.remove(os.path.join(root, FILE + suffix))
 
 
-def _seal(properties: bytes, row: bytes | None) -> int:
-    return zlib.crc32(row or b"", zlib.crc32(properties))
-
-
 def _on_disk(root: str, lock: Lock) -> sqlite3.Connection:
     file = os.path.join(root, FILE)
     if db := _opened(file):
@@ -248,7 +251,9 @@ def _on_disk(root: str, lock: Lock) -> sqlite3.Connection:
 
 
 def _connect(file: str) -> sqlite3.Connection:
-    return sqlite3.connect(file, timeout=120, isolation_level=None, check_same_thread=False)
+    return sqlite3.connect(
+        file, timeout=120, detect_types=sqlite3.PARSE_DECLTYPES, isolation_level=None, check_same_thread=False
+    )
 
 
 def _opened(file: str) -> sqlite3.Connection | None:

@@ -63,6 +63,8 @@ def listing_where(
     """As `listing`, of the pages whose properties pass."""
     condition, values = scope.as_sql()
     patterns = [f"%{word}%" for word in wanted.words()]
+    if patterns:
+        index.verify_properties()
     sql = f"SELECT path, title, type, properties FROM files WHERE {condition}{' AND properties LIKE ?' * len(patterns)}"
     passing = [row[:3] for row in index.db.execute(sql, [*values, *patterns]) if wanted.passes(orjson.loads(row[3]))]
     return list(map(PageLabel._make, sorted(passing)[offset : offset + limit])), len(passing)
@@ -71,7 +73,7 @@ def listing_where(
 def without_properties(index: Index, prefix: str | None) -> dict[str, str]:
     """By path, why a page's properties cannot be read, so that no filter can judge it."""
     condition, values = Scope(prefix).as_sql()
-    sql = "SELECT path, problem FROM files INDEXED BY problems WHERE problem IS NOT NULL AND properties = '{}' AND "
+    sql = "SELECT path, problem FROM files INDEXED BY problems WHERE problem IS NOT NULL AND properties GLOB '{}*' AND "
     return dict(index.rows(sql + condition, *values))
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import orjson
 
 from ...model.errors import JournalError
+from ...model.names import fold
 from ...model.row import Row, to_row
 from ...model.settings import Settings
 from ...model.trade import Trade
@@ -35,6 +36,8 @@ class PageSummary(NamedTuple):
     began: float | None = None
     ended: float | None = None
     """Infinite while the trade is open."""
+    position: str | None = None
+    """Its label, folded."""
     properties: str = "{}"
     row: bytes | None = None
 
@@ -81,5 +84,6 @@ def _with_trade(summary: PageSummary, page: Page, path: str, settings: Settings,
         underlying=row.underlying,
         began=row.began,
         ended=math.inf if trade.status == "open" else row.time,
+        position=fold(row.position) if row.position else None,
         row=row.encoded(),
     )

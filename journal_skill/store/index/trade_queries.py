@@ -61,19 +61,17 @@ def other_contracts(index: Index, row: Row, within: float, if_delivered: float) 
 
 def in_position(index: Index, label: str) -> list[Row]:
     """Those whose `position` is this, in any case."""
-    name = column("position")
-    sql = f"""SELECT path, json_extract(CAST(row AS TEXT), '$.{name}') FROM files WHERE instr(row, '"{name}":')"""
-    paths = [path for path, stated in index.rows(sql) if stated and fold(stated) == fold(label)]
-    return _rows(index, "path IN (SELECT value FROM json_each(?))", orjson.dumps(paths).decode())
+    return _rows(index, "position = ?", fold(label))
 
 
 def with_figure(index: Index, trade: Trade, name: str, start: float, end: float) -> list[Row]:
     """Those on its underlying that have its status and its value of this figure, and that closed between these Unix
     times or, if they are open, began then."""
     ended, began = ((math.inf, math.inf), start) if trade.status == "open" else ((start, end), -math.inf)
-    condition = "underlying = ? AND ended BETWEEN ? AND ? AND began BETWEEN ? AND ? AND instr(row, ?)"
+    sql = "SELECT row FROM files WHERE underlying = ? AND ended BETWEEN ? AND ? AND began BETWEEN ? AND ?"
     figure = _having(name, float(getattr(trade, name)))
-    return _rows(index, condition, trade.instrument.underlying, *ended, began, end, figure)
+    found = index.rows(sql, trade.instrument.underlying, *ended, began, end)
+    return [Row.decoded(encoded) for (encoded,) in found if figure in encoded]  # in SQL, damage would hide a match
 
 
 def exited_by(index: Index, call: str) -> list[str]:

@@ -39,7 +39,7 @@ def refreshed(store: Store, changes: Changes) -> dict[str, str]:
     return {} if result == text else {INDEX: result}
 
 
-def _open_after(index: Index, changes: Changes) -> dict[str, str]:
+def _open_after(index: Index, changes: Changes) -> dict[str, bytes]:
     """By path, the properties of enough of the open trades to fill the list."""
     sql = "SELECT path, properties FROM files WHERE open ORDER BY path DESC LIMIT ?"
     held = {path: stated for path, stated in index.rows(sql, MOST_LISTED + 1 + len(changes)) if path not in changes}
@@ -48,7 +48,7 @@ def _open_after(index: Index, changes: Changes) -> dict[str, str]:
             page = new if isinstance(new, str) else new.decode(errors="replace")
             closed = "\nstatus: closed\n" in page.partition("\n---")[0]  # spares an import from parsing each page
             if not closed and (summary := summarise(parse(page), path, index.settings)).open:
-                held[path] = summary.properties
+                held[path] = summary.properties.encode()
     return held
 
 
