@@ -3,7 +3,7 @@
 import { frame } from "./frame.js";
 import { Refusal, call, flagged, signIn } from "./parts/api.js";
 import { arrive, leave } from "./parts/place.js";
-import { current } from "./parts/route.js";
+import { current, to } from "./parts/route.js";
 import { follow, screen } from "./parts/screen.js";
 import { VIEWS } from "./views.js";
 
@@ -15,8 +15,14 @@ async function load(view, query, found) {
   Object.assign(found, await call("get_revision"));
   if (!Object.hasOwn(VIEWS, view)) throw new Refusal("There is no such view.");
   const { choices } = Object.assign(found, { choices: await call("get_filters").catch(unlessNeeded(view)) });
+  if (VIEWS[view].ofTrades && choices.only_backtests && !query.account) chooseAccount(view, query, choices.backtests.at(-1));
   const { draw } = await import(`./views/${VIEWS[view].ofTrades && !choices.trades ? "welcome" : view}.js`);
   found.content = await draw(query, choices);
+}
+
+// With no real trade, there is nothing to mistake a backtest for.
+function chooseAccount(view, query, account) {
+  if (current().view === view) history.replaceState(history.state, "", to(view, Object.assign(query, { account })));
 }
 
 // Broken settings stop every figure, and must not stop the views in which they are mended.

@@ -2,7 +2,7 @@
 
 import { button, notices } from "./parts/actions.js";
 import { signOut } from "./parts/api.js";
-import { h, heading, link, list, pageLink, problem } from "./parts/dom.js";
+import { badge, h, heading, link, list, note, pageLink, problem } from "./parts/dom.js";
 import { anyUnsaved } from "./parts/drafts.js";
 import { filters } from "./parts/filters.js";
 import { subject } from "./parts/place.js";
@@ -33,6 +33,7 @@ function shown() {
   const { name = "Journal", filters: offered } = VIEWS[view] ?? {};
   return [
     (offered || failure) && heading(name, offered && choices?.trades > 0 && filters(choices, query, offered)),
+    offered && choices?.backtests.includes(query.account) && note(badge("Backtest", "caution"), " These trades are simulated."),
     Object.entries(FLAGS).map(([kind, title]) => flaggedPages(title, flagged[kind])),
     failure && [
       problem(failure.message, { since: "From", until: "To" }),

@@ -10,7 +10,8 @@ const period = (dates) => change({ since: null, until: null, custom: null, month
 
 export function filters(choices, query, offered) {
   const choice = (name, label, all, options) => {
-    if (!offered.includes(name) || (options.length < 2 && !query[name])) return null;
+    const matters = options.length > 1 || query[name] || (name === "account" && choices.backtests.length > 0);
+    if (!offered.includes(name) || !matters) return null;
     const choose = (value) => change({ [name]: value.trim() });
     if (options.length <= LONGEST_MENU) return labelled(label, menu(name, [["", all], ...options.toSorted()], query[name], choose));
     const typed = (_, typed) => choose(typed[name] ?? query[name] ?? "");

@@ -21,7 +21,12 @@ export function amount(value, currency, options = {}) {
 }
 
 export const money = (value, currency) => amount(value, currency, SIGNED);
-export const brief = (value) => written(value, { ...SIGNED, notation: "compact" });
+// For a small cell: to the unit from 100 to 9,999, and otherwise in three digits.
+export function brief(value) {
+  const size = Math.abs(value);
+  const digits = size >= 100 && size < 9999.5 ? places(0) : { notation: "compact", maximumSignificantDigits: size < 1 ? 2 : 3 };
+  return written(value, { ...SIGNED, ...digits });
+}
 export const number = (value) => written(value, { maximumFractionDigits: 8 });
 export const price = (value) => written(value, { minimumFractionDigits: 2, maximumFractionDigits: 8 });
 // An average of fills has more digits than any price.
@@ -31,9 +36,24 @@ export const ratio = (value) => written(value, places(2));
 export const r = (value, digits = 3) => written(value, { ...SIGNED, ...places(digits) }, "R");
 export const range = ([low, high], digits) => `${r(low, digits)} to ${r(high, digits)}`;
 export const percent = (value, digits = 2) => written(value, places(digits), "%");
+export const change = (value) => written(value, { ...SIGNED, ...places(2) }, "%");
 export const share = (fraction, digits = 1) => written(fraction, { style: "percent", maximumFractionDigits: digits });
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 export const words = (name) => name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+
+const FACTS = {
+  atr_d1: "ATR",
+  rsi: "RSI",
+  price: "Entry price",
+  pnl_today: "Result so far today",
+  drawdown_pct: "Drawdown",
+  consecutive_losses: "Losses in a row",
+  consecutive_wins: "Wins in a row",
+  minutes_since_loss: "Minutes since a loss",
+  size_vs_usual: "Size, times the usual",
+};
+// What a rule tests, or results are grouped by.
+export const fact = (name) => (Object.hasOwn(FACTS, name) ? FACTS[name] : words(name));
 
 const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
 

@@ -1,7 +1,18 @@
 // The journal's messages are written for agents and programs too. Here they get the words on the screen.
 
+import * as format from "./format.js";
+
 // Sentences that tell a program what to call, and what a person does in their place.
 const PHRASES = [
+  [/Try what_if with a (stop|target)_r\./g, "Try a rule with another $1."],
+  [/bars that fit them \(import_prices\) or mae and mfe\. get_trade_reflection says/g, "imported bars that fit them, or mae and mfe. Each trade says"],
+  [/Try a size_factor\./g, "Try a smaller size instead."],
+  [/For the odds of a floor or a target, give account: /g, "For the odds of a floor or a target, choose an account: "],
+  [/within consistency_pct too/g, "within the consistency rule too"],
+  [/ Ask the trader: right, wrong or unclear\?/g, " Was it right, wrong or unclear?"],
+  [/import_prices adds bars\./g, "Add bars under Import."],
+  [/unlinked_trades link to no thesis, and count/g, "Trades that link to no thesis count"],
+  [/\b(?:trades_today|losses_today|pnl_today|consecutive_(?:losses|wins)|minutes_since_loss|size_vs_usual|drawdown_pct)\b(?![:=])/g, (name) => `“${format.fact(name)}”`],
   [/^[a-z]+(?:_[a-z]+)*: (?=[a-z_]+(?:[.:]| is required))/, ""],
   [/Input should be a valid number, unable to parse string as a number/g, "type a number such as 1234.50, with no commas or signs of currency"],
   [/Input should be/g, "it must be"],

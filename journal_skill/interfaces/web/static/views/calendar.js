@@ -1,62 +1,43 @@
+// Results by the day: one month, and its year.
+
 import { call } from "../parts/api.js";
-import { card, h, heading, money, note, tiles, tone } from "../parts/dom.js";
-import { filters } from "../parts/filters.js";
+import { card, h, money, note, tiles } from "../parts/dom.js";
 import * as format from "../parts/format.js";
-import { across, changed, selection } from "../parts/route.js";
+import { changed, selection } from "../parts/route.js";
+import { inPeriod, monthGrid } from "./calendar/month.js";
+import { yearCard } from "./calendar/year.js";
+import { nothingClosed } from "./results/nothing.js";
 
-const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
-
-export async function calendar(query, choices) {
-  const month = await call("get_pnl_calendar", { ...selection(), currency: query.currency, month: query.month });
-  const { currency } = month;
-  const step = (id, sign) => h("a.button", { href: changed({ month: month[id] }), id, "aria-label": `${id} month` }, sign);
-  const other = (each) =>
-    h(
-      `a.cell.${tone(each.pnl)}`,
-      { href: changed({ month: each.month }), id: each.month, "aria-current": each.month === month.month && "true" },
-      h("small", format.month(each.month, "short")),
-      h("strong", format.money(each.pnl, currency)),
-      h("small", format.count(each.trades, "trade")),
-    );
+export async function draw(query, choices) {
+  const month = query.month && inPeriod(query.month) ? query.month : null;
+  const found = await call("get_pnl_calendar", { ...selection(), currency: query.currency, month });
+  if (!found.months.length) return nothingClosed();
+  const { currency, other_currencies: others } = found;
+  const name = format.month(found.month, "short");
+  const net = (title, { pnl, trades }) => [`Net P&L, ${title}`, money(pnl, currency), format.count(trades, "closed trade")];
+  const step = (way, sign) => inPeriod(found[way]) && h("a.button", { href: changed({ month: found[way] }), key: way, "aria-label": `${format.words(way)} month` }, sign);
   return [
-    heading("Calendar", filters(choices, query)),
     tiles(
-      ["Net P&L", money(month.pnl, currency), format.count(month.trades, "closed trade")],
-      ["Days won and lost", [h("span.up", month.winning_days), " / ", h("span.down", month.losing_days)]],
-      ["Best day", money(month.best_day, currency)],
-      ["Worst day", money(month.worst_day, currency)],
+      net(periodName(query, choices), found.period),
+      net(name, found),
+      ["Days won and lost", [h("span.up", found.winning_days), " / ", h("span.down", found.losing_days)], name],
+      ["Best day", money(found.best_day, currency), name],
+      ["Worst day", money(found.worst_day, currency), name],
     ),
     card(
-      [format.month(month.month), h("div.row", step("previous", "‹"), step("next", "›"))],
-      grid(month),
+      [format.month(found.month), h("div.row", step("previous", "‹"), step("next", "›"))],
+      monthGrid(found),
       note(
         `Each exit counts on its own trading day, in ${choices.timezone} time. A CME future's day starts the evening before.`,
-        month.other_currencies && ` Trades in ${month.other_currencies.join(", ")} are not shown.`,
+        " A week's total includes its days in another month.",
+        others && ` Trades in ${others.join(", ")} are not shown.`,
       ),
     ),
-    month.months.length > 0 && card("Months", h("div.months", month.months.map(other))),
+    yearCard(found),
   ];
 }
 
-export function grid({ weeks, currency }, { small } = {}) {
-  const result = ({ pnl, trades }) => [
-    h("strong.full", format.money(pnl, currency)),
-    h("strong.brief", format.brief(pnl)),
-    h("small.full", format.count(trades, "trade")),
-  ];
-  const day = (each) => {
-    if (!each) return h("div");
-    const number = h("small.date", Number(each.date.slice(8)));
-    if (!each.trades && each.pnl == null) return h("div.cell", number);
-    const label = `${each.date}: ${format.money(each.pnl, currency)}, ${format.count(each.trades, "trade")}`;
-    const href = across("trades", { since: each.date, until: each.date });
-    return h(`a.cell.${tone(each.pnl)}`, { href, title: label, "aria-label": label }, number, result(each));
-  };
-  const total = (week) => h(`div.cell.week.${tone(week.pnl)}`, (week.trades > 0 || week.pnl != null) && result(week));
-  return h(
-    small ? "div.calendar.small" : "div.calendar",
-    WEEKDAYS.map((name) => h("small.weekday", name)),
-    h("small.weekday.week", "Week"),
-    weeks.map((week) => [week.days.map(day), total(week)]),
-  );
+function periodName({ since, until }, { periods }) {
+  if (!since && !until) return "all time";
+  return (!until && Object.keys(periods).find((name) => periods[name] === since)?.toLowerCase()) || "these dates";
 }

@@ -1,113 +1,89 @@
-import { call } from "../parts/api.js";
-import { chart, literal } from "../parts/charts.js";
-import { card, empty, facts, field, form, h, heading, input, link, money, note, r, showing, tiles } from "../parts/dom.js";
-import { filters } from "../parts/filters.js";
-import * as format from "../parts/format.js";
-import { across, redraw, selection } from "../parts/route.js";
-import { grid } from "./calendar.js";
-import { distribution } from "./results.js";
-import { shortList } from "./trades.js";
+// How the trading is going, on one screen.
 
-export async function overview(query, choices) {
+import { call } from "../parts/api.js";
+import { card, facts, h, link, money, note, r, tiles } from "../parts/dom.js";
+import * as format from "../parts/format.js";
+import { across, selection } from "../parts/route.js";
+import { tradeTable } from "../parts/trade_list.js";
+import { inScreenWords } from "../parts/wording.js";
+import { monthGrid } from "./calendar/month.js";
+import { curveCard } from "./overview/curve.js";
+import { rooms } from "./overview/rooms.js";
+import { distribution } from "./results/distribution.js";
+import { nothingClosed } from "./results/nothing.js";
+
+export async function draw(query, choices) {
   const inMoney = { ...selection(), currency: query.currency };
   const [performance, curve, month, spread, recent, open] = await Promise.all([
     call("get_strategy_performance", selection()),
-    call("get_equity_curve", { ...inMoney, points: 600 }),
+    call("get_equity_curve", { ...inMoney, points: 400 }),
     call("get_pnl_calendar", inMoney),
     call("get_r_distribution", selection()),
     call("list_trades", { ...selection(), limit: 6 }),
     call("list_trades", { ...selection(), since: null, status: "open", limit: 5 }),
   ]);
-  const top = heading("Overview", filters(choices, query));
-  const held = open.total > 0 && card(["Open positions", link(across("trades", { status: "open", since: null }), `${format.number(open.total)} open`)], shortList(open.trades, "open"));
-  if (!recent.total) return [top, empty("No closed trades here", "Widen the filters, or come back after the first exit."), held];
+  const held = open.total > 0 && openPositions(open);
+  if (!recent.total && !curve.values.length) return [nothingClosed(), held, rooms(query.account)];
   const { overall } = performance;
   const { currency } = month;
   const sums = overall.by_currency ? (overall.by_currency[currency] ?? {}) : overall.currency === currency ? overall : {};
-  const equity = curve.kind === "equity";
-  const unfiltered = !Object.values(selection()).some(Boolean);
   return [
-    top,
-    tiles(
-      performance.rates && performance.net != null
-        ? ["Net P&L", money(performance.net, performance.net_currency), format.count(overall.trade_count, "closed trade")]
-        : ["Net P&L", money(sums.total_pnl, currency), format.count(sums.trade_count ?? 0, "closed trade")],
-      ["Win rate", format.percent(overall.win_rate), h("span.meter", { "--percent": overall.win_rate })],
-      ["Profit factor", format.ratio(sums.profit_factor), "won for each 1 lost"],
-      ["Expectancy", r(overall.expectancy_r), `${format.money(sums.avg_pnl, currency)} a trade`],
-      equity
-        ? ["Max drawdown", format.share(curve.max_drawdown), "of peak equity"]
-        : ["Max drawdown", format.amount(curve.max_drawdown, curve.currency), "from peak P&L"],
-    ),
+    headline(performance, sums, curve, currency, !query.currency),
     notes(performance, month),
     h(
       "div.columns.lead",
-      card(
-        [equity ? "Equity and drawdown" : "Net P&L and drawdown", h("strong", format.amount(curve.values.at(-1), curve.currency))],
-        curve.values.length ? curveChart(curve) : empty("Nothing to draw", `None of these trades has a result in ${currency}.`),
-        !equity && unfiltered && choices.starting_equity == null && currency === choices.currency && funding(currency),
-      ),
-      card([format.month(month.month), link(across("calendar"), "Calendar")], grid(month, { small: true })),
+      curveCard(curve, query, choices),
+      card([format.month(month.month), link(across("calendar"), "Calendar")], monthGrid(month, { small: true })),
     ),
-    h("div.columns", distribution(spread), card(["Latest trades", link(across("trades"), "All trades")], shortList(recent.trades))),
-    h(
-      "div.columns",
-      card(
-        "Winners and losers",
-        facts([
-          ["Average winner", money(sums.avg_winner, currency)],
-          ["Average loser", money(sums.avg_loser, currency)],
-          ["Best trade", money(sums.best_trade, currency)],
-          ["Worst trade", money(sums.worst_trade, currency)],
-          ["Fees and costs", format.amount(sums.fees, currency)],
-        ]),
-      ),
-      held,
-    ),
+    rooms(query.account),
+    h("div.columns", distribution(spread), card(["Latest trades", link(across("trades"), "All trades")], tradeTable(recent.trades, { short: true }))),
+    h("div.columns", winnersAndLosers(sums, currency), held),
   ];
 }
 
-function funding(currency) {
-  const outcome = h("div");
-  const save = (values) => showing(outcome, () => call("journal_init", values).then(() => void redraw()));
-  const amount = input("starting_equity", { type: "number", step: "any", min: 0, required: true, size: 10 });
-  const asked = `For equity and position sizes, your balance in ${currency} before the first trade`;
-  return form("row", save, field(asked, amount), h("button", "Save"), outcome);
+// `sums` are of the trades in `currency`. The net is of all currencies, unless one was chosen.
+function headline({ overall, net, net_currency, rates }, sums, curve, currency, ofAll) {
+  const converted = ofAll && rates && net != null;
+  const which = overall.by_currency ? ` in ${currency}` : "";
+  return tiles(
+    converted
+      ? ["Net P&L", money(net, net_currency), `${format.count(overall.trade_count, "closed trade")}, converted`]
+      : ["Net P&L", money(sums.total_pnl, currency), format.count(sums.trade_count ?? 0, "closed trade") + which],
+    ["Win rate", format.percent(overall.win_rate), overall.win_rate != null && h("span.meter", { "--percent": overall.win_rate })],
+    ["Profit factor", format.ratio(sums.profit_factor), `won for each 1 lost${which}`],
+    ["Expectancy", r(overall.expectancy_r), [h("span.figure", format.money(sums.avg_pnl, currency)), ` a trade${which}`]],
+    curve.kind === "equity"
+      ? ["Max drawdown", format.share(curve.max_drawdown), "of peak equity"]
+      : ["Max drawdown", h("span.figure", format.amount(curve.max_drawdown, curve.currency)), "from peak P&L"],
+  );
 }
 
-function notes(performance, month) {
-  const partial = Object.entries(performance.partial_exits_in_totals ?? {}).filter(([, net]) => net);
+function notes({ notes = [], partial_exits_in_totals: partial = {}, expired, no_rate }, { currency, other_currencies: others }) {
+  const beyond = ([held, net]) => net && `Partial exits and legs count on their own days: ${format.money(net, held)} beyond the trades that closed.`;
   const said = [
-    ...(performance.notes ?? []),
-    ...partial.map(([currency, net]) => `Partial exits and legs count on their own days: ${format.money(net, currency)} beyond the trades that closed.`),
-    performance.expired && `${format.count(performance.expired.length, "expired option")} with no closing row: see Trades, under Expired.`,
-    performance.no_rate && `There is no exchange rate for ${Object.keys(performance.no_rate.amounts).join(", ")}.`,
-    month.other_currencies &&
-      `Averages and the calendar are of the ${month.currency} trades alone. Win rate and R also count those in ${month.other_currencies.join(", ")}.`,
+    ...notes.map((text) => inScreenWords(text)),
+    ...Object.entries(partial).map(beyond),
+    expired && [link(across("trades", { status: "expired", since: null }), "Some options have expired"), " with no closing row."],
+    no_rate && `There is no exchange rate for ${Object.keys(no_rate.amounts).join(", ")}.`,
+    others && `Averages and the calendar are of the ${currency} trades alone. Win rate and R also count those in ${others.join(", ")}.`,
   ].filter(Boolean);
-  return said.length > 0 && note(said.join(" "));
+  return said.length > 0 && note(said.map((sentence) => [sentence, " "]));
 }
 
-function curveChart({ kind, opening, times, values, drawdowns, currency }) {
-  const equity = kind === "equity";
-  const x = times.map((time) => time.slice(0, 19));
-  const hover = values.map((value, at) => {
-    const fall = equity ? format.share(drawdowns[at]) : format.amount(drawdowns[at], currency);
-    return `${format.clock(times[at])}<br>${literal(format.amount(value, currency))}<br>${literal(fall)} below the peak`;
-  });
-  const line = { x, mode: x.length < 20 ? "lines+markers" : "lines", hovertext: hover, hoverinfo: "text" };
-  return chart("The curve over time, above its drawdown", 330, (c) => ({
-    data: [
-      { x, y: values.map(() => opening), mode: "lines", line: { width: 0 }, hoverinfo: "skip" },
-      { ...line, y: values, line: { color: c.accent, width: 2 }, fill: "tonexty", fillcolor: c["accent-wash"] },
-      { ...line, y: drawdowns, yaxis: "y2", line: { color: c.loss, width: 1.2 }, fill: "tozeroy", fillcolor: c["loss-wash"] },
-    ],
-    layout: {
-      hovermode: "closest",
-      hoverdistance: -1,
-      xaxis: { anchor: "y2", nticks: 7, tickangle: 0 },
-      yaxis: { domain: [0.27, 1], nticks: 6 },
-      yaxis2: { domain: [0, 0.2], autorange: "reversed", nticks: 3, tickformat: equity ? "~%" : ",~r" },
-    },
-  }));
-}
+const openPositions = ({ trades, total }) =>
+  card(
+    ["Open positions", link(across("trades", { status: "open", since: null }), `${format.number(total)} open`)],
+    tradeTable(trades, { status: "open", short: true }),
+  );
+
+const winnersAndLosers = (sums, currency) =>
+  card(
+    "Winners and losers",
+    facts([
+      ["Average winner", money(sums.avg_winner, currency)],
+      ["Average loser", money(sums.avg_loser, currency)],
+      ["Best trade", money(sums.best_trade, currency)],
+      ["Worst trade", money(sums.worst_trade, currency)],
+      ["Fees and costs", h("span.figure", format.amount(sums.fees, currency))],
+    ]),
+  );
