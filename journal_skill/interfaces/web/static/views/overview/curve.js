@@ -6,6 +6,7 @@ import * as format from "../../parts/format.js";
 import { to } from "../../parts/route.js";
 
 const DAY = 86_400_000;
+const STACKED = { type: "linear", position: "left", stack: "curve" };
 const TICKS = { millisecond: "HH:mm:ss", second: "HH:mm:ss", minute: "HH:mm", hour: "d MMM HH:mm", day: "d MMM", month: "MMM yyyy" };
 
 export function curveCard(curve, query, choices) {
@@ -30,7 +31,7 @@ function figure({ kind, opening, times, values, drawdowns, currency }, c) {
   const along = (figures) => figures.map((y, at) => ({ x: x[at], y }));
   const fall = (value) => (kind === "equity" ? format.share(value) : format.amount(value, currency));
   const days = (x.at(-1) - x[0]) / DAY;
-  const stacked = (stackWeight, maxTicksLimit, text) => ({ stack: "curve", stackWeight, ticks: { maxTicksLimit, callback: (value) => text(value) } });
+  const stacked = (stackWeight, maxTicksLimit, text) => ({ ...STACKED, stackWeight, ticks: { maxTicksLimit, callback: (value) => text(value) } });
   return {
     type: "line",
     data: {
@@ -43,7 +44,7 @@ function figure({ kind, opening, times, values, drawdowns, currency }, c) {
       scales: {
         x: { ...ACROSS, type: "time", time: { displayFormats: TICKS, unit: days > 120 ? "month" : days > 3 || !days ? "day" : false } },
         fall: { ...stacked(5, 3, kind === "equity" ? format.share : format.number), reverse: true, min: 0 },
-        gap: { stack: "curve", stackWeight: 2, ticks: { display: false }, grid: { display: false } },
+        gap: { ...STACKED, stackWeight: 2, ticks: { display: false }, grid: { display: false } },
         y: { ...stacked(18, 6, format.number), suggestedMin: opening, suggestedMax: opening },
       },
       interaction: { axis: "x" },
