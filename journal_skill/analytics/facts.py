@@ -99,8 +99,9 @@ class History:
     def usual_sizes(self) -> Floats:
         """The median of the latest trades in the same underlying."""
         usual, entered = np.full(len(self.at), np.nan), self.record.entered
-        names, asked = np.unique(self.underlyings, return_inverse=True)
-        for name, these in zip(names.tolist(), split(asked, len(names)), strict=True):
+        names = {name: code for code, name in enumerate(dict.fromkeys(self.underlyings))}
+        asked = np.fromiter(map(names.__getitem__, self.underlyings), np.intp)
+        for name, these in zip(names, split(asked, len(names)), strict=True):
             earlier = np.flatnonzero(entered.underlying.matches(name) & (entered.quantity > 0))
             earlier = earlier[np.argsort(entered.began[earlier], kind="stable")]
             known = np.searchsorted(entered.began[earlier], self.at[these], side="right")

@@ -23,9 +23,9 @@ class Events(NamedTuple):
     @classmethod
     def of(cls, record: Record, trades: Trades, values: Floats, times: Floats, days: Floats) -> "Events":
         start_of = record.finances.day_start
-        each = zip(trades.account.texts(), (trades.on_cme == 1).tolist(), days.astype(int).tolist(), strict=True)
-        ends = np.array([end_of_day(start_of(account, on_cme=on_cme), day) for account, on_cme, day in each], float)
-        return cls(values, times, days, np.maximum(ends, times))
+        each = list(zip(trades.account.texts(), (trades.on_cme == 1).tolist(), days.astype(int).tolist(), strict=True))
+        ends = {(name, cme, day): end_of_day(start_of(name, on_cme=cme), day) for name, cme, day in set(each)}
+        return cls(values, times, days, np.maximum(np.array([ends[one] for one in each], float), times))
 
     def sum_on(self, day: int, times: int) -> Floats:
         return np.full(times, self.values[self.days == day].sum())

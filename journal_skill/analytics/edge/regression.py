@@ -74,9 +74,13 @@ class Regression:
     """
 
     def __init__(self, factors: Sequence[Factor], tame: Floats, results: Floats) -> None:
-        base = np.concatenate([np.ones((1, len(tame))), *(factor.columns for factor in factors)])
         left, right, starts, chance, self.terms = _candidates(factors)
-        squares = base * base
+        rows = [np.ones((1, len(tame))), *(factor.columns for factor in factors)]
+        alone = sum(map(len, rows))
+        # All the large arrays are parts of one, since getting fresh memory takes longer than the arithmetic.
+        whole, spare = np.split(np.empty((2 * alone + MOST_JOINT_PAIRS, len(tame))), [-alone])
+        base = np.concatenate(rows, out=whole[:alone])
+        squares = np.square(base, out=spare)
         sizes = (squares @ squares.T)[left, right] + TINY
         joint, design, gram, moment = np.arange(len(base)), base, base @ base.T, base @ tame
         prior, noise = np.full(len(left), SIZES[3] ** 2), 1.0
@@ -87,7 +91,8 @@ class Regression:
             if step in (0, ROUNDS):
                 rest, free = tame - mean @ design, len(tame) - (1 - own / prior[joint]).sum() + DOUBT
                 left_over = (rest @ rest + DOUBT) / free
-                score, precision = ((base * rest) @ base.T)[left, right] / left_over, sizes / left_over
+                products = np.multiply(base, rest, out=spare) @ base.T
+                score, precision = products[left, right] / left_over, sizes / left_over
             # What the data say of each joint effect once the others are allowed for, without its own prior.
             score[joint], precision[joint] = mean / own, np.maximum(1 / own - 1 / prior[joint], TINY)
             kept, variance = shrink(score, precision, starts, chance)
@@ -96,7 +101,9 @@ class Regression:
             if step == 0:
                 best = len(base) + np.argsort(-kept[len(base) :], kind="stable")[:MOST_JOINT_PAIRS]
                 joint, noise = np.concatenate((joint, best)), left_over
-                design = np.concatenate((base, base[left[best]] * base[right[best]]))
+                design = whole[: len(joint)]
+                for pair, row in zip(best, design[alone:], strict=True):
+                    np.multiply(base[left[pair]], base[right[pair]], out=row)
                 gram, moment = design @ design.T, design @ tame
         mean = covariance @ (design @ results) / noise
         self.tame_rest: Floats = rest

@@ -84,24 +84,24 @@ def _positions(trades: Trades, within: float) -> Positions:
     if (trades.began[1:] - trades.began[:-1] > within).all():  # one at a time
         return Positions(alone := np.arange(len(trades)), alone)
     by_entry = np.argsort(trades.began, kind="stable")
-    by_contract = by_entry[np.argsort(trades.contract.values[by_entry], kind="stable")]
+    by_contract = by_entry[stats.by_code(trades.contract.values[by_entry])]
     began, contract = trades.began[by_contract], trades.contract.values[by_contract]
     if ((began[1:] - began[:-1] > within) | (contract[1:] != contract[:-1])).all():  # one at a time in each contract
-        return Positions(np.argsort(by_entry), by_entry)
-    tickets = _tickets(trades, within)
+        return Positions(_places(by_entry), by_entry)
+    tickets = _tickets(trades, by_entry, within)
     if len(trades.account.names) + (not trades.account.known.all()) < 2:
         return tickets
     copies = _copies(trades[tickets.first], tickets.largest(_ended(trades)), within)
     return Positions(copies.codes[tickets.codes], tickets.first[copies.first], np.bincount(copies.codes))
 
 
-def _tickets(trades: Trades, within: float) -> Positions:
+def _tickets(trades: Trades, by_entry: Ints, within: float) -> Positions:
     """In one account. Where only the day of entry is known, tickets are together if they also share the entry price.
     Two strategies that enter together have each made a decision, and so has a trader who parts them by hand."""
     side = _side(
         trades, trades.strategy.values, trades.account.values, np.where(by_hand(trades), trades.position.values, -1)
     )
-    order = np.lexsort((trades.began, side))
+    order = by_entry[stats.by_code(side[by_entry])]
     opened, ended, price = trades.opened[order], _ended(trades)[order], trades.entry_price[order]
     gap, timed = np.diff(opened), ~np.isnan(trades.hour)[order]
     overlap = (gap == 0) | (opened[1:] < ended[:-1])
@@ -146,11 +146,19 @@ def _ended(trades: Trades) -> Floats:
 
 def _numbered(trades: Trades, order: Ints, starts: Mask) -> Positions:
     """`starts` marks where a position begins among the trades, taken in this order."""
-    first = order[starts]
-    by_entry = np.lexsort((first, trades.began[first]))
+    first = np.sort(order[starts])
+    first = first[np.argsort(trades.began[first], kind="stable")]
     codes = np.empty(len(trades), np.intp)
-    codes[order] = np.argsort(by_entry)[np.cumsum(starts) - 1]
-    return Positions(codes, first[by_entry])
+    codes[first] = np.arange(len(first))
+    codes[order] = codes[order[starts]][np.cumsum(starts) - 1]
+    return Positions(codes, first)
+
+
+def _places(order: Ints) -> Ints:
+    """Where each index stands in an order."""
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    return places
 
 
 def relatives_of(trades: Trades, pages: Trades, whole: Ints, ids: Iterable[str]) -> dict[str, list[str]]:

@@ -94,5 +94,9 @@ def bins(values: Floats, most: int = 5) -> tuple[Ints, list[str]]:
 
 def split(codes: Ints, count: int) -> list[Ints]:
     """For each code, where it stands."""
-    order = np.argsort(codes.astype(np.int16) if count < 2**15 else codes, kind="stable")
-    return np.split(order, np.cumsum(np.bincount(codes + 1, minlength=count + 1)))[1:-1]
+    return np.split(by_code(codes), np.cumsum(np.bincount(codes + 1, minlength=count + 1)))[1:-1]
+
+
+def by_code(codes: Ints) -> Ints:
+    """The order that sorts codes from -1 up, and keeps equal ones as they stand. numpy is quick with small ones."""
+    return np.argsort(codes.astype(np.int16) if codes.max(initial=0) < 2**15 else codes, kind="stable")

@@ -181,14 +181,13 @@ class Trades:
         if not any(map(len, found)):
             return np.zeros(len(self))
         place, damping = self.memo(("bm25", len(self.columns)), self._for_bm25)
-        scores = np.zeros(len(self) + 1)  # the last place takes the slots that are not among these trades
-        for slots in filter(len, found):
-            last = np.flatnonzero(np.append(slots[1:] != slots[:-1], True))  # of each slot's run
-            at, times = place[slots[last]], last - np.append(-1, last[:-1])
-            having = np.count_nonzero(at >= 0)
-            rarity = math.log(1 + (len(self) - having + 0.5) / (having + 0.5))
-            scores[at] += rarity * (BM25_K1 + 1) * times / (times + damping[at])
-        return scores[:-1]
+        slots, word = np.concatenate(found), np.repeat(np.arange(len(found)), list(map(len, found)))
+        last = np.flatnonzero(np.append((slots[1:] != slots[:-1]) | (word[1:] != word[:-1]), True))  # of each run
+        at, word, times = place[slots[last]], word[last], last - np.append(-1, last[:-1])
+        having = np.bincount(word, at >= 0, len(found)).tolist()
+        rarity = np.array([math.log(1 + (len(self) - count + 0.5) / (count + 0.5)) for count in having])
+        scores = (rarity * (BM25_K1 + 1))[word] * times / (times + damping[at])
+        return np.bincount(at + 1, scores, len(self) + 1)[1:].astype(float)  # place 0 takes other trades' slots
 
     def read_numbers(self, key: str) -> Floats:
         kept = None if self._undecided and key in HIDDEN_WHILE_OPEN else self.columns.numbers.get(key)

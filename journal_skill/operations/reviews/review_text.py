@@ -61,7 +61,8 @@ def _revenge(closed: Trades) -> Iterator[str]:
 
 def whole_record(record: Record, prices: Prices | None) -> str:
     taught = "\n".join(f"- {inline(line)}" for line in lessons(record, prices).splitlines())
-    parts = ["## The whole record", taught, _ahead(record), curve(Results.of(record), "All trades")]
+    ahead = record.closed.memo("ahead", lambda: _ahead(record))
+    parts = ["## The whole record", taught, ahead, curve(Results.of(record), "All trades")]
     return "\n\n".join(filter(None, parts))
 
 
