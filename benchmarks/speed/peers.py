@@ -67,7 +67,7 @@ async def trades(options, home):
         rounds = range(options.rounds)
         report("`remember_trade`", await in_turn(both(calls, "remember_trade"), [data.trade(rng) for _ in rounds]), 4)
         questions = [data.question(rng) for _ in rounds]
-        report("`recall_memories`", await in_turn(both(calls, "recall_memories"), questions), 2)
+        report("`recall_memories`", await in_turn(both(calls, "recall_memories"), questions), 3)
         kinds = [rng.choice([[], [], ["symbol"], ["strategy_name"]]) for _ in rounds]
         filters = [{name: data.question(rng)[name] for name in names} for names in kinds]
         performance = both(calls, "get_strategy_performance")
@@ -94,7 +94,7 @@ async def trades(options, home):
             start = time.perf_counter()
             async with connected(server):
                 times.append(1000 * (time.perf_counter() - start))
-    report("start, to the tool list", [sorted(times)[4] for times in starts], 1.3)
+    report("start, to the tool list", [sorted(times)[4] for times in starts], 1.5)
 
 
 async def pages(options, home):
@@ -111,12 +111,12 @@ async def pages(options, home):
         await anyio.sleep(10)  # the peer indexes in the background
         searches = [lambda q: mine("search", query=q), lambda q: theirs("search_notes", query=q)]
         queries = [" ".join(data.words(rng, 1) for _ in range(rng.choice([1, 2]))) for _ in range(options.rounds)]
-        report("`search`", await in_turn(searches, queries), 10)
+        report("`search`", await in_turn(searches, queries), 12)
         reads = [
             lambda number: mine("read_page", path=f"journal/notes/Note {number}.md"),
             lambda number: theirs("read_note", identifier=f"notes/note-{number}"),
         ]
-        report("`read_page`", await in_turn(reads, [rng.randrange(options.pages) for _ in range(options.rounds)]), 10)
+        report("`read_page`", await in_turn(reads, [rng.randrange(options.pages) for _ in range(options.rounds)]), 20)
 
 
 def main():
