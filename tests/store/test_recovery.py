@@ -136,7 +136,7 @@ def test_a_failure_at_any_step_leaves_the_pages_as_they_were(linked, root, monke
                 assert error.reason == "io" and "No space" in error.message and pages(copy) == before
                 assert move(j)["committed"]
                 refusals += 1
-        assert os.listdir(copy / ".git/journal-skill") == ["generation"]
+        assert sorted(os.listdir(copy / ".git/journal-skill")) == ["generation", "writes"]
         if next(count) <= step + 1 and refusals <= step:
             break
     assert refusals > 5

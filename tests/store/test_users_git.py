@@ -203,6 +203,16 @@ def test_the_repository_is_packed_as_it_grows(j, root, monkeypatch):
     assert len(j.call("page_history", limit=50)["commits"]) == 22
 
 
+def test_git_is_given_a_map_of_the_commits_though_each_process_writes_only_once(j, root, monkeypatch):
+    monkeypatch.setattr(packing, "STRETCH", 5)
+    for n in range(3):
+        assert not list(root.glob(".git/objects/info/commit-graphs/*.graph"))
+        with Journal(root) as brief:
+            edit(brief, f"Note {n}")
+    assert list(root.glob(".git/objects/info/commit-graphs/*.graph"))
+    assert len(j.call("page_history", path=PAGE)["commits"]) == 4
+
+
 def test_a_git_that_is_too_old_is_named(root, monkeypatch):
     monkeypatch.setattr("git.cmd.Git.version_info", (2, 25, 1))
     with Journal(root) as old, pytest.raises(JournalError, match=r"2\.25\.1 is too old"):

@@ -62,6 +62,5 @@ def undo(ctx: Context, commit: str) -> Undone:
     changes, notes = take_back.changes(ctx, commit) or (reversal(ctx.store, commit), [])
     if not changes:
         raise invalid("There is nothing to undo: that commit only filed sources, or is already undone.")
-    subject = history.commits(git, None, 1, commit)[0].message
-    saved = ctx.commit(f"Undo: {subject}\n\nThis reverts commit {commit}.", changes)
+    saved = ctx.commit(f"Undo: {history.subject(git, commit)}\n\nThis reverts commit {commit}.", changes)
     return {**saved.reply(), "pages": len(changes), "notes": notes}

@@ -12,6 +12,7 @@ from ...model.errors import JournalError
 OLDEST = (2, 34)
 MANY = 100
 """Paths. Above it, one git is started for them all."""
+MOST_ANSWERS = 16
 OPTIONS = (
     "core.filesRefLockTimeout=1000",
     "core.longpaths=true",
@@ -33,6 +34,7 @@ class Git:
     def __init__(self, root: str) -> None:
         self.root = root
         self._pipes: dict[tuple[str, ...], Any] = {}
+        self._answers: dict[tuple[tuple[str, ...], bytes], bytes] = {}
 
     @property
     def folder(self) -> str:
@@ -83,6 +85,14 @@ class Git:
             raise GitError(_verb(arguments), said)
         return output
 
+    def settled(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        """For a question that names its commits by their ids, so that its answer can be kept."""
+        if (question := (arguments, stdin)) not in self._answers:
+            if len(self._answers) >= MOST_ANSWERS:
+                self._answers.clear()
+            self._answers[question] = self.run(*arguments, stdin=stdin)
+        return self._answers[question]
+
     def text(self, *arguments: str, **environment: str) -> str:
         return self.run(*arguments, stdin=b"", **environment).decode(errors="replace").strip()
 
@@ -126,7 +136,7 @@ class Git:
             raise
 
     def close(self) -> None:
-        pipes, self._pipes = self._pipes, {}
+        pipes, self._pipes, self._answers = self._pipes, {}, {}
         for process in pipes.values():
             for stream in (process.stdin, process.stdout, process.stderr):
                 with contextlib.suppress(OSError):

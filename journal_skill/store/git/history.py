@@ -40,14 +40,19 @@ class PageChange(NamedTuple):
 
 
 def has_commits(git: Git) -> bool:
-    return os.path.isdir(git.folder) and git.read("HEAD") is not None
+    return _head(git) is not None
 
 
-def commits(git: Git, path: str | None, limit: int = -1, start: str = "HEAD", *, renames: bool = True) -> list[Commit]:
+def _head(git: Git) -> str | None:
+    return found[0] if os.path.isdir(git.folder) and (found := git.read("HEAD")) else None
+
+
+def commits(git: Git, path: str | None, limit: int = -1, *, renames: bool = True) -> list[Commit]:
     """Newest first, through renames. `git log --follow` would also follow a trade page into any other
     that resembles it."""
     found: list[Commit] = []
-    while has_commits(git) and len(found) != limit:
+    start = _head(git)
+    while start and len(found) != limit:
         most = limit - len(found) if limit > 0 else -1
         listed = git.text("log", f"-n{most}", "--format=%H%x00%aI%x00%an%x00%s", start, "--", *filter(None, [path]))
         entries = [line.split("\0") for line in listed.split("\n") if line]
@@ -76,7 +81,16 @@ def find_commit(git: Git, name: str) -> str:
 
 
 def parents(git: Git, commit: str) -> list[str]:
-    return git.text("rev-parse", f"{commit}^@").split()
+    found: list[str] = []
+    while parent := git.read(f"{commit}^{len(found) + 1}"):
+        found.append(parent[0])
+    return found
+
+
+def subject(git: Git, commit: str) -> str:
+    """The first paragraph of its message, on one line."""
+    message = (git.read(commit) or ("", b""))[1].decode(errors="replace").partition("\n\n")[2]
+    return " ".join(message.strip().partition("\n\n")[0].splitlines())
 
 
 def content_at(git: Git, commit: str, path: str | None) -> bytes | None:
@@ -99,18 +113,20 @@ def content_under_any_name(git: Git, commit: str, path: str) -> bytes | None:
 
 
 def changed_paths(git: Git, commit: str) -> Iterator[str]:
-    listed = git.text("diff-tree", "-r", "-z", "--root", "--name-only", "--no-commit-id", commit)
-    return filter(None, listed.split("\0"))
+    """`commit` is an id."""
+    listed = git.settled("diff-tree", "-r", "-z", "--root", "--name-only", "--no-commit-id", commit)
+    return filter(None, listed.decode(errors="replace").split("\0"))
 
 
 def log(git: Git, places: Collection[str], span: str = "HEAD", limit: int = -1) -> list[Change]:
-    """The commits that touched these files or folders, newest first, each with its time and those files."""
-    if not places or not has_commits(git):
+    """The commits that touched these files or folders, newest first, each with its time and those files.
+    `span` names commits by their ids, or as HEAD."""
+    if not places or not (head := _head(git)):
         return []
-    asked = f"{span}\n--\n" + "".join(f"{place}\n" for place in places)
+    asked = f"{span.replace('HEAD', head)}\n--\n" + "".join(f"{place}\n" for place in places)
     options = (f"-n{limit}", "--stdin", "-z", "--format=%x01%H%x00%aI", "--name-only", "--no-renames")
     found = []
-    for entry in git.run("log", *options, stdin=asked.encode()).decode(errors="replace").split("\x01")[1:]:
+    for entry in git.settled("log", *options, stdin=asked.encode()).decode(errors="replace").split("\x01")[1:]:
         commit, time, *files = entry.split("\0")
         found.append(Change(commit, datetime.fromisoformat(time), [file.lstrip("\n") for file in files if file]))
     return found
