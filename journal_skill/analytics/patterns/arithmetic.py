@@ -123,7 +123,7 @@ class Sums:
                 effect = f", {paid / gross:.0%} of the gross profit of {unit.size(gross)}"
             else:
                 effect = f", and turned a gross result of {unit.signed(gross)} into {unit.signed(self.total)}"
-            yield Leak(paid, f"Costs took {unit.size(paid)}{effect}.", "costs", fees > 0)
+            yield Leak(paid, f"Costs took {unit.size(paid)}{effect}.", "fees_and_costs", fees > 0)
 
     def _outsized_losses(self) -> Iterator[Leak]:
         """Trade by trade, as `what_if` applies `max_loss`."""

@@ -23,7 +23,6 @@ export async function draw(query, choices) {
 
 function answer(found, query, choices) {
   const { trades, interval, median, drawdown, chance_of_loss, currency, summary } = found;
-  const end = (text, value) => h("div", note(text), h("b", money(value, currency)));
   return [
     tiles(
       ["Middle result", money(median, currency), `of the next ${format.count(trades, "trade")}`],
@@ -32,12 +31,12 @@ function answer(found, query, choices) {
     ),
     odds(found),
     card(
-      "Nine times in ten",
+      "Their total, nine times in ten",
+      h("p.large", money(interval[0], currency), " to ", money(interval[1], currency)),
       h("div.forecast", track(median, interval, scaleOf(interval))),
-      h("div.row.apart", end("No worse than", interval[0]), h("div.right", end("No better than", interval[1]))),
       note("The dot is the middle result, and the line is zero."),
     ),
-    card("What this rests on", list(summary.map((sentence) => inScreenWords(sentence))), towardsOdds(found, query, choices)),
+    card("What this rests on", list(summary.slice(1).map((sentence) => inScreenWords(sentence))), towardsOdds(found, query, choices)),
   ];
 }
 

@@ -67,5 +67,5 @@ const pattern = ({ name, where, trades, win_rate, mean_r, others_mean_r, pnl, ru
       note(`${format.count(trades, "position")}, ${format.percent(win_rate, 1)} won. They average `, r(mean_r), ", and the others ", r(others_mean_r), "."),
     ),
     h("b", Object.entries(pnl).map(([currency, net]) => h("div", money(net, currency)))),
-    h("a.button", { href: ruleAddress(rule), "aria-label": `Try skipping ${name}` }, "Try skipping"),
+    h("a.button", { href: ruleAddress(rule), "aria-label": `Try a rule on ${name}` }, "Try a rule"),
   );

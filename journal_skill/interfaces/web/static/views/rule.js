@@ -2,7 +2,7 @@
 
 import { button, save } from "../parts/actions.js";
 import { call } from "../parts/api.js";
-import { badge, card, facts, h, link, list, money, note, problem, table, warning } from "../parts/dom.js";
+import { badge, card, facts, h, later, link, list, money, note, problem, table, warning } from "../parts/dom.js";
 import * as format from "../parts/format.js";
 import { addressForm, orRefusal } from "../parts/question.js";
 import { across } from "../parts/route.js";
@@ -21,15 +21,16 @@ export async function draw(query, choices) {
   const { account } = query;
   const { conditions, ...changes } = ruleIn(query);
   const asked = conditions.length > 0 || Object.values(changes).some(Boolean);
-  const [testable, found] = await Promise.all([
-    call("list_rule_facts", { account }),
-    asked && orRefusal(call("what_if", { account, skip_when: conditions.map(written), ...changes })),
-  ]);
+  const testable = await call("list_rule_facts", { account });
   const untold = testable.facts.find(({ name, known_before }) => !known_before && conditions.some(({ fact }) => fact === name));
+  const tried = async () => {
+    const found = await orRefusal(call("what_if", { account, skip_when: conditions.map(written), ...changes }));
+    return found.refusal ? problem(found.refusal, LABELS) : [answer(found), found.plan && plan(found.plan, untold)];
+  };
   return h(
     "div.columns.trail.loose",
     addressForm("rule", query, (values) => ruleAddress(ruleIn(values)), ruleFields(testable.facts, choices.currency)),
-    h("div.stack", !found ? suggestions() : found.refusal ? problem(found.refusal, LABELS) : [answer(found), found.plan && plan(found.plan, untold)]),
+    asked ? later(tried) : suggestions(),
   );
 }
 

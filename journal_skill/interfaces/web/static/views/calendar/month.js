@@ -23,7 +23,7 @@ export function monthGrid({ month, weeks, currency }, { small } = {}) {
       `a.cell.${tone(each.pnl)}`,
       { href: across("day", { date: each.date }), class: classes, title: label, "aria-label": label },
       h("small.date", Number(each.date.slice(8))),
-      isTraded(each) && [h("strong.full", format.money(each.pnl, currency)), h("strong.brief", format.brief(each.pnl)), count(each)],
+      isTraded(each) && [fitted("strong.full", format.money(each.pnl, currency)), fitted("strong.brief", format.brief(each.pnl)), count(each)],
     );
   };
   const total = (week) =>
@@ -36,4 +36,5 @@ export function monthGrid({ month, weeks, currency }, { small } = {}) {
   );
 }
 
+const fitted = (selector, text) => h(selector, { "--letters": text.length }, text);
 const count = ({ trades }) => h("small.count", format.count(trades, "trade"));

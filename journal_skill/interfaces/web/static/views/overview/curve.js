@@ -36,7 +36,7 @@ function figure({ kind, opening, times, values, drawdowns, currency }, c) {
     type: "line",
     data: {
       datasets: [
-        { data: along(values), fill: { value: opening }, ...stroke(c.accent, c["accent-wash"], x.length) },
+        { data: along(values), yAxisID: "y", fill: { value: opening }, ...stroke(c.accent, c["accent-wash"], x.length) },
         { data: along(drawdowns), yAxisID: "fall", fill: "origin", ...stroke(c.loss, c["loss-wash"], x.length), borderWidth: 1.2 },
       ],
     },
