@@ -30,6 +30,8 @@ def claimants(source: Source) -> list[str]:
 
 def read(source: Source) -> Statement:
     """A file that no format claims, or that comes with a column mapping, is somebody's own sheet."""
+    if source.kind == "html" and (text := source.text.lower()).rfind("<tr") > text.rfind("</table"):
+        raise invalid(f"{source.name} is cut short: it ends in the middle of a table. Download it again.")
     claims = [] if source.columns else claimants(source)
     if len(claims) > 1:
         raise invalid(f"{source.name} looks like both {' and '.join(claims)}. Import each broker's file by itself.")

@@ -1,13 +1,19 @@
 """The one exception that users meet."""
 
+from collections.abc import Mapping
+
+Asks = Mapping[str, str | Mapping[str, str] | None]
+"""The arguments that may answer a question, each with its likely value or None. A form shows a field for each."""
+
 
 class JournalError(Exception):
     """A refusal. `reason` is a stable word for programs; the message says what to do next."""
 
-    def __init__(self, reason: str, message: str) -> None:
+    def __init__(self, reason: str, message: str, asks: Asks | None = None) -> None:
         super().__init__(reason, message)
         self.reason = reason
         self.message = message
+        self.asks = asks or {}
 
     def __str__(self) -> str:
         return self.message
@@ -19,8 +25,9 @@ class JournalError(Exception):
             "committed": committed,
             "reason": self.reason,
             "message": self.message.encode(errors="replace").decode(),
+            **({"asks": self.asks} if self.asks else {}),
         }
 
 
-def invalid(message: str) -> JournalError:
-    return JournalError("invalid", message)
+def invalid(message: str, asks: Asks | None = None) -> JournalError:
+    return JournalError("invalid", message, asks)

@@ -39,6 +39,7 @@ Positive = Annotated[float, Field(gt=0), *_NUMBER]
 NotNegative = Annotated[float, Field(ge=0), *_NUMBER]
 Share = Annotated[float, Field(ge=0, le=1), *_NUMBER]
 Name = Annotated[str, AfterValidator(_one_line)]
+CurrencyCode = Annotated[str, Field(pattern=r"^[A-Za-z]{3,5}$")]
 Direction = Annotated[str, AfterValidator(_direction)]
 """Takes buy and sell too, in any case, and gives long or short."""
 

@@ -45,6 +45,16 @@ def point_value(record: Record, symbol: str, price: float | None, preferred: str
     return PointValue(usual, named.currency) if np.isnan(said) and named.currency else PointValue(said, currency)
 
 
+def size_unit(record: Record, symbol: str, multiplier: float | None) -> str:
+    """What a quantity counts, in the singular."""
+    named = instrument(symbol, multiplier)
+    if named.future or named.option:
+        return "contract"
+    if (multiplier or point_value(record, symbol, None, record.finances.currency_of(record.account)).amount) != 1:
+        return "lot"
+    return "share" if named.kind == "share" else "unit"
+
+
 def stated_multiplier(record: Record, symbol: str, currency: str) -> float | None:
     """The one that all of a contract's pages state. Only this is sure enough to be written on another."""
     pages = record.pages[

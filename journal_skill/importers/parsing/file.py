@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Literal
 
-from ...model.errors import JournalError, invalid
+from ...model.errors import Asks, JournalError, invalid
 from .cells import Mark, Order, Row
 
 LARGEST_FILE = 100 * 2**20
@@ -101,9 +101,9 @@ class File:
     def rows(self) -> list[Row]:
         return [row for sheet in self.sheets for row in sheet]
 
-    def error(self, row: Row | int, problem: str) -> JournalError:
+    def error(self, row: Row | int, problem: str, asks: Asks | None = None) -> JournalError:
         """A refusal that names the file and the row. `problem` says what to do next."""
-        return invalid(f"{self.name}, row {row if isinstance(row, int) else row.number}: {problem}")
+        return invalid(f"{self.name}, row {row if isinstance(row, int) else row.number}: {problem}", asks)
 
 
 def check_size(name: str, size: int) -> None:

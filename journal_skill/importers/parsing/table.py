@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import TypeVar
 
-from ...model.errors import JournalError
+from ...model.errors import Asks, JournalError
 from . import cells
 from .cells import Mark, Order, Row, Unsettled
 from .file import File
@@ -69,7 +69,7 @@ class Table:
                 values.append(cells.number(text, mark))
             except Unsettled:
                 why = 'which could have a decimal point or a decimal comma. Give decimal_mark "." or ","'
-                raise self.error(row, column, text, why) from None
+                raise self.error(row, column, text, why, {"decimal_mark": None}) from None
             except ValueError:
                 raise self.error(row, column, text, "which is not a number. Correct or clear it") from None
         return values
@@ -101,7 +101,7 @@ class Table:
                 value = cells.moment(text, order)
             except Unsettled:
                 why = "and the file does not settle whether the day or the month is first. Give date_order dmy or mdy"
-                raise self.error(row, column, text, why) from None
+                raise self.error(row, column, text, why, {"date_order": None}) from None
             except ValueError:
                 raise self.error(row, column, text, "which is not a date. Write it like 2026-03-02 09:30") from None
             if value and not value.tzinfo:
@@ -122,9 +122,9 @@ class Table:
         """As `moments`, where a blank is refused."""
         return self._filled(column, self.moments(column, texts, zone=zone, order=order))
 
-    def error(self, row: Row, column: Column, text: str, why: str) -> JournalError:
+    def error(self, row: Row, column: Column, text: str, why: str, asks: Asks | None = None) -> JournalError:
         name = self.header.cell(self.position(column)) or (column[0] if isinstance(column, tuple) else column)
-        return self.source.error(row, f"{str(name)[:60]} is {repr(text[:60]) if text else 'empty'}, {why}.")
+        return self.source.error(row, f"{str(name)[:60]} is {repr(text[:60]) if text else 'empty'}, {why}.", asks)
 
     def _filled(self, column: Column, values: Sequence[T | None]) -> list[T]:
         for row, value in zip(self.rows, values, strict=True):

@@ -27,10 +27,16 @@ def ask_about_cells(columns: Columns, error: JournalError | None = None) -> None
     first = error.message.removeprefix(columns.table.source.name).lstrip(",: ") if error else ""
     found = list(_bad_cells(columns))
     if first and not any(first.startswith(f"row {number}: {label[:60]} is") for label, number in _places(found)):
-        columns.ask(f"In {first}" if first.startswith("row") else first[0].upper() + first[1:])
+        columns.ask(
+            f"In {first}" if first.startswith("row") else first[0].upper() + first[1:],
+            asks=error.asks if error else None,
+        )
     for label, rows, why in found:
         number, text = next(iter(rows.items()))
-        columns.ask(f"In row {number}: {label} is {text[:60]!r}, {why}.{also(list(rows))}")
+        columns.ask(
+            f"In row {number}: {label} is {text[:60]!r}, {why}.{also(list(rows))}",
+            asks={"date_order": None} if why == DAY_OR_MONTH else None,
+        )
 
 
 def _places(found: list[tuple[str, dict[int, str], str]]) -> Iterator[tuple[str, int]]:
@@ -119,7 +125,8 @@ def ask_if_most_have_no_result(columns: Columns) -> None:
         why = "their rows lack a side, a price or a size. Fill those in, or add a pnl column"
     columns.ask(
         f"Most of its closed trades would have no result, as {why}. To import them with none, give columns "
-        f"{spelled(NO_RESULTS)}."
+        f"{spelled(NO_RESULTS)}.",
+        asks={"columns": dict.fromkeys((*(f"multiplier {symbol}" for symbol in symbols[:10]), *NO_RESULTS), "")},
     )
 
 

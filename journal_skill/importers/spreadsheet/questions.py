@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import orjson
 
-from ...model.errors import JournalError, invalid
+from ...model.errors import Asks, JournalError, invalid
 
 MOST_ASKED = 15
 
@@ -14,6 +14,8 @@ class Question(NamedTuple):
     text: str
     guess: Mapping[str, str] = {}
     """The likely answer, as `columns` takes it."""
+    asks: Asks | None = None
+    """What else may answer it. Under `columns` are entries that name no column, such as a symbol's multiplier."""
 
 
 def spelled(columns: Mapping[str, str]) -> str:
@@ -37,7 +39,13 @@ def refusal(name: str, questions: Sequence[Question], given: Mapping[str, str]) 
             f"If that is what the columns hold, import it again with columns {spelled({**given, **guessed})}. "
             'Map one that does not bear on the results to "property". The mapping is remembered.'
         )
-    return invalid("\n".join(lines))
+    return invalid("\n".join(lines), _asks(questions))
+
+
+def _asks(questions: Sequence[Question]) -> Asks:
+    asks = {name: likely for question in questions for name, likely in (question.asks or {}).items()}
+    entries = asks.get("columns")
+    return {**asks, "columns": {**(entries if isinstance(entries, Mapping) else {}), **guesses(questions)}}
 
 
 def also(numbers: Sequence[int]) -> str:

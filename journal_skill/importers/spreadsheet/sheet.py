@@ -52,7 +52,7 @@ def read(table: Table, statement: Statement, meanings: Mapping[str, str] | None 
     unread.ask_for_names_and_dates(columns)
     footers = [] if columns.questions else sheet_rows.set_aside(columns)
     if columns.questions:
-        raise questions.refusal(table.source.name, [Question(question.text) for question in columns.questions], {})
+        raise questions.refusal(table.source.name, [each._replace(guess={}) for each in columns.questions], {})
     _fill(columns, footers)
     return statement
 

@@ -7,6 +7,7 @@ from datetime import datetime
 from decimal import Decimal
 from itertools import islice
 
+from ...model.errors import Asks
 from ...model.fill import ZERO
 from ...model.instruments.currencies import currency_code
 from ...model.statement import Statement
@@ -42,8 +43,8 @@ class Columns:
         """Those that would only become properties, and of which the user has said nothing."""
         return [at for at in sorted(self.own) if at not in self.said.columns]
 
-    def ask(self, text: str, guess: Mapping[str, str] | None = None) -> None:
-        self.questions.append(Question(text, guess or {}))
+    def ask(self, text: str, guess: Mapping[str, str] | None = None, asks: Asks | None = None) -> None:
+        self.questions.append(Question(text, guess or {}, asks))
 
     def label(self, at: int) -> str:
         return mapping.label(self.table, at)

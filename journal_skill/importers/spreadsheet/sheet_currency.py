@@ -90,7 +90,8 @@ def ask_if_foreign(columns: Columns) -> None:
         return
     columns.ask(
         f"It names no currency, and {found[1]} suggests {found[0]}, not the journal's {source.journal_currency}. "
-        f"Give currency {found[0]}, or whichever its money is in. If there are several, add a Currency column."
+        f"Give currency {found[0]}, or whichever its money is in. If there are several, add a Currency column.",
+        asks={"currency": found[0]},
     )
 
 

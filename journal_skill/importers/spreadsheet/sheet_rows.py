@@ -42,7 +42,8 @@ def find_table(source: Source, statement: Statement) -> Table:
     if best < 2:
         raise invalid(
             f"{source.name} is no statement that is known, and has no header with columns such as symbol, date and "
-            "pnl. Export a CSV or xlsx of trades or fills, give it a header, or name its columns with columns."
+            "pnl. Export a CSV or xlsx of trades or fills, give it a header, or name its columns with columns.",
+            {"columns": {}},
         )
     header = first[at]
     if earlier := [first[n].number for score, sheet, n in scored if sheet is first and n < at - 1 and score > 2]:

@@ -83,7 +83,7 @@ def _rows(columns: Columns) -> NumberedTrades:
             rows.append((line.number, _trade(row, read_details(row.details, zone))))
     if backwards:
         problem = "it closes before it opens. Correct the date, or give date_order."
-        raise columns.table.source.error(backwards[0], problem + also(backwards))
+        raise columns.table.source.error(backwards[0], problem + also(backwards), {"date_order": None})
     return _without_distances(columns, rows)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from functools import partial
 
-from ...model.errors import invalid
+from ...model.errors import JournalError, invalid
 from ..parsing import cells
 from . import headings, mapping
 from .fills_or_trades import looks_like_fills
@@ -44,13 +44,17 @@ def refuse_other_tables(columns: Columns) -> None:
         return
     found = [headings.bare(heading) for heading in columns.table.header.cells]
     if _is_price_history(columns, found):
-        raise invalid(f"{name} looks like a history of prices, for import_prices. Trades have a side or a result.")
+        raise JournalError(
+            "price_history",
+            f"{name} looks like a history of prices, for import_prices. Trades have a side or a result.",
+        )
     if any(role in ("symbol", *RESULTS) for role in columns.said.columns.values()) or "symbol" not in roles:
         return
     if what := "a shop's sales" if _is_shop(columns, found) else "dividends" if _is_income(columns, found) else None:
         raise invalid(
             f"{name} looks like a list of {what}, not of trades: no row has a side. Income goes in with "
-            f'record_transfer. If these are trades, add a Side column, or map {columns.heading("symbol")} to "symbol".'
+            f'record_transfer. If these are trades, add a Side column, or map {columns.heading("symbol")} to "symbol".',
+            {"columns": {}},
         )
 
 
@@ -188,12 +192,15 @@ def _ask(columns: Columns, at: int, what: str, role: str) -> None:
 
 
 def _missing(columns: Columns, what: str, guess: int | None, role: str, advice: str) -> None:
+    asks = {what: None} if what in ("symbol", "date") else None
     if guess is None:
         how = f"Name it with columns, such as {spelled({'My heading': role})}"
-        columns.ask(f"No column holds the {what}.{advice} The sheet has: {mapping.listed(columns.table)}. {how}.")
+        columns.ask(
+            f"No column holds the {what}.{advice} The sheet has: {mapping.listed(columns.table)}. {how}.", asks=asks
+        )
     else:
         label = columns.label(guess)
-        columns.ask(f"No column is known to hold the {what}. It may be {label!r}.{advice}", {label: role})
+        columns.ask(f"No column is known to hold the {what}. It may be {label!r}.{advice}", {label: role}, asks)
 
 
 def _figure(text: str) -> Decimal | None:

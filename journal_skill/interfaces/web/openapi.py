@@ -11,7 +11,12 @@ from .uploads import DESCRIPTION, EXPORT, FILE_ARGUMENTS, NOT_WRITTEN
 REFUSAL = {
     "type": "object",
     "required": ["committed", "reason", "message"],
-    "properties": {"committed": {"enum": [False, None]}, "reason": {"type": "string"}, "message": {"type": "string"}},
+    "properties": {
+        "committed": {"enum": [False, None]},
+        "reason": {"type": "string"},
+        "message": {"type": "string"},
+        "asks": {"type": "object"},
+    },
 }
 
 

@@ -109,7 +109,7 @@ def each_account(situation: Situation) -> EachAccount:
     pages = [account for account in record.finances.accounts if not is_backtest(account.name)]
     if situation.accounts or sum(account.starting_equity is not None for account in pages) > 1:
         listed = sorted(pages, key=lambda account: not account.rules)[:MOST_ACCOUNTS]
-        shown["accounts"] = {each.name: _one(situation.of(record.of_account(each.name))) for each in listed}
+        shown["accounts"] = {each.name: one_account(situation.of(record.of_account(each.name))) for each in listed}
     if limited := [each for each in in_play(situation.accounts) if each.may_lose[1]]:
         shown["tightest"] = min(limited, key=lambda each: each.left_at_home(each.may_lose[1])).account
     return shown
@@ -170,7 +170,7 @@ def _limit(room: AccountRoom | limits.Room) -> Limit:
     return {"limit": figure(room.limit, 8), "used": figure(room.used, 2), "left": figure(room.left, 2)}
 
 
-def _one(situation: Situation) -> OneAccount:
+def one_account(situation: Situation) -> OneAccount:
     equity, record = situation.equity, situation.record
     own = {*dict(record.rules.own_limits), *(name for each in situation.accounts for name in each.rooms)}
     return {

@@ -3,13 +3,12 @@
 import base64
 from collections.abc import Iterator
 from pathlib import Path, PurePath
-from typing import Annotated, TypedDict, Unpack
+from typing import Annotated, TypedDict, Unpack, cast
 
 from ...analytics.performance.by_page import PageResult, by_page
 from ...analytics.performance.results import Results
 from ...model.errors import JournalError, invalid
 from ...model.names import fold
-from ...model.trading_day import Period
 from ...store.private import guard
 from ..accounts.fees import after_fees
 from ..arguments import Account, Name, Since, Until
@@ -18,6 +17,7 @@ from ..pages.attaching import absolute
 from ..registry import operation
 from ..reports import figures
 from ..reports.figures import Totals
+from ..reports.selection import Selection, results_of
 from ..summaries import Notes, noted
 from ..trades import trade_pages
 from . import export_rows
@@ -49,7 +49,7 @@ class Sent(Exported):
 def export_trades(ctx: Context, path: Annotated[str, "A new .csv or .xlsx file"], **which: Unpack[Which]) -> Written:
     """Write closed trades to a file, for an accountant or another journal."""
     file = _new_file(ctx, path)
-    reply, content = _export(ctx, file, which)
+    reply, content = _export(ctx, file, cast(Selection, which))
     with file.open("xb") as new:
         try:
             new.write(content)
@@ -61,18 +61,20 @@ def export_trades(ctx: Context, path: Annotated[str, "A new .csv or .xlsx file"]
 
 
 @operation(mcp=False)
-def export_content(ctx: Context, name: Annotated[Name, "Ends in .csv or .xlsx"], **which: Unpack[Which]) -> Sent:
-    """As export_trades, with the file in the reply: a CSV as text, a workbook in base64."""
-    reply, content = _export(ctx, PurePath(name), which)
+def export_content(
+    ctx: Context, name: Annotated[Name, "Ends in .csv or .xlsx"], **selection: Unpack[Selection]
+) -> Sent:
+    """As export_trades, of any selection, with the file in the reply: a CSV as text, a workbook in base64."""
+    reply, content = _export(ctx, PurePath(name), selection)
     is_text = name.lower().endswith(".csv")
     text = (content if is_text else base64.b64encode(content)).decode()
     return {"name": name, **reply, "content": text, "base64": not is_text}
 
 
-def _export(ctx: Context, file: PurePath, which: Which) -> tuple[Exported, bytes]:
+def _export(ctx: Context, file: PurePath, selection: Selection) -> tuple[Exported, bytes]:
     if (write := WRITERS.get(file.suffix.lower())) is None:
         raise invalid(f"{file.name[:100]!r} must end in .csv or .xlsx.")
-    results = Results.of(ctx.record(which.get("account")), Period.of(which.get("since"), which.get("until"), ctx.zone))
+    results = results_of(ctx, selection)
     if not (pages := by_page(results)):
         raise JournalError("not_found", "No trade closed in that period and account, so no file was written.")
     trades = [(page, after_fees(ctx, trade_pages.require(ctx, page.row.id).trade)) for page in pages]

@@ -31,7 +31,9 @@ def add(
         "figures, if the user agrees, import it with accept_difference=true."
     )
     if disputed and refuse:
-        raise JournalError("contradiction", f"Nothing was saved. {' '.join(disputed)} {advice}")
+        raise JournalError(
+            "contradiction", f"Nothing was saved. {' '.join(disputed)} {advice}", {"accept_difference": None}
+        )
     reply["proof"] = checks
     reply["notes"][:0] = [proof.in_words(check) for check in checks if not check["agrees"]]
 
@@ -54,6 +56,7 @@ def refuse_uneven_orders(log: ImportLog, addition: Addition, built: list[BuiltTr
             f"Nothing was saved. These orders leave you {', '.join(left[:5])}, and do not say which of them open a "
             "position. If you were flat when the file begins, import it with accept_difference=true. If not, its "
             "results would be wrong: export from a day that you began flat, or remove the rows up to where you were.",
+            {"accept_difference": None},
         )
 
 

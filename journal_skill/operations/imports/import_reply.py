@@ -10,6 +10,7 @@ from ...importers.reconcile.file_total import FileTotal, realised
 from ...importers.reconcile.merge_with_account import as_transfer
 from ...importers.reconcile.proof import Check
 from ...model.account import INCOME
+from ...model.errors import Asks
 from ...model.statement import SHEET, Statement
 from ...model.trade import Trade
 from ...model.values import figure, money, time_text
@@ -64,6 +65,7 @@ class Imported(Committed):
     source: NotRequired[str]
     dry_run: NotRequired[bool]
     columns: NotRequired[dict[str, str]]
+    asks: NotRequired[Asks]
     first_trades: NotRequired[list[TradePreview]]
 
 
@@ -115,6 +117,13 @@ def previewed(ctx: Context, reply: Imported, statement: Statement, built: Sequen
     first = sorted((found.trade for found in built), key=lambda trade: trade.began)[:3]
     columns = {heading[:60]: name for heading, name in list(statement.columns.items())[:100]}
     return {**reply, "dry_run": True, "columns": columns, "first_trades": [_preview(ctx, trade) for trade in first]}
+
+
+def add_asks(reply: Imported, **asked: object) -> None:
+    """Of a preview: the options that its notes ask about."""
+    asked["accept_difference"] = any(check.get("needs_acceptance") for check in reply.get("proof", ()))
+    if names := [name for name, is_asked in asked.items() if is_asked]:
+        reply["asks"] = dict.fromkeys(names)
 
 
 def _preview(ctx: Context, trade: Trade) -> TradePreview:

@@ -124,6 +124,7 @@ def import_bytes(ctx: Context, name: str, data: bytes, **options: Unpack[Options
         import_proof.refuse_uneven_orders(log, addition, built)
     import_proof.add(ctx, reply, statement, addition, built, refuse=unasked and bool(added.entries))
     if options.get("dry_run"):
+        import_reply.add_asks(reply, timezone=file.zone_assumed, treat_as=addition.findings.outdated, reread=held_back)
         return import_reply.previewed(ctx, reply, statement, built)
     if held_back:
         return reply

@@ -38,13 +38,17 @@ def name_in(path: str) -> str:
     return unmarked(path).rpartition("/")[2].removesuffix(".md")
 
 
-def load(store: Store, name: str | None) -> StoredAccount:
+def find(store: Store, name: str) -> str:
     """The account's page under any spelling of its name, or where a new one goes."""
-    name = name or UNNAMED
     path = path_of(name)
     for listed in store.index.under(FOLDER):
         if fold(unmarked(listed.path)) == fold(path) or fold(str(listed.properties.get("account"))) == fold(name):
             path = listed.path
+    return path
+
+
+def load(store: Store, name: str | None) -> StoredAccount:
+    path = find(store, name := name or UNNAMED)
     if (text := store.text(path)) is None:
         return StoredAccount(path, None, Account(name))
     if not text:

@@ -101,7 +101,10 @@ def _currencies(table: Table) -> list[str]:
     found = re.search(r"\b([A-Z]{3}) SPOT PRICE", " ".join(table.header.cells).upper())
     if currency := found[1] if found else table.source.currency:
         return [currency] * len(table.rows)
-    raise invalid(f"{table.source.name} has lost its Price Currency column. Export it again, or give currency.")
+    raise invalid(
+        f"{table.source.name} has lost its Price Currency column. Export it again, or give currency.",
+        {"currency": None},
+    )
 
 
 def _coin(name: str) -> str:

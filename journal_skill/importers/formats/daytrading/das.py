@@ -90,5 +90,8 @@ def _times(table: Table) -> list[datetime]:
     if all(":" in text and ":" not in text[:3] for text in table.texts("Time")):
         return table.times("Time", zone=source.timezone or broker.EASTERN, order="mdy")
     if source.date is None:
-        raise invalid(f"{source.name} is one day of DAS Trader's fills, and has no date. Give date, like 2026-03-02.")
+        raise invalid(
+            f"{source.name} is one day of DAS Trader's fills, and has no date. Give date, like 2026-03-02.",
+            {"date": None},
+        )
     return on_days(table, "Time", [source.date] * len(table.rows))

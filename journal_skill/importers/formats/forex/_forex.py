@@ -86,5 +86,7 @@ def currency_of(source: Source, trades: Sequence[Trade]) -> str:
             fits[pair["quote"]].append(min(misses) < CENT + abs(gross) / Decimal(10_000))
     proven = [quote for quote, tests in fits.items() if sum(tests) > 0.8 * len(tests)]
     if len(proven) != 1:
-        raise invalid(f"{source.name} does not show its account's currency. Give currency, such as USD.")
+        raise invalid(
+            f"{source.name} does not show its account's currency. Give currency, such as USD.", {"currency": None}
+        )
     return proven[0]

@@ -95,7 +95,7 @@ def _currency(table: Table, line: Line, at: Columns) -> str:
     places = (table.header.cell(at.total)[-4:], line.row.cell(at.total + 1), line.row.cell(at.total - 1))
     if currency := next((text.strip() for text in places if re.fullmatch(" ?[A-Z]{3}", text)), table.source.currency):
         return currency
-    raise table.source.error(line.row, "its total has no currency. Give currency.")
+    raise table.source.error(line.row, "its total has no currency. Give currency.", {"currency": None})
 
 
 def _mark_exchanges(without_order: list[Line]) -> None:

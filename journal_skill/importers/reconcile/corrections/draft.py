@@ -105,7 +105,7 @@ class Draft:
         if self.treat_as:
             return self.treat_as == "correction"
         if self.asks and not self.synced:
-            raise JournalError("ambiguous", f"{question} Nothing was changed.")
+            raise JournalError("ambiguous", f"{question} Nothing was changed.", {"treat_as": None, "account": None})
         return likely and self.synced
 
 

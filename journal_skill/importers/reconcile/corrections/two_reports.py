@@ -33,6 +33,7 @@ def refuse_unpaired(draft: Draft, new: Sequence[LoggedItem], paired: set[str]) -
                     f"as {in_words(item)}. They would count twice, so nothing was changed. Give each file its "
                     "timezone, or keep to one report: export the days after it, or undo its import. If these are "
                     'other trades, import again with treat_as="new".',
+                    {"treat_as": None, "timezone": None},
                 )
 
 
