@@ -61,7 +61,7 @@ class PnlCalendar(InOneCurrency, Month):
     worst_day: float | None
     weeks: list[Week]
     months: list[Month]
-    year: Year
+    year: Year | None
     years: list[int]
     """With any result."""
     period: Result
@@ -75,10 +75,10 @@ def get_pnl_calendar(
         str | None, Field(pattern=r"^(19|2[0-9])[0-9]{2}-(0[1-9]|1[0-2])$"), "e.g. 2026-03; by default the latest"
     ] = None,
     currency: Currency = None,
+    whole_year: Annotated[bool, "Also give each day of the month's year"] = False,
     **selection: Unpack[Selection],
 ) -> PnlCalendar:
-    """One month's results by trading day and week, its year's by day, and each month's total. Each exit counts on its
-    own day."""
+    """One month's results by trading day and week, and each month's total. Each exit counts on its own day."""
     results = results_of(ctx, selection)
     own, named = one_currency(ctx, results, currency)
     days = Days(own, results)
@@ -101,7 +101,7 @@ def get_pnl_calendar(
         "worst_day": min(daily, default=None),
         "weeks": weeks,
         "months": [_month(days, each) for each in recent],
-        "year": _year(days, first.year),
+        "year": _year(days, first.year) if whole_year else None,
         "years": sorted({each.year for each in traded}),
         "period": _result(days, date.min, date.max),
     }

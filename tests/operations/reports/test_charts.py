@@ -107,7 +107,7 @@ def test_a_range_of_numbers_stays_that_range_under_another_filter(j):
 
 def test_a_week_across_two_months_is_whole_in_both_and_a_year_adds_up(book):
     trade(book, 25, timestamp="2026-04-03T10:00")
-    march, april = (book.call("get_pnl_calendar", month=month) for month in ("2026-03", "2026-04"))
+    march, april = (book.call("get_pnl_calendar", month=month, whole_year=True) for month in ("2026-03", "2026-04"))
     week = march["weeks"][-1]["whole_week"]
     assert week == april["weeks"][0]["whole_week"]
     assert (week["trades"], week["pnl"], len(week["days"])) == (3, -275, 7)

@@ -68,15 +68,15 @@ function figure(found, levels, c) {
     options: {
       scales: { x: timeAxis(candles), y: { ...upward(format.price), beginAtZero: false, grace: "4%", position: "right" } },
       interaction: { mode: "nearest", axis: "x" },
-      plugins: { tooltip: { ...hover((at) => said(found, at)).tooltip, filter: ({ datasetIndex }) => datasetIndex === 0 } },
+      plugins: hover((at) => said(found, at)),
     },
   };
 }
 
 function timeAxis(candles) {
-  const callback = (at) => candles[at] && format.clock(candles[at].time).split(" ").toReversed();
-  const ticks = { callback, maxRotation: 0, autoSkipPadding: 16, maxTicksLimit: 8, precision: 0, includeBounds: false };
-  return { type: "linear", min: 0, max: candles.length - 1, grid: { display: false }, ticks };
+  const callback = (at) => candles[at] && format.clock(candles[at].time).replace(/^\d+-(?=.* )/, "").split(" ").toReversed();
+  const ticks = { callback, maxRotation: 0, autoSkipPadding: 24, maxTicksLimit: 8, precision: 0, includeBounds: false };
+  return { type: "linear", offset: false, min: -1, max: candles.length, grid: { display: false }, ticks };
 }
 
 function said({ candles, fills }, at) {

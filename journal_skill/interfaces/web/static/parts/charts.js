@@ -40,10 +40,20 @@ export const upward = (text = format.number) => ({ ticks: { maxTicksLimit: 6, ca
 
 // `lines(index)` gives what is said of the point under the pointer: a title, and then the rest.
 export const hover = (lines) => ({
-  tooltip: { filter: (_, nth) => nth === 0, callbacks: { title: ([item]) => item && lines(item.dataIndex)[0], label: (item) => lines(item.dataIndex).slice(1) } },
+  tooltip: {
+    filter: ({ datasetIndex }) => datasetIndex === 0,
+    callbacks: { title: ([item]) => item && lines(item.dataIndex)[0], label: (item) => lines(item.dataIndex).slice(1) },
+  },
 });
 
-export const stroke = (colour, wash, points) => ({ borderColor: colour, backgroundColor: wash, borderWidth: 2, pointRadius: points < 20 ? 2.5 : 0, pointBackgroundColor: colour });
+export const stroke = (colour, wash, points) => ({
+  borderColor: colour,
+  backgroundColor: wash,
+  borderWidth: 2,
+  borderJoinStyle: "round",
+  pointRadius: points < 20 ? 2.5 : 0,
+  pointBackgroundColor: colour,
+});
 
 // A line through `points`, which are [x, y]. `across` and `up` name the axes.
 export const line = (label, points, { across, up } = {}) =>
@@ -52,14 +62,14 @@ export const line = (label, points, { across, up } = {}) =>
     data: { datasets: [{ data: points.map(([x, y]) => ({ x, y })), fill: "origin", ...stroke(c.accent, c["accent-wash"], points.length) }] },
     options: {
       scales: {
-        x: { ...ACROSS, type: "linear", bounds: "data", title: { display: Boolean(across), text: across } },
+        x: { ...ACROSS, ticks: { ...ACROSS.ticks, precision: 0 }, type: "linear", bounds: "data", title: { display: Boolean(across), text: across } },
         y: { ...upward(), title: { display: Boolean(up), text: up } },
       },
       plugins: hover((at) => [format.number(points[at][1])]),
     },
   }));
 
-const LONGEST_NAME = 14;
+const LONGEST_NAME = 12;
 const clipped = (name) => (name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name);
 
 // Each bar is { at, value, good, said }. `at` is a name, or a number where `x` makes the axis linear.
@@ -79,7 +89,10 @@ export const bars = (label, items, x) =>
       ],
     },
     options: {
-      scales: { x: x ?? { grid: { display: false }, ticks: { maxRotation: 60 } }, y: { ticks: { ...upward().ticks, ...(x && { precision: 0 }) } } },
+      scales: {
+        x: x ?? { grid: { display: false }, ticks: { maxRotation: 50, font: { size: 11 } } },
+        y: { ticks: { ...upward().ticks, precision: x ? 0 : undefined } },
+      },
       plugins: hover((at) => items[at].said),
     },
   }));

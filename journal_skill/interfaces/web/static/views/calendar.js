@@ -10,7 +10,7 @@ import { nothingClosed } from "./results/nothing.js";
 
 export async function draw(query, choices) {
   const month = query.month && inPeriod(query.month) ? query.month : null;
-  const found = await call("get_pnl_calendar", { ...selection(), currency: query.currency, month });
+  const found = await call("get_pnl_calendar", { ...selection(), currency: query.currency, month, whole_year: true });
   if (!found.months.length) return nothingClosed();
   const { currency, other_currencies: others } = found;
   const name = format.month(found.month, "short");

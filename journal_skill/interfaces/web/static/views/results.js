@@ -50,7 +50,7 @@ export async function draw(query, choices) {
 function columns({ by, groups, currency, other_currencies: others }, query) {
   const scale = scaleOf(groups.flatMap((group) => group.interval ?? []));
   const trades = (group) => tradesAddress({ by, group, where: others && [`currency = ${currency}`] });
-  const bounds = ({ interval }) => (interval ? format.range(interval) : "too few trades");
+  const bounds = ({ interval }) => (interval ? format.range(interval) : "too few");
   const sorting = (sort, text) => {
     const ascending = sort === query.sort ? !query.ascending : sort === "name";
     return link(changed({ sort, ascending: ascending || null }), text, sort === query.sort && (query.ascending ? " ↑" : " ↓"));

@@ -49,7 +49,7 @@ function answer({ summary, saved, trades, beyond_chance, interval, upper_bound, 
     ["Half of the record", ({ since, until }) => [h("span.figure", since), " to ", h("span.figure", until)]],
     ["Trades", (half) => format.number(half.trades), "num"],
     ["Saved", (half) => money(half.saved, currency), "num"],
-    ["", (half) => chance(half.beyond_chance, half.saved), "right wide"],
+    ["", (half) => chance(half.beyond_chance, half.saved), "right"],
   ];
   return card(
     ["What it would have done", chance(beyond_chance, saved)],
