@@ -46,7 +46,7 @@ const FACTS = {
   rsi: "RSI",
   price: "Entry price",
   pnl_today: "Result so far today",
-  drawdown_pct: "Drawdown",
+  drawdown_pct: "Drawdown (0.1 is 10%)",
   consecutive_losses: "Losses in a row",
   consecutive_wins: "Wins in a row",
   minutes_since_loss: "Minutes since a loss",

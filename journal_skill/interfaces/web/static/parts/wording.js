@@ -5,9 +5,11 @@ import * as format from "./format.js";
 // Sentences that tell a program what to call, and what a person does in their place.
 const PHRASES = [
   [/Try what_if with a (stop|target)_r\./g, "Try a rule with another $1."],
-  [/bars that fit them \(import_prices\) or mae and mfe\. get_trade_reflection says/g, "imported bars that fit them, or mae and mfe. Each trade says"],
+  [/bars that fit them \(import_prices\) or mae and mfe\. get_trade_reflection says/g, "imported bars that fit them, or mae and mfe. Open a trade to see"],
+  [/(?<=^No closed trade here has a property .*) They have: .*/, ""],
   [/Try a size_factor\./g, "Try a smaller size instead."],
   [/For the odds of a floor or a target, give account: /g, "For the odds of a floor or a target, choose an account: "],
+  [/^Within them, at/, "Within these trades, at"],
   [/within consistency_pct too/g, "within the consistency rule too"],
   [/ Ask the trader: right, wrong or unclear\?/g, " Was it right, wrong or unclear?"],
   [/import_prices adds bars\./g, "Add bars under Import."],
@@ -15,6 +17,7 @@ const PHRASES = [
   [/\b(?:trades_today|losses_today|pnl_today|consecutive_(?:losses|wins)|minutes_since_loss|size_vs_usual|drawdown_pct)\b(?![:=])/g, (name) => `“${format.fact(name)}”`],
   [/^[a-z]+(?:_[a-z]+)*: (?=[a-z_]+(?:[.:]| is required))/, ""],
   [/Input should be a valid number, unable to parse string as a number/g, "type a number such as 1234.50, with no commas or signs of currency"],
+  [/Input should be a valid integer, unable to parse string as an integer/g, "type a whole number"],
   [/Input should be/g, "it must be"],
   [/Find it with (?:search or list_pages|list_pages|search)\./g, "Find it under Pages."],
   [/Find it with list_trades\./g, "Find it under Trades."],

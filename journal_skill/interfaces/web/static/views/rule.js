@@ -25,7 +25,7 @@ export async function draw(query, choices) {
   const untold = testable.facts.find(({ name, known_before }) => !known_before && conditions.some(({ fact }) => fact === name));
   const tried = async () => {
     const found = await orRefusal(call("what_if", { account, skip_when: conditions.map(written), ...changes }));
-    return found.refusal ? problem(found.refusal, LABELS) : [answer(found), found.plan && plan(found.plan, untold)];
+    return found.refusal ? problem(found.refusal, LABELS) : [answer(found), found.plan && plan(found.plan, untold, changes)];
   };
   return h(
     "div.columns.trail.loose",
@@ -43,7 +43,7 @@ const suggestions = () =>
 
 function answer({ summary, saved, trades, beyond_chance, interval, upper_bound, halves, currency }) {
   const said = list(summary.map((sentence) => inScreenWords(sentence, LABELS)));
-  if (!trades) return card("It changes no trade", said);
+  if (!trades && !saved) return card("It changes no trade", said);
   const verb = saved < 0 ? `Cost ${upper_bound ? "at least " : ""}` : `Saved ${upper_bound ? "at most " : ""}`;
   const columns = [
     ["Half of the record", ({ since, until }) => [h("span.figure", since), " to ", h("span.figure", until)]],
@@ -62,7 +62,7 @@ function answer({ summary, saved, trades, beyond_chance, interval, upper_bound, 
 
 const chance = (beyond, saved) => (beyond ? badge("Beyond chance", "up") : saved > 0 && badge(beyond == null ? "Not tested" : "May be luck", "caution"));
 
-function plan(made, untold) {
+function plan(made, untold, { max_loss, stop_r, target_r }) {
   const { type, factor, note: reminder } = made.planned_action;
   const does = { skip_trade: "say to skip these trades", reduce_size: `give these trades ${format.share(factor)} of the size`, remind: `remind you: “${reminder}”` };
   const make = () => save("create_trading_plan", made, ({ plan: text }) => `The plan is made: ${text}`);
@@ -72,6 +72,7 @@ function plan(made, untold) {
       ? warning(`Check a trade is not told of “${format.fact(untold.name)}”, so no plan can enforce this rule.`)
       : [
           h("p", `For ${made.expiry_days} days, Check a trade and your agent will ${does[type]}.`),
+          (max_loss || stop_r || target_r) && note("No plan places a stop or a target. That is for you to do."),
           h("div.row", button({ id: `plan ${JSON.stringify(made)}`, class: "primary" }, "Make the plan", make)),
         ],
   );

@@ -8,7 +8,7 @@ import { PLACES, conditionAt } from "./question.js";
 const OF_LABELS = [["=", "is"], ["!=", "is not"]];
 const OF_NUMBERS = [[">=", "is at least"], [">", "is over"], ["<=", "is at most"], ["<", "is under"], ...OF_LABELS];
 const SIZES = [["", "Skip it"], ["0.25", "Take a quarter of the size"], ["0.5", "Take half the size"], ["0.75", "Take three quarters of the size"]];
-const EXAMPLES = { hour: "14:30", drawdown_pct: "10", pnl_today: "-500", minutes_since_loss: "30", size_vs_usual: "2" };
+const EXAMPLES = { hour: "14:30", drawdown_pct: "0.1", pnl_today: "-500", minutes_since_loss: "30", size_vs_usual: "2" };
 
 export const ruleFields = (facts, currency) => (state) => {
   const last = PLACES.findLastIndex((place) => state.value(`fact${place}`));
