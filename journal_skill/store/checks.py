@@ -102,7 +102,7 @@ def _strays(index: Index) -> Iterator[Problem]:
 def _trades(index: Index) -> Iterator[Problem]:
     by_id: dict[str, str] = {}
     by_figures: dict[object, tuple[str, object]] = {}
-    for path, trade, doubt in page_queries.every_trade(index):
+    for path, trade, doubt in page_queries.suspect_trades(index):
         twin, source = by_figures.setdefault(tuple(getattr(trade, name) for name in SAME_TRADE), (path, trade.source))
         if by_id.setdefault(trade.id, path) != path:
             yield Problem("duplicate_trade", path, f"It has the id of {by_id[trade.id]}, and is not counted.")

@@ -25,10 +25,12 @@ from .page_summary import summarise
 from .seal import SEALED, sealed
 
 FILE = ".journal-fts.sqlite"
-VERSION = 13
+VERSION = 14
 """Raise it whenever the tables, or what is derived from a page, change."""
 LARGEST_PAGE = 16 * 2**20
 BATCH = 2000
+TAGGED = "tags != '  '"
+"""A query must say this to use the index of tags."""
 
 Lock = Callable[[], contextlib.AbstractContextManager[None]]
 
@@ -43,6 +45,7 @@ CREATE UNIQUE INDEX by_path ON files(path, signature);
 CREATE INDEX by_position ON files(position) WHERE position IS NOT NULL;
 CREATE INDEX by_name ON files(name);
 CREATE INDEX by_type ON files(type, path);
+CREATE INDEX tagged ON files(path, tags, type) WHERE {TAGGED};
 CREATE INDEX by_trade ON files(trade_id) WHERE trade_id IS NOT NULL;
 CREATE INDEX open_trades ON files(path) WHERE open;
 CREATE INDEX imported ON files(imported_at) WHERE imported_at IS NOT NULL;

@@ -7,7 +7,7 @@ import orjson
 
 from ...model.names import fold
 from ...model.trade import Trade, from_properties
-from .index import Index
+from .index import TAGGED, Index
 from .page_summary import doubt_in
 from .property_filter import PropertyFilter
 
@@ -30,7 +30,7 @@ class Scope(NamedTuple):
             conditions.append("files.type = ?")
             values.append(self.type.lower())
         if tag := fold((self.tag or "").lstrip("#")):
-            conditions.append("(instr(files.tags, ?) OR instr(files.tags, ?))")
+            conditions.append(f"files.{TAGGED} AND (instr(files.tags, ?) OR instr(files.tags, ?))")
             values += [f" {tag} ", f" {tag}/"]
         return " AND ".join(conditions), values
 
@@ -87,8 +87,11 @@ def other_than_trades(index: Index) -> list[str]:
     return [path for (path,) in index.rows("SELECT path FROM files WHERE type IS NOT 'trade'")]
 
 
-def every_trade(index: Index) -> Iterator[IndexedTrade]:
-    """Of two pages with one id, the one that counts comes first."""
-    sql = "SELECT path, trade_id, properties, row FROM files WHERE trade_id IS NOT NULL ORDER BY length(path), path"
+def suspect_trades(index: Index) -> Iterator[IndexedTrade]:
+    """Those that have a doubt, or another's id or entry time. Of two with one id, the one that counts comes first."""
+    repeated = "{0} IN (SELECT {0} FROM files WHERE {1} IS NOT NULL GROUP BY {0} HAVING count(*) > 1)"
+    same_id, same_time = repeated.format("trade_id", "trade_id"), repeated.format("began", "underlying")
+    suspect = f"""{same_id} OR {same_time} OR instr(row, '"doubt":')"""
+    sql = f"SELECT path, trade_id, properties, row FROM files WHERE {suspect} ORDER BY length(path), path"
     for path, id, properties, row in index.db.execute(sql):
         yield IndexedTrade(path, from_properties(orjson.loads(properties), index.settings.zone, id), doubt_in(row))

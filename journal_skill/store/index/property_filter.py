@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from ...model.errors import invalid
 from ...model.names import fold
@@ -33,8 +34,9 @@ class PropertyFilter:
         return [asked for asked in self._asked.values() if isinstance(asked, str) and re.fullmatch("[A-Za-z_]+", asked)]
 
     def passes(self, properties: Mapping[str, Value]) -> bool:
-        stated = {name.lower(): value for name, value in properties.items()}
-        return all(_meets(stated.get(name) or [], asked) for name, asked in self._asked.items())
+        if not self._asked.keys() <= properties.keys():
+            properties = {name.lower(): value for name, value in properties.items()}
+        return all(_meets(properties.get(name) or [], asked) for name, asked in self._asked.items())
 
 
 def _meets(stated: Value, asked: object) -> bool:
@@ -49,10 +51,17 @@ def _meets(stated: Value, asked: object) -> bool:
 
 def _compare(value: str, other: object) -> int:
     """Text cannot be compared with a number. A time is equal to the day that it falls on."""
-    text = fold(str(other))
-    if NUMERIC.fullmatch(text):
+    text, number, is_time = _understood(str(other))
+    if number is not None:
         if not NUMERIC.fullmatch(value):
             return INCOMPARABLE
-        return (float(value) > float(text)) - (float(value) < float(text))
-    value = fold(value[: len(text)] if re.match(r"\d{4}-\d\d", text) else value)
+        return (float(value) > number) - (float(value) < number)
+    value = fold(value[: len(text)] if is_time else value)
     return (value > text) - (value < text)
+
+
+@lru_cache(256)
+def _understood(asked: str) -> tuple[str, float | None, bool]:
+    """As folded text, as a number if it is one, and whether it is a time."""
+    text = fold(asked)
+    return text, float(text) if NUMERIC.fullmatch(text) else None, bool(re.match(r"\d{4}-\d\d", text))

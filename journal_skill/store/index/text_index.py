@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -155,8 +156,9 @@ def graph(index: Index) -> list[PageLink]:
     named: dict[str, list[str]] = {}
     for name, path in index.rows("SELECT name, path FROM files"):
         named.setdefault(name, []).append(path)
+    reached = cache(lambda name, target, folder: links.resolve(target, folder, named.get(name, ())))
     return [
-        PageLink(source, target, links.resolve(target, source, named.get(name, ())))
+        PageLink(source, target, reached(name, target, source[: source.rfind("/") + 1]))
         for name, target, source in index.rows("SELECT name, target, source FROM links")
     ]
 
