@@ -14,6 +14,11 @@ FIREFOX = os.environ.get("JOURNAL_TEST_BROWSER") == "firefox"
 PROGRAMS = ("firefox-esr", "firefox") if FIREFOX else ("chromium", "chromium-browser", "google-chrome", "msedge")
 QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
 QUIET += ["--disable-component-update", "--disable-sync"]
+DROP = """(main, texts) => {
+    const event = new Event("drop", { bubbles: true, cancelable: true });
+    const files = Object.entries(texts).map(([name, text]) => new File([text], name));
+    return main.dispatchEvent(Object.assign(event, { dataTransfer: { types: ["Files"], files } }));
+}"""
 
 expect.set_options(timeout=20_000)
 
@@ -78,6 +83,23 @@ class Visitor:
 
     def choose(self, name, value):
         self.field(name).select_option(value)
+        self.settle()
+
+    def choose_files(self, texts):
+        """`texts` is by file name, here and below."""
+        files = [{"name": name, "mimeType": "text/plain", "buffer": text.encode()} for name, text in texts.items()]
+        self.field("files").set_input_files(files)
+        self._await_files(texts)
+
+    def drop_files(self, texts):
+        """On no control in particular. The browser must be told not to open them."""
+        assert not self.main.evaluate(DROP, texts)
+        self._await_files(texts)
+
+    def _await_files(self, names):
+        expect(self.field("files")).to_have_value("")
+        for name in names:
+            expect(self.card(name)).to_be_visible()
         self.settle()
 
     def back(self):

@@ -46,6 +46,7 @@ class CheckFields(TypedDict):
     lacks_balance: list[Unfunded]
     starting_balance: float | None
     currency: str | None
+    balance_is_in_settings: bool
     unit: str | None
 
 
@@ -71,6 +72,7 @@ def get_check_fields(
         "lacks_balance": [_unfunded(record, name) for name in _without_balance(record)[:MOST_UNFUNDED]],
         "starting_balance": money(round(funds.start, 8)) if funds else None,
         "currency": funds.currency if funds else None,
+        "balance_is_in_settings": bool(funds and not funds.accounts),
         "unit": symbol and size_unit(record, symbol, multiplier),
     }
 

@@ -2,6 +2,7 @@
 
 import { frame } from "./frame.js";
 import { Refusal, call, flagged, signIn } from "./parts/api.js";
+import { catchDrops } from "./parts/dropped.js";
 import { arrive, leave } from "./parts/place.js";
 import { current, to } from "./parts/route.js";
 import { follow, screen } from "./parts/screen.js";
@@ -53,6 +54,7 @@ async function draw() {
   arrive(view, query);
 }
 
+catchDrops();
 await signIn();
 Vue.createApp({ render: frame }).mount("#app");
 follow(draw);

@@ -25,7 +25,7 @@ export const VIEWS = {
   settings: { name: "Settings", group: "Keep", icon: "M12 9a3 3 0 100 6 3 3 0 000-6M12 3l8 4.5v9L12 21l-8-4.5v-9z" },
   trade: { name: "Trade", under: "trades" },
   record: { name: "Record a trade", under: "trades" },
-  export: { name: "Export", under: "trades" },
+  export: { name: "Export", under: "trades", filters: SELECTION },
   page: { name: "Page", under: "pages" },
   edit: { name: "Edit", under: "pages" },
 };

@@ -10,13 +10,19 @@ const OVERTAKEN = "This was changed elsewhere a moment ago, so nothing was saved
 
 const notice = Vue.shallowRef(null);
 
+// The commits that were undone in this tab.
+export const undone = Vue.reactive(new Set());
+
 // One write, which is one commit. `said` is for the notice, as text or as a function of the reply.
 // It is refused if anything has changed since the view was drawn: `action` then draws it again, and tries again.
-export async function save(operation, values, said) {
+// `addressAfter(reply)` is for a write that changes the address of what is shown, such as a renaming.
+export async function save(operation, values, said, addressAfter) {
   const reply = await call(operation, values, screen.revision);
   const text = typeof said === "function" ? said(reply) : said;
   const cautions = [reply.warning, reply.note, ...(reply.doubtful ?? []).filter(({ path }) => path === reply.path).map(({ why }) => why)];
   notice.value = { text, commit: reply.commit, cautions: cautions.filter(Boolean) };
+  if (operation === "undo") undone.add(values.commit);
+  if (addressAfter) history.replaceState(history.state, "", addressAfter(reply));
   await redraw();
   return reply;
 }

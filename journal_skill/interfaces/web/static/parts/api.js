@@ -1,10 +1,10 @@
 // Calls to the journal. The token comes with the sign-in link, and is kept for this origin alone.
 
-// `reason` is the server's word for it, such as "stale".
+// `reason` is the server's word for it, such as "stale". `asks` has the arguments that would answer it.
 export class Refusal extends Error {
-  constructor(message, reason) {
+  constructor(message, reason, asks) {
     super(message);
-    this.reason = reason;
+    Object.assign(this, { reason, asks });
   }
 }
 
@@ -15,7 +15,7 @@ async function request(address, { token = localStorage.getItem("token"), headers
   });
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({}));
-  throw new Refusal(refusal.message ?? `The server failed (${response.status}). Its terminal says why.`, refusal.reason);
+  throw new Refusal(refusal.message ?? `The server failed (${response.status}). Its terminal says why.`, refusal.reason, refusal.asks);
 }
 
 // A link that was cut short does not replace the token that works.

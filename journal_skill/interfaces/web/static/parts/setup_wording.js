@@ -1,0 +1,81 @@
+// The screen's words for what imports, accounts and the check before a trade say to programs. See wording.js.
+
+import { HOLDS } from "./column_names.js";
+
+const MAPPING = String.raw`\{(?:"(?:[^"\\]|\\.)*"[:,]? ?)*\}`;
+const mapping = (before, after = "") => new RegExp(before + MAPPING + after, "g");
+
+export const SETUP_PHRASES = [
+  // Columns
+  [mapping(String.raw`\s*If that is what the columns hold, import it again with columns `, ".*remembered\\."), ""],
+  [mapping(" The sheet has: .*?\\. Name it with columns, such as ", "\\."), " Choose it under Columns."],
+  [mapping("As for an earlier file of this layout, columns is ", '\\. "auto" forgets one\\.'), "Its columns are read as you chose for an earlier file."],
+  [mapping("give it for each with columns, such as ", " for a share or a coin"), "give the money per point of each"],
+  [mapping("To import them with none, give columns "), "Or choose to import them with none"],
+  [mapping("If it counts shares or coins, give columns "), "If it counts shares or coins, choose “Size” for it"],
+  [mapping("name the column that marks losses, with columns "), "choose “Win or loss” for the column that marks them"],
+  [/Map one to "pnl" or to "quantity" with columns/g, "Choose “P&L” or “Size” for one under Columns"],
+  [/map it to value with columns/g, 'map it to "value"'],
+  [/map (.+?) to "(\w+)"(?: with columns)?/g, (_, column, holds) => `choose “${HOLDS[holds] ?? HOLDS.property}” for ${column}`],
+  [/and pnl\. Export a CSV .* name its columns with columns/g, "and P&L. If it lists trades, choose what its columns hold"],
+  [/In columns, multiplier/g, "The money per point of"],
+  [/ If all rows are of one(?: day)?, give (?:symbol|date)\./g, ""],
+  // Other questions of an import
+  [/Give date_order dmy or mdy/g, "Choose under “Dates”"],
+  [/Give decimal_mark "\." or ","/g, "Choose under “Numbers”"],
+  [/give date_order/g, "choose under “Dates”"],
+  [/Give date, like 2026-03-02/g, "Give its “Day”"],
+  [/([Gg]ive) currency(?=[ .,](?!that))/g, "$1 the currency"],
+  [/give its name as account/g, "give its name under “Account”"],
+  [/(?:import (?:it )?again with |give )?treat_as="correction"/g, "say that its rows are “A correction”"],
+  [/(?:import (?:it )?again with |give )?treat_as="new"/g, "say that its rows are “New trades”"],
+  [/(?:if the user agrees, )?import it with accept_difference=true/g, "tick “Import it all the same”"],
+  [/(?:import the file again with reread=true|again with reread)/g, (said) => `${said.startsWith("again") ? "again with" : "tick"} “Add what an earlier version missed”`],
+  [/import it again with timezone(?:, such as .*corrected)?/g, "import it with “The file's time zone”"],
+  [/(with|its) timezone/g, "$1 time zone"],
+  [/Ask the trader: if/g, "If"],
+  [/, for import_prices/g, ""],
+  [/Income goes in with record_transfer\. /g, ""],
+  [/record the trade with remember_trade/g, "record the trade by hand"],
+  // Sizes and accounts
+  [/give journal_init a starting_equity/g, "give a starting balance"],
+  [/give set_account a starting_equity/g, "give a starting balance"],
+  [/First give set_account starting_equity/g, "First give it a starting balance"],
+  [/a starting_equity with set_account/g, "a starting balance under Accounts"],
+  [/starting_equity in settings\.md/g, "The starting balance in Settings"],
+  [/\ba starting_equity/g, "a starting balance"],
+  [/Give entry_price and stop_price for a quantity/g, "Give an entry and a stop for a size"],
+  [/For a quantity, give multiplier:/g, "For a size, give “Money per point”:"],
+  [/For a quantity, give currency: that of/g, "For a size, give the currency of"],
+  [/^multiplier is (.*)Leave multiplier out/g, "“Money per point” is $1Leave it blank"],
+  [/The trader can raise it in settings\.md, or on the account's page/g, "You can raise it under Settings or Accounts"],
+  [/Give account for another/g, "Choose an account for another"],
+  [/Give account: (.*) when recording/g, "Choose $1 when recording"],
+  [/call set_account on that with rename/g, "rename that one to this name"],
+  [/call set_account\(account="(.*?)", rename="(.*?)"\)/g, "rename $1 to $2 under Accounts"],
+  [/Give drawdown_type:? (?:static, )?end_of_day or trailing/g, "Choose how “The floor” moves"],
+  [/use record_transfer/g, "record it under Accounts"],
+  [/Give them mfe, or use import_prices/g, "Import their prices to know it"],
+  [/give its own timestamp or note/g, "give it a note"],
+  [/amount is 0\. Give a deposit .*/g, "The amount is 0."],
+  [/String should match pattern '\^\[A-Za-z\]\{3,5\}\$'/g, "type its code, such as USD"],
+  [/ get_strategy_performance gives them\./g, ""],
+];
+
+export const SETUP_NAMES = {
+  max_daily_loss: "Daily loss limit",
+  max_drawdown: "Drawdown limit",
+  drawdown_type: "The floor",
+  drawdown_locks_at: "The floor stops at",
+  profit_target: "Profit target",
+  consistency_pct: "Consistency, %",
+  max_quantity: "Contracts at once",
+  fee_per_contract: "Fee per contract",
+  day_starts: "Its day starts at",
+  risk_per_trade_pct: "Risk per trade, %",
+  max_open_risk_pct: "Risk open at once, %",
+  max_daily_loss_pct: "Loss in a day, %",
+  max_drawdown_pct: "Drawdown, %",
+  max_trades_per_day: "Trades in a day",
+  max_consecutive_losses: "Losses in a row",
+};
