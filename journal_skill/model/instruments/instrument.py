@@ -9,7 +9,7 @@ from typing import Literal
 
 from .currencies import FIAT, MAJOR_COINS, METALS
 from .futures import CHEAPEST_IN_CENTS, FUTURES, USUALLY_NOT_FUTURES, Future, FutureSymbol, read_future
-from .options import Option, read_option, under_index
+from .options import WEEKLY_ROOTS, Option, read_option, under_index
 
 Kind = Literal["share", "option", "future", "coin", "forex", "unknown"]
 
@@ -95,6 +95,8 @@ def instrument(symbol: str, multiplier: Decimal | float | None = None) -> Instru
 def names_sought(symbol: str) -> frozenset[str]:
     """A symbol finds the instruments that have one of these as their name or underlying. A coin finds its pairs."""
     name = instrument(symbol).name
+    if name in WEEKLY_ROOTS:
+        return frozenset({name, WEEKLY_ROOTS[name]})
     quotes = ("USD", "USDT", "USDC", "BUSD", "FDUSD", "EUR", "GBP") if name in MAJOR_COINS else ()
     return frozenset({name, *(name + quote for quote in quotes)})
 

@@ -1,5 +1,6 @@
 """Plans as pages: making one, and finding those whose time has come."""
 
+import re
 from datetime import timedelta
 from typing import Annotated, Any, NotRequired, TypedDict, Unpack
 
@@ -10,9 +11,9 @@ from ...model.errors import invalid
 from ...model.names import digest
 from ...model.row import NUMERIC
 from ...model.rules.action import DOES, Action, ActionKind, new_action
-from ...model.rules.condition import Facts, missing, ruled_out
+from ...model.rules.condition import Facts, Where, missing, ruled_out
 from ...model.rules.facts import LABEL_FACTS
-from ...model.rules.grammar import SPELLINGS, parse_conditions, parse_rule, spelled
+from ...model.rules.grammar import SIGN, SPELLINGS, parse_conditions, parse_rule, spelled
 from ...model.rules.plan import Plan
 from ...model.rules.playbook import BROKE
 from ...store.pages import plan_page
@@ -28,6 +29,7 @@ ROOM = 7000
 """Characters, for the triggered plans and for the pending ones."""
 LONGEST = 2000
 MOST_EXPIRED = 5
+AND = re.compile(r"\s+and\s+", re.IGNORECASE)
 Json = dict[str, Any] | str
 
 
@@ -82,9 +84,7 @@ def create_trading_plan(
 ) -> PlanCreated:
     """Save an if-then rule that check_trade and check_active_plans apply. Cancel it by setting its page's
     status to cancelled."""
-    given = trigger_condition
-    tests = parse_rule(given) if isinstance(given, list) else parse_conditions(_object(given, "trigger_condition"))
-    action = _action(_object(planned_action, "planned_action"))
+    tests, action = _conditions(trigger_condition), _action(planned_action)
     if why := too_late({test.field for test in tests} & {BROKE}) or untestable(ctx, tests):
         raise invalid(why)
     now, rule = ctx.moment(None), plan_page.rule_properties(trigger_type, tests, action, priority)
@@ -177,19 +177,33 @@ def _typed(text: str) -> str | float:
     return float(text) if NUMERIC.fullmatch(text) else text
 
 
-def _object(given: Json, name: str) -> dict[str, Any]:
+def _conditions(given: Json | list[str]) -> Where:
+    value = given if isinstance(given, list) else _decoded(given, "trigger_condition")
+    if isinstance(value, dict):
+        return parse_conditions(value)
+    lines = AND.split(value) if isinstance(value, str) else value
+    run_together = isinstance(value, str) and any(len(SIGN.findall(line)) > 1 for line in lines)
+    if run_together or not all(isinstance(line, str) for line in lines):
+        raise invalid('Give each condition by itself, as in ["price < 95", "regime = ranging | volatile"].')
+    return parse_rule(lines)
+
+
+def _decoded(given: Json, name: str) -> dict[str, Any] | list[Any] | str:
+    """Text is JSON if it starts like an object or a list, and else plain words."""
     try:
-        if len(text := given.encode() if isinstance(given, str) else orjson.dumps(given)) > LONGEST:
+        if len(text := given.strip().encode() if isinstance(given, str) else orjson.dumps(given)) > LONGEST:
             raise invalid(f"{name} is over {LONGEST:,} characters. Put the detail in reasoning.")
-        if isinstance(value := orjson.loads(text), dict):
-            return value
+        value: dict[str, Any] | list[Any] | str = orjson.loads(text) if text.startswith((b"{", b"[")) else text.decode()
     except (orjson.JSONDecodeError, orjson.JSONEncodeError):
-        pass
-    example = '{"type": "skip_trade"}' if name == "planned_action" else '{"price": {"lt": 95}}'
-    raise invalid(f"{name} is not a JSON object. Write it like {example}.")
+        example = '{"type": "skip_trade"}' if name == "planned_action" else '{"price": {"lt": 95}}'
+        raise invalid(f"{name} is not a JSON object. Write it like {example}.") from None
+    return value
 
 
-def _action(given: dict[str, Any]) -> Action:
+def _action(told: Json) -> Action:
+    if isinstance(given := _decoded(told, "planned_action"), list):
+        raise invalid('A plan has one action. Write it like {"type": "skip_trade"}.')
+    given = {"type": given} if isinstance(given, str) else given
     details = {"_".join(name.lower().split()): _flat(value) for name, value in given.items() if value not in (None, "")}
     if not (wording := details.pop("type", None) or details.pop("action", None)):
         raise invalid("the action has no type. Give one such as skip_trade, reduce_size or remind.")

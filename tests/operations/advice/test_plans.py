@@ -221,3 +221,41 @@ def test_an_expired_plan_is_reported_until_it_is_let_go(j, clock):
 def test_check_journal_names_a_plan_that_cannot_work(j, when, kind):
     stored(j, when=when, action="skip")
     assert [found for found, _ in problems(j)] == [kind]
+
+
+@pytest.mark.parametrize(
+    "condition", ['["price < 95", "rsi < 30"]', "price < 95 and rsi < 30", " price below 95 AND rsi under 30"]
+)
+def test_conditions_may_be_text_as_the_shell_gives_them(j, condition):
+    assert plan(j, condition, "skip")["action"] == "skip"
+    assert [fires(j, price=price, rsi=rsi) for price, rsi in ((94, 29), (95, 29), (94, 30))] == [True, False, False]
+
+
+def test_an_action_may_be_plain_words(j):
+    made = [plan(j, "price < 95", words) for words in ("half size", "Look at the spread")]
+    assert [(each["action"], each["size_factor"]) for each in made] == [("reduce", 0.5), ("remind", 1)]
+
+
+@pytest.mark.parametrize(
+    ("condition", "action"),
+    [
+        ("regime = ranging or rsi < 30", "skip"),
+        ("when it feels wrong", "skip"),
+        ("", "skip"),
+        ("[95]", "skip"),
+        ("price < 95", "avoid chasing"),
+        ("price < 95", ""),
+        ("price < 95", '["skip"]'),
+    ],
+)
+def test_text_that_is_not_clear_makes_no_plan(j, condition, action):
+    j.call("journal_init")
+    given = {"trigger_type": "rule", "reasoning": "Why.", "trigger_condition": condition, "planned_action": action}
+    assert refused(j, "create_trading_plan", **given).reason == "invalid"
+
+
+def test_the_root_of_weekly_index_options_finds_them(j):
+    plan(j, "symbol = SPXW")
+    trade(j, -100, symbol="SPXW260619P05000000", lot_size=1)
+    assert fires(j, symbol="SPXW260619C06000000") and not fires(j, symbol="SPY")
+    assert j.call("what_if", skip_when=["symbol = SPXW"])["saved"] == 100
