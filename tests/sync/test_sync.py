@@ -488,5 +488,5 @@ def test_watching_repeats_each_minute_outlasts_an_outage_and_ends_on_a_refusal(j
     out, err = capsys.readouterr()
     assert (waits, totals(j)) == ([60, 60, 60, 300, 60], {"USD": 3})
     said = [line.partition("alpaca: ")[2] for line in out.splitlines()]
-    assert said == ["nothing new.", "1 new trades, 0 updated.", "0 new trades, 1 updated."]
+    assert said == ["nothing new.", "1 new trade, 0 updated.", "0 new trades, 1 updated."]
     assert "busy (HTTP 429)" in err and "refused (HTTP 401" in err

@@ -11,6 +11,7 @@ from typing import NoReturn
 
 import orjson
 
+from ...analytics.wording import counted
 from ...importers.parsing import cells
 from ...journal import Journal
 from ...model.errors import JournalError, invalid
@@ -142,6 +143,7 @@ def _watch(sync: Callable[[], Outcome], every: float, *, as_json: bool) -> NoRet
 
 
 def _summary(reply: Reply) -> str:
-    counts = "{imported} new trades, {updated} updated.".format_map(reply) if reply["new_records"] else "nothing new."
+    added = counted(reply["imported"], "new trade") if reply["new_records"] else ""
+    counts = f"{added}, {reply['updated']} updated." if added else "nothing new."
     skipped = [f"Skipped: {row['why']}" for row in reply.get("skipped", [])]
     return "\n  ".join([counts, *skipped, *reply.get("notes", [])])

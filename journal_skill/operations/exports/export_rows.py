@@ -10,6 +10,7 @@ from ...importers.exported import Exit
 from ...model.fill import ZERO
 from ...model.steps import Step
 from ...model.trade import PROPERTIES, PROSE, Trade
+from ...model.trade_edits.edits import EXIT_CALLS
 from ...model.values import exact, is_bare_date, tidy
 
 Cell = str | Decimal | date | None
@@ -48,7 +49,8 @@ def _row(page: PageResult, trade: Trade, zone: tzinfo) -> dict[str, Cell]:
 def _properties(trade: Trade) -> dict[str, Cell]:
     stated = trade.stated()
     known = {name: stated[name] for name in (*PROPERTIES, *PROSE) if name in stated and name not in OF_THIS_JOURNAL}
-    own = {exported.OWN * (name in exported.COLUMNS) + name: v for name, v in trade.extra.items() if name != "position"}
+    extra = {name: value for name, value in trade.extra.items() if name not in ("position", EXIT_CALLS)}
+    own = {exported.OWN * (name in exported.COLUMNS) + name: value for name, value in extra.items()}
     return {name: value if isinstance(value, Decimal) else _text(value) for name, value in (own | known).items()}
 
 

@@ -90,15 +90,15 @@ def _export(ctx: Context, file: PurePath, selection: Selection) -> tuple[Exporte
 
 def _notes(results: Results, pages: list[PageResult], table: Table) -> Iterator[str]:
     if parts := sum(not page.is_whole for page in pages):
-        yield f"{parts} rows are marked partial: they hold only the exits in the period, of trades that have others."
+        yield f"Rows marked partial ({parts}) hold only the exits in the period, of trades that have others."
     if legs := sum(page.position is not None for page in pages):
-        yield f"{legs} rows are legs. Those of one trade have the same position."
+        yield f"Some rows are legs ({legs}). Those of one trade have the same position."
     if unpriced := sum(page.is_whole and page.row.pnl is None for page in pages):
-        yield f"{unpriced} rows have no pnl, and are in no total."
+        yield f"Rows with no pnl ({unpriced}) are in no total."
     if results.income() or results.account_fees():
         yield "Dividends, interest and the account's own fees are not in it. get_strategy_performance gives them."
     if cut := sum(isinstance(cell, str) and len(cell) > export_rows.LONGEST_CELL for row in table for cell in row):
-        yield f"{cut} texts were cut at {export_rows.LONGEST_CELL:,} characters, to fit a spreadsheet's cell."
+        yield f"Long texts ({cut}) were cut at {export_rows.LONGEST_CELL:,} characters, to fit a spreadsheet's cell."
 
 
 def _new_file(ctx: Context, path: str) -> Path:

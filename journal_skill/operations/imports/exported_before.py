@@ -28,7 +28,7 @@ def take_out(ctx: Context, statement: Statement, log: ImportLog, digest: str) ->
             overlapping.append(exported.whole_id(trade.id))
     if overlapping:
         statement.notes.append(
-            f"{len(overlapping)} rows were left out, as some of their exits came with another period's export: "
+            f"Rows were left out ({len(overlapping)}), as some of their exits came with another period's export: "
             f"{', '.join(overlapping[:5])}. Undo that import, and import one file for the whole time."
         )
     count, statement.trades = len(statement.trades) - len(new) - len(overlapping), new

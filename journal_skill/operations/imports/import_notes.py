@@ -60,7 +60,7 @@ def on_trades(built: list[BuiltTrade]) -> Iterator[str]:
             "total. Add a multiplier or pnl column and import again."
         )
     if earlier := sum(trade.opened is None for trade in trades if trade.fills):
-        yield f"{earlier} began before the file, and have the broker's result. An earlier file will complete them."
+        yield f"Trades that began before the file have the broker's result ({earlier}). An earlier file completes them."
     if shorts := sorted({found.trade.symbol for found in built if found.assumed_short}):
         yield (
             f"Sales of {_some(shorts)} beyond what was held were read as short. If they were of shares bought before "
@@ -70,16 +70,16 @@ def on_trades(built: list[BuiltTrade]) -> Iterator[str]:
 
 def on_pages(outcome: PageChanges) -> Iterator[str]:
     if outcome.joined:
-        yield f"{len(outcome.joined)} had been recorded already, and were matched: {_some(outcome.joined)}."
+        yield f"Matched to what had been recorded already ({len(outcome.joined)}): {_some(outcome.joined)}."
     if outcome.deleted:
-        yield f"{len(outcome.deleted)} stay out, as their pages were deleted: {_some(outcome.deleted)}."
+        yield f"Trades whose pages were deleted stay out ({len(outcome.deleted)}): {_some(outcome.deleted)}."
     if outcome.kept:
         yield (
             f"{len(outcome.kept)} page(s) that people wrote on have lost their trade. They stay as notes, in no total, "
             f"and are trades again if a file brings them back: {', '.join(outcome.kept[:5])}."
         )
     if outcome.revived:
-        yield f"{len(outcome.revived)} had been kept as notes, and are trades again: {_some(outcome.revived)}."
+        yield f"Pages that had been kept as notes are trades again ({len(outcome.revived)}): {_some(outcome.revived)}."
 
 
 def on_earlier_files(found: Findings) -> Iterator[str]:
@@ -109,9 +109,9 @@ def on_charges(statement: Statement, loose: list[LoggedItem]) -> Iterator[str]:
     if charges := [entry.item for entry in loose if isinstance(entry.item, Charge)]:
         total = sum(charge.amount for charge in charges)
         symbols = _some(sorted({charge.symbol or "" for charge in charges}))
-        yield f"{len(charges)} charges on {symbols}, {total:f} in all, fall in no known trade and are in no total."
+        yield f"Charges on {symbols} ({len(charges)}), {total:f} in all, fall in no known trade and are in no total."
     if general := sum(charge.symbol is None for charge in statement.charges):
-        yield f"{general} charges belong to no trade. They are on the account's page, and move only its equity."
+        yield f"Charges that belong to no trade ({general}) are on the account's page, and move only its equity."
 
 
 def on_fresh_reading(outcome: PageChanges, accounts: AccountChanges) -> Iterator[str]:

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import Annotated, Literal, TypedDict, Unpack
 
+from ...analytics.wording import counted
 from ...importers import registry
 from ...importers.parsing import cells, records
 from ...importers.parsing.source import Source
@@ -161,7 +162,7 @@ def _waits_for_reread(log: ImportLog, addition: Addition, file: Origin, options:
 
 def _committed(ctx: Context, reply: Imported, changes: Changes, kept: str, data: bytes) -> Imported:
     ctx.progress("Committing", 0, 1)
-    counts = f"{reply['imported']} new trades" + (f", {reply['updated']} updated" if reply["updated"] else "")
+    counts = counted(reply["imported"], "new trade") + (f", {reply['updated']} updated" if reply["updated"] else "")
     changes = changes if ctx.store.is_file(kept) else {**changes, kept: data}
     saved = ctx.commit(f"Import {PurePosixPath(kept).name}: {counts}", changes)
     return {**reply, "source": kept, **saved.reply()}

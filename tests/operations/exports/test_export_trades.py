@@ -156,3 +156,10 @@ def test_it_writes_only_a_new_visible_file_outside_the_sources(full, tmp_path):
     assert "No trade" in refused(full, "export_trades", path=str(tmp_path / "a.csv"), since="2030-01-01").message
     assert (tmp_path / "mine.csv").read_text() == "mine"
     assert not list(tmp_path.rglob("*a.csv")) and not git(full.root, "status", "--porcelain")
+
+
+def test_what_the_journal_keeps_for_retries_is_not_exported(j):
+    j.call("store_trade_memory", symbol="NVDA", direction="long", entry_price=100, lot_size=10)
+    j.call("remember_trade", symbol="NVDA", exit_price=110)
+    header = j.call("export_content", name="trades.csv")["content"].splitlines()[0]
+    assert header.endswith(",reflection")

@@ -24,7 +24,7 @@ def extract(source: Source) -> Statement:
     statement = sheet.read(table, Statement(format="tradervue"), MEANINGS)
     statement.trades = list(map(_sized, statement.trades))
     if still_open := sum(trade.status == "open" for trade in statement.trades):
-        statement.notes.append(f"{still_open} trades are open. What their partial exits made counts once they close.")
+        statement.notes.append(f"What the partial exits of open trades ({still_open}) made counts once they close.")
     return statement
 
 

@@ -62,7 +62,7 @@ def _set_archived_apart(statement: Statement) -> None:
     if statement.stated_net is not None:
         statement.stated_net -= total
     statement.notes.append(
-        f"{len(sums)} rows, {total:f} in all, are the broker's sums of trades that it has archived. They are in the "
+        f"Some rows ({len(sums)}), {total:f} in all, are the broker's sums of archived trades. They are in the "
         "statement's Closed P/L. Here they are on the account's page, and move only its equity."
     )
 

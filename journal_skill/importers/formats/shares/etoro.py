@@ -73,7 +73,7 @@ def extract(source: Source) -> Statement:
     left = [line for rows in positions.values() for line in rows]
     statement.skipped += [Skipped(line.row.number, "its position is not closed in this file") for line in left]
     if left:
-        statement.notes.append(f"{len(positions)} positions are still open. Each is imported once it has closed.")
+        statement.notes.append(f"Positions that are still open ({len(positions)}) are imported once they have closed.")
     return statement
 
 
