@@ -1,9 +1,13 @@
 """How costs grow from 5,000 trades to 50,000, over MCP stdio. Linux only, for the memory figure.
 
 python benchmarks/speed/growth.py [--sizes 5000 50000]
+
+With JOURNAL_WATCH=portable, the servers are told of changes as on macOS and Windows.
 """
 
 import argparse
+import functools
+import os
 import sqlite3
 import tempfile
 import time
@@ -62,6 +66,10 @@ def report(name, figures, goal):
     row(name, *figures, f"{growth:.1f}×", f"{goal:g}×" + (" (missed)" if growth > goal else ""))
 
 
+async def edit_by_hand(page):
+    page.write_bytes(page.read_bytes())
+
+
 async def calls(roots, sizes, rng, rounds):
     async with connected(ours(roots[0])) as small, connected(ours(roots[1])) as large:
         writes = [lambda call=call: call("remember_trade", **data.trade(rng)) for call in (small, large)]
@@ -72,7 +80,9 @@ async def calls(roots, sizes, rng, rounds):
 
         await compare("read_page", lambda: {"path": f"t{rng.randrange(sizes[0])}"}, 1.5)
         await compare("search", lambda: {"query": f"t{rng.randrange(sizes[0])}"}, 1.5, " for one page")
-        await compare("remember_trade", lambda: data.trade(rng), 2)
+        edits = [functools.partial(edit_by_hand, root / "journal/log.md") for root in roots]
+        await compare("read_page", lambda: {"path": "t0"}, 1.5, " after an edit by hand", edits)
+        await compare("remember_trade", lambda: data.trade(rng), 1.5)
         asked = {
             "recall_memories": data.question,
             "check_trade": data.question,
@@ -94,6 +104,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         roots = [Path(folder, f"journal-{size}") for size in sizes]
         files = [data.sheet(root.with_suffix(".csv"), rng, size) for root, size in zip(roots, sizes, strict=True)]
+        print(f"Changes are found the {os.environ.get('JOURNAL_WATCH') or 'Linux'} way.\n")
         header("", *(f"{size:,} trades" for size in sizes), "Growth", "Goal")
         linear = sizes[1] / sizes[0]
         report("Import, ms", [milliseconds(imported, *pair) for pair in zip(roots, files, strict=True)], linear)

@@ -78,6 +78,7 @@ def spoil(monkeypatch, *faults):
         return compare(self, indexed)
 
     monkeypatch.setenv("JOURNAL_WATCH", "portable")
+    monkeypatch.setattr(watcher, "LEAST_PATIENCE", max(watcher.LEAST_PATIENCE, 0.01))
     monkeypatch.setattr(choice, "listen", lambda root, hear: listen(root, Unreliable(root, hear, faults, chance)))
     monkeypatch.setattr(watcher.Watcher, "_follow", followed)
     monkeypatch.setattr(watcher.Watcher, "_compare", compared)

@@ -3,6 +3,8 @@
 import os
 import sys
 import threading
+import time
+from unittest import mock
 
 import pytest
 from support import git, refused, trade
@@ -10,7 +12,7 @@ from unreliable import spoil
 
 from journal_skill import Journal
 from journal_skill.interfaces.cli import main
-from journal_skill.store.watch import choice, files, watcher
+from journal_skill.store.watch import choice, cookies, files, watcher
 
 
 @pytest.fixture(autouse=True)
@@ -93,12 +95,51 @@ def test_a_burst_of_edits_is_not_taken_on_trust(j, monkeypatch):
     assert +counts == {"by comparing": 1}
 
 
-def test_a_dead_stream_is_waited_for_only_once(j, monkeypatch):
-    spoil(monkeypatch, "silent")
-    waits, wait = [], threading.Condition.wait_for
-    monkeypatch.setattr(threading.Condition, "wait_for", lambda self, ok, time: waits.append(time) or wait(self, ok, 0))
-    settled(j)
-    assert waits[0] and len(waits) > 3 and not any(waits[1:])
+@pytest.fixture
+def by_hand(tmp_path):
+    """Cookies over a stream that says only what the test makes it say."""
+    (tmp_path / ".git").mkdir()
+    return cookies.Cookies(str(tmp_path), lambda root, hear: mock.Mock())
+
+
+def test_a_dead_stream_is_waited_for_only_once(by_hand):
+    assert by_hand.take(0.01) is None
+    start = time.monotonic()
+    assert by_hand.take(60) is None
+    assert time.monotonic() - start < 30
+
+
+def test_a_stream_that_is_slower_than_comparing_is_not_waited_for(by_hand):
+    by_hand.take(0)
+    by_hand._made_at -= 100
+    by_hand._hear(by_hand._cookie)
+    start = time.monotonic()
+    assert by_hand.take(60) is None
+    assert time.monotonic() - start < 30
+
+
+def test_only_the_latest_cookie_is_proof_and_only_after_an_earlier_one_was_heard(by_hand, monkeypatch):
+    def take(heard):
+        monkeypatch.setattr(by_hand, "_make_cookie", lambda: by_hand._hear(heard or by_hand._cookie) or True)
+        by_hand._hear("journal/a.md")
+        return by_hand.take(0)
+
+    assert [take(None), take(None), take(by_hand._cookie), take(None)] == [
+        None,
+        {"journal/a.md"},
+        None,
+        {"journal/a.md"},
+    ]
+
+
+@pytest.mark.parametrize("way", ["", "portable"])
+def test_an_edit_shows_after_more_notices_than_linux_keeps(j, monkeypatch, way):
+    monkeypatch.setenv("JOURNAL_WATCH", way)
+    page = settled(j)
+    for _ in range(9000):
+        os.utime(j.root / "SCHEMA.md"), os.utime(j.root / "settings.md")
+    edit(page)
+    assert total(j) == 70
 
 
 def test_cookies_leave_nothing_behind(j, monkeypatch):

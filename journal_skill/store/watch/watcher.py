@@ -13,7 +13,7 @@ from .files import UNSURE, Files, Listing, folder_of, listed_as
 
 BURST = 50
 """When others have changed more files than this, the system may be too busy to tell of them in order."""
-LEAST_PATIENCE, MOST_PATIENCE = 0.005, 0.1
+LEAST_PATIENCE, MOST_PATIENCE = 0.001, 0.1
 """Between these seconds, a proof is awaited for as long as comparing took."""
 
 
@@ -27,7 +27,7 @@ class Watcher:
         """By folder."""
         self._in_step = False
         self._written: set[str] = set()
-        self._patience = LEAST_PATIENCE
+        self._patience = MOST_PATIENCE
 
     def close(self) -> None:
         notices, self._notices, self._files.every_edit_is_told = self._notices, None, False
