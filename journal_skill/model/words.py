@@ -22,12 +22,12 @@ def spaced(text: str) -> str:
 
 
 @lru_cache(maxsize=20_000)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     return str(Stemmer("english", 0).stemWord(word))  # a Stemmer cannot be shared between threads
 
 
 def stems(text: str) -> list[str]:
-    return [_stem(word) for word in WORD.findall(spaced(text).casefold()) if word not in FILLER]
+    return [stem(word) for word in WORD.findall(spaced(text).casefold()) if word not in FILLER]
 
 
 def shortened(text: str, most: int = 200) -> str:

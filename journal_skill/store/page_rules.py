@@ -13,6 +13,7 @@ from .sources import ATTACHABLE
 from .store import Store, version_of
 
 TEXT = {".md", ".txt", ".csv", ".tsv", ".json", ".base", ".canvas"}
+FIXED = (paths.SCHEMA, paths.INDEX, paths.LOG)
 
 
 class Vetted(NamedTuple):
@@ -34,12 +35,21 @@ def page_path(store: Store, path: str) -> str:
     return path
 
 
+def is_editable(path: str) -> bool:
+    ours = path.startswith("journal/") or path in (paths.SCHEMA, paths.SETTINGS)
+    return ours and os.path.splitext(path)[1].lower() in TEXT
+
+
+def is_movable(path: str) -> bool:
+    return is_editable(path) and path not in (*FIXED, paths.SETTINGS)
+
+
 def movable_path(store: Store, name: str) -> str:
     """Only an exact path will do here, where a guess could remove the wrong page."""
     path = store.inside(name) if paths.is_raw(store.inside(name)) else page_path(store, name)
     if paths.is_raw(path):
         raise paths.raw_immutable(path)
-    if path in (paths.SCHEMA, paths.INDEX, paths.LOG):
+    if path in FIXED:
         raise invalid(f"{path} is part of every journal. Edit it instead.")
     if not store.is_file(path):
         raise JournalError("not_found", f"There is no page {path}. Find it with search or list_pages.")

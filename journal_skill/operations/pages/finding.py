@@ -3,7 +3,7 @@
 from typing import Annotated, Any, NotRequired, TypedDict
 
 from ...store.index import page_queries, text_index
-from ...store.index.page_queries import Scope
+from ...store.index.page_queries import PageLabel, Scope
 from ...store.index.property_filter import PropertyFilter
 from ..arguments import Limit, Offset
 from ..context import Context
@@ -12,6 +12,7 @@ from .source_text import make_searchable
 
 MOST_NOT_SEARCHED = 5
 Prefix = Annotated[str | None, "Start of the path, e.g. raw/filings/"]
+Query = Annotated[str, 'Words, "a phrase", pre*, AND, OR, NOT']
 Type = Annotated[str | None, "e.g. thesis, trade"]
 
 
@@ -70,16 +71,20 @@ def list_pages(
         found, total = page_queries.listing(index, scope, limit, offset)
     if where or tag or type:
         ctx.unreadable |= page_queries.without_properties(index, prefix)
+    return page_list(found, total, offset + limit)
+
+
+def page_list(found: list[PageLabel], total: int, end: int) -> PageList:
     reply: PageList = {"pages": [{"path": p.path, "title": p.title, "type": p.type} for p in found], "total": total}
-    if offset + limit < total:
-        reply["next_offset"] = offset + limit
+    if end < total:
+        reply["next_offset"] = end
     return reply
 
 
 @operation()
 def search(
     ctx: Context,
-    query: Annotated[str, 'Words, "a phrase", pre*, AND, OR, NOT'],
+    query: Query,
     prefix: Prefix = None,
     type: Type = None,
     tag: str | None = None,

@@ -89,9 +89,14 @@ def is_binary(path: str, content: bytes) -> bool:
     return not path.endswith(".md") and (b"\0" in content[:8000] or content.startswith(b"%PDF"))
 
 
+def is_date(at: str) -> bool:
+    """Or else it names a commit."""
+    return bool(re.match(r"\d{4}-", at))
+
+
 def _as_it_was(ctx: Context, name: str, at: str) -> tuple[str, bytes]:
     git, path = ctx.store.git, past_or_present(ctx, name)
-    if re.match(r"\d{4}-", at):
+    if is_date(at):
         content = history.content_as_of(git, path, parse_end(at, ctx.zone, "at"))
     else:
         content = history.content_under_any_name(git, history.find_commit(git, at), path)
@@ -131,7 +136,7 @@ def _pdf_pages(document: Document, page: int | None, offset: int) -> Shown:
     """One page, or all of them with their numbers."""
     count, blank = len(document.pages), document.without_text
     if page is None:
-        reply = _part("\n\n".join(f"[Page {n}]\n{text}" for n, text in enumerate(document.pages, 1)), offset)
+        reply = _part(document.with_page_numbers, offset)
     elif page <= count:
         reply, blank = _part(document.pages[page - 1], offset), [page] if page in blank else []
         reply["page"] = page

@@ -37,7 +37,7 @@ def write_page(
     if old != content.encode():
         page_rules.check_replaceable(path, old, version)
     verb = "File" if paths.is_raw(path) else "Write" if old is None else "Rewrite"
-    return _save(ctx, path, (old or b"").decode(errors="replace"), content, f"{verb} {path}")
+    return save_text(ctx, path, (old or b"").decode(errors="replace"), content, f"{verb} {path}")
 
 
 @operation(writes=True, destructive=True)
@@ -64,14 +64,14 @@ def edit_page(
         text = editing.replace_section(text, path, section, new)
     if properties:
         text = set_properties(text, properties, path)
+    what = ", ".join(filter(None, [section and " ".join(section.split()), *list(properties or ())[:5]]))
+    return save_text(ctx, path, before, text, f"Edit {path}" + f": {what}" * bool(what))
+
+
+def save_text(ctx: Context, path: str, old: str, text: str, message: str) -> Written:
+    store = ctx.store
     if path == paths.SETTINGS:
         settings_of(text.encode())  # refuses what could not be read back
-    what = ", ".join(filter(None, [section and " ".join(section.split()), *list(properties or ())[:5]]))
-    return _save(ctx, path, before, text, f"Edit {path}" + f": {what}" * bool(what))
-
-
-def _save(ctx: Context, path: str, old: str, text: str, message: str) -> Written:
-    store = ctx.store
     if paths.is_raw(path):
         guard.check_file(path, text.encode())
     else:

@@ -54,5 +54,9 @@ class Document:
     """Seconds. With more, it might be read."""
 
     @property
+    def with_page_numbers(self) -> str:
+        return "\n\n".join(f"[Page {number}]\n{text}" for number, text in enumerate(self.pages, 1))
+
+    @property
     def without_text(self) -> list[int]:
         return [number for number, page in enumerate(self.pages, 1) if not page]

@@ -93,6 +93,11 @@ def subject(git: Git, commit: str) -> str:
     return " ".join(message.strip().partition("\n\n")[0].splitlines())
 
 
+def authored_at(git: Git, commit: str) -> float | None:
+    found = re.search(rb"(?m)^author .*> (\d+) ", (git.read(commit) or ("", b""))[1])
+    return float(found[1]) if found else None
+
+
 def content_at(git: Git, commit: str, path: str | None) -> bytes | None:
     found = git.read(f"{commit}:{path}") if path else None
     return found[1] if found else None

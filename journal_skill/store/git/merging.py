@@ -5,8 +5,9 @@ import re
 import tempfile
 import uuid
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
-from itertools import takewhile
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -22,6 +23,14 @@ class Merge(NamedTuple):
     both_added: bool = False
 
 
+class Hunk(NamedTuple):
+    """Lines of the three versions. Where git could merge them, all three have the result."""
+
+    ours: str
+    base: str
+    theirs: str
+
+
 def merged(git: Git, base: bytes, ours: bytes, theirs: bytes) -> bytes | None:
     """None where both touched the same place."""
     if b"\0" in base + ours + theirs:
@@ -31,8 +40,39 @@ def merged(git: Git, base: bytes, ours: bytes, theirs: bytes) -> bytes | None:
 
 
 def merge_lines(git: Git, base: str, ours: str, theirs: str) -> Merge:
+    hunks = _hunks(git, base, ours, theirs)
+    text = "".join(each.theirs if each.base else _both(each.theirs, each.ours) for each in hunks)
+    bases = [each.base for each in hunks if each.ours != each.theirs]
+    return Merge(text, any(bases), not all(bases))
+
+
+def passages(git: Git, base: str, ours: str, theirs: str) -> Iterator[tuple[str, str]]:
+    """The merged text in pieces, each as we have it and as they do. Those differ where both changed the same line,
+    or added lines in one place. Unlike git, it merges changes to lines that are next to each other."""
+    for hunk in _hunks(git, base, ours, theirs):
+        apart = _merged_apart(hunk) if hunk.ours != hunk.theirs else None
+        yield (hunk.ours, hunk.theirs) if apart is None else (apart, apart)
+
+
+def _merged_apart(hunk: Hunk) -> str | None:
+    """None unless the two changed different lines."""
+    ours, base, theirs = (text.splitlines(keepends=True) for text in hunk)
+    edits = sorted(
+        (start, end, "".join(lines[first:last]))
+        for lines in (ours, theirs)
+        for kind, start, end, first, last in SequenceMatcher(None, base, lines, autojunk=False).get_opcodes()
+        if kind != "equal"
+    )
+    if any(later[0] < earlier[1] or later[:2] == earlier[:2] for earlier, later in pairwise(edits)):
+        return None
+    for start, end, text in reversed(edits):
+        base[start:end] = [text]
+    return "".join(base)
+
+
+def _hunks(git: Git, base: str, ours: str, theirs: str) -> list[Hunk]:
     if base in (ours, theirs) or ours == theirs:
-        return Merge(theirs if base == ours else ours, False)
+        return [Hunk(*[theirs if base == ours else ours] * 3)]
     label = uuid.uuid4().hex  # so that no line of a page is taken for one of git's markers
     with tempfile.TemporaryDirectory() as folder:
         files = [os.path.join(folder, name) for name in ("ours", "base", "theirs")]
@@ -44,10 +84,13 @@ def merge_lines(git: Git, base: str, ours: str, theirs: str) -> Merge:
     if not 0 <= status < 128:  # below that, it counts the conflicts
         raise GitError("merge-file", said)
     hunk = re.compile(rf"(?ms)^<+ {label}\r?\n(.*?)^\|+ {label}\r?\n(.*?)^={{{size}}}\r?\n(.*?)^>+ {label}\r?\n")
-    text = output.decode()
-    bases = [was for _, was, _ in hunk.findall(text)]
-    text = hunk.sub(lambda h: h[3] if h[2] else _both(h[3], h[1]), text)
-    return Merge(text, any(bases), not all(bases))
+    pieces = hunk.split(output.decode())  # merged text, then the three sides of a conflict, and so on
+    return [
+        Hunk(*sides)
+        for at in range(0, len(pieces), 4)
+        for sides in ([pieces[at]] * 3, pieces[at + 1 : at + 4])
+        if sides
+    ]
 
 
 def _both(first: str, second: str) -> str:

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...model.errors import invalid
-from ...model.words import FILLER, WORD, spaced, stems
+from ...model.words import FILLER, WORD, spaced
+from .sought import Sought
 
 TOKEN = re.compile(r'"[^"]*"\*?|[()]|[^\s()"]+')
+CURLY_QUOTES = str.maketrans(dict.fromkeys("“”„‟«»＂", '"'))
 OPERATORS = {"AND", "OR", "NOT"}
 MOST_TERMS = 100
 DEEPEST = 8
@@ -17,7 +19,7 @@ class Query(NamedTuple):
     match: str
     spelled: list[re.Pattern[str]]
     """What a page must hold to the letter, because stemming cannot tell: ONS is not "on"."""
-    sought: re.Pattern[str]
+    sought: Sought
     """Finds the place for a snippet."""
     any_term: str
     """Finds the place in a document whose words are on different pages."""
@@ -26,12 +28,12 @@ class Query(NamedTuple):
 
 def readings(text: str) -> Iterator[Query]:
     """The query as it stands; then, for plain words such as a question, any of those that carry meaning."""
-    tokens = _tokens(text)
+    tokens = _tokens(text := text.translate(CURLY_QUOTES))
     boolean = bool(OPERATORS & set(tokens)) and _well_formed(tokens)
     terms = [t for t in tokens if t not in "()" and not (boolean and t in OPERATORS)]
     if not terms:
         return
-    sought, any_term = _sought(terms), " OR ".join(map(_phrase, terms))
+    sought, any_term = Sought(terms), " OR ".join(map(_phrase, terms))
     if boolean:
         yield Query(_joined(tokens), [], sought, any_term)
         return
@@ -41,16 +43,15 @@ def readings(text: str) -> Iterator[Query]:
         yield Query(" OR ".join(map(_phrase, meant)), [], sought, any_term, loose=True)
 
 
+def sought_by(text: str) -> Sought | None:
+    return next((query.sought for query in readings(text)), None)
+
+
 def _tokens(text: str) -> list[str]:
     tokens = [t for t in TOKEN.findall(text.replace("AND NOT ", "NOT ")) if t in "()" or WORD.search(t)]
     if len(tokens) > MOST_TERMS or len(text) > 2000:
         raise invalid(f"The query is too long. Use at most {MOST_TERMS} words and 2,000 characters.")
     return tokens
-
-
-def _sought(terms: list[str]) -> re.Pattern[str]:
-    roots = [stem[:-1] if len(stem) > 4 else stem for stem in stems(" ".join(terms))] or WORD.findall(terms[0])
-    return re.compile("|".join(rf"\b{re.escape(root)}" for root in roots), re.IGNORECASE)
 
 
 def _carries_meaning(term: str) -> bool:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from functools import cache
-from itertools import islice
 from typing import NamedTuple
 
 import orjson
@@ -15,6 +14,7 @@ from ..pages import links
 from .index import BATCH, Index
 from .page_queries import Scope
 from .query import Query, readings
+from .sought import Span
 
 SNIPPET = 160
 NOT_WORDS = {"type", "title", "tags", "ticker", "opened", "closed"}
@@ -106,30 +106,22 @@ def _hits(index: Index, query: Query, scope: Scope, limit: int, offset: int) -> 
     for number, path, title, score in found:
         score = float(f"{score:.4g}")
         if is_searched(path) and (piece := document_index.best_piece(index, path, query.match, query.any_term)):
-            snippet = _snippet(piece.text, _thickest(piece.text, query))
+            snippet = _snippet(piece.text, query.sought.place(piece.text))
             hits.append(Hit(path, title, snippet, score, piece.page, piece.offset))
             continue
         for (body,) in index.rows("SELECT body FROM words WHERE rowid = ?", number):
-            hits.append(Hit(path, title, _snippet(body, query.sought.search(body)), score))
+            hits.append(Hit(path, title, _snippet(body, query.sought.place(body)), score))
     return hits
 
 
-def _thickest(text: str, query: Query) -> re.Match[str] | None:
-    """The first place where the most of the words stand together."""
-
-    def words_from(found: re.Match[str]) -> int:
-        return len({word.lower() for word in query.sought.findall(text, found.start(), found.start() + SNIPPET // 2)})
-
-    return max(islice(query.sought.finditer(text), 200), key=words_from, default=None)
-
-
-def _snippet(body: str, found: re.Match[str] | None) -> str:
+def _snippet(body: str, found: Span | None) -> str:
     """FTS5's own snippet() takes time that grows with the square of the hits in a long source."""
-    start = max(0, found.start() - SNIPPET // 3) if found else 0
-    piece = body[start : start + SNIPPET]
+    start = max(0, found[0] - SNIPPET // 3) if found else 0
+    end = max(start + SNIPPET, found[1] + SNIPPET // 4) if found else SNIPPET
+    piece = body[start:end]
     if not piece.isascii():
         piece = re.sub(f" ?{CJK.pattern} ?", r"\1", piece)
-    words, cut = piece.split(), start + SNIPPET < len(body)
+    words, cut = piece.split(), end < len(body)
     if len(words) > 8:
         words = words[bool(start) : len(words) - cut]
     return "…" * bool(start) + " ".join(words) + "…" * cut

@@ -1,10 +1,16 @@
 """Changing part of a page's text. The rest stays byte for byte, and new text takes the page's line ends."""
 
+import re
 from datetime import datetime
+from difflib import SequenceMatcher
+from itertools import pairwise
 
 from ...model.errors import invalid
 from . import markdown
 from .page import newline_of, parse
+from .property_handler import BOM
+
+LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
 def replace_section(text: str, path: str, section: str, new: str) -> str:
@@ -45,3 +51,21 @@ def _section(body: str, path: str, title: str, *, needed: bool) -> list[markdown
     if no_title or len(found) > 1 or (needed and not found):
         raise invalid(f"{path} has {len(found)} sections called {title[:60]!r}. Use old and new alone.")
     return found
+
+
+def as_typed(text: str) -> str:
+    """As a browser's editor holds it: every line end is a line feed, and there is no byte order mark."""
+    return text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def as_stored(typed: str, old: str) -> str:
+    """The inverse of `as_typed`. Lines that are as they were in `old` keep their ends, and others get its first."""
+    mark, newline, typed = BOM * old.startswith(BOM), newline_of(old), as_typed(typed)
+    if mark + as_typed(old).replace("\n", newline) == old:
+        return mark + typed.replace("\n", newline)
+    was, lines = LINE.findall(old.removeprefix(BOM)), LINE.findall(typed)
+    stored = [line.replace("\n", newline) for line in lines]
+    for start, at, count in SequenceMatcher(None, [as_typed(line) for line in was], lines).get_matching_blocks():
+        stored[at : at + count] = was[start : start + count]
+    # A lone carriage return and an empty line after it would read as one line end.
+    return mark + "".join(line + "\n" * (line[-1] + after == "\r\n") for line, after in pairwise([*stored, ""]))

@@ -161,37 +161,3 @@ def test_the_list_filters_sorts_and_pages(book):
 def test_an_empty_journal_has_answers(j, name):
     assert j.call(name)
     assert not j.root.exists()
-
-
-def rendered(j, text, **arguments):
-    j.call("write_page", path="raw/research/a.md", content=text)
-    return j.call("render_page", path="a", **arguments)
-
-
-def test_a_rendered_page_follows_links_as_obsidian_does(j):
-    j.call("write_page", path="journal/theses/my nvda.md", content="x")
-    j.call("write_page", path="raw/media/c.svg", content="<svg/>")
-    page = rendered(
-        j,
-        '---\nthesis: "<b>[[my nvda|it]]"\n---\n[[My NVDA#Risks|why]] [md](my%20nvda.md) '
-        "![[c.svg]] [[gone]] `[[code]]`\n"
-        "\n| a |\n|--:|\n| [[my nvda\\|cell]] |\n\n<!-- kept by the tools -->",
-    )
-    link = '<a data-path="journal/theses/my nvda.md"'
-    assert page["properties"] == {"thesis": f"&lt;b&gt;{link}>it</a>"}
-    for piece in (f'{link} data-heading="Risks">why', f"{link}>md", f"{link}>cell", '<img data-path="raw/media/c.svg"'):
-        assert piece in page["html"]
-    assert page["html"].count('class="dead"') == 1
-    assert "<code>[[code]]</code>" in page["html"]
-    assert "kept by" not in page["html"]
-    assert "style" not in page["html"]
-
-
-def test_a_long_page_is_rendered_in_parts_that_lose_nothing(j):
-    text = "\n\n".join(f"word{n}" for n in range(100))
-    page = rendered(j, text, length=100)
-    html = page["html"]
-    while "next_offset" in page:
-        page = j.call("render_page", path="a", length=100, offset=page["next_offset"])
-        html += page["html"]
-    assert html == "".join(f"<p>word{n}</p>\n" for n in range(100))

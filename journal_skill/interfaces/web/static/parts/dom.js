@@ -42,6 +42,18 @@ export const later = component((given) => {
   return () => h("div.stack", { "aria-busy": state.busy }, state.content);
 });
 
+// A button that gives way to what `load` gives, as for `later`.
+export const onRequest = (id, text, load) => requested({ id, text, load });
+
+const requested = component((given) => {
+  const asked = Vue.ref(false);
+  const focus = ({ el }) => el.focus({ preventScroll: true });
+  return () =>
+    asked.value
+      ? h("div.requested", { tabindex: -1, onVnodeMounted: focus }, later(given().load))
+      : h("div.row", h("button", { type: "button", onClick: () => (asked.value = true) }, given().text));
+});
+
 export const tone = (value) => (value == null || value === 0 ? "none" : value > 0 ? "up" : "down");
 const toned = (value, text) => h(`span.figure.${tone(value)}`, text);
 export const money = (value, currency) => toned(value, format.money(value, currency));

@@ -12,6 +12,7 @@ const same = (one, other) => String(one ?? "") === String(other ?? "");
 //   saved     by field, what the journal holds
 //   submit    async (values, typed, form): `typed` has only the changed fields
 //   question  it saves nothing, so what was typed stays after it is submitted, for as long as the tab
+//   merges    `submit` merges what was changed elsewhere, from the form's `was(name)`, so the form reports no clash
 //   class, and any other attribute, go to the element
 // A piece of content may be a function of the form, which has `values`, `typed`, `dirty`, `set`, `reset` and `send`.
 export const form = (options, ...content) => formOf({ ...options, content });
@@ -24,7 +25,7 @@ const formOf = component((given) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) (event.preventDefault(), event.currentTarget.requestSubmit());
   };
   return () => {
-    const { id, saved, submit, question, content, ...attributes } = given();
+    const { id, saved, submit, question, merges, content, ...attributes } = given();
     const { busy, failure } = state.acting;
     return h(
       "form",
@@ -58,7 +59,8 @@ function formState(given) {
     },
     reset: () => discard(draft),
     // Whether the journal's value has changed under what was typed.
-    clashes: (name) => !given().question && name in draft && ![draft[name].was, draft[name].value].some((each) => same(each, saved(name))),
+    clashes: (name) => !given().question && !given().merges && name in draft && ![draft[name].was, draft[name].value].some((each) => same(each, saved(name))),
+    was: (name) => draft[name]?.was ?? saved(name),
     keep: (name) => (draft[name].was = saved(name)),
     drop: (name) => delete draft[name],
     send,

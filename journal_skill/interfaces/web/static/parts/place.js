@@ -17,7 +17,7 @@ export function arrive(view, query) {
   if (!history.state?.entry) history.replaceState({ entry: Math.random() }, "");
   const before = here;
   here = { entry: history.state.entry, subject: subject(view, query), offset: query.offset };
-  if (before?.entry === here.entry) return;
+  if (before?.entry === here.entry && before.subject === here.subject) return;
   const main = document.querySelector("main");
   const was = left.get(here.entry);
   const another = before && before.subject !== here.subject;
