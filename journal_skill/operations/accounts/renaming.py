@@ -9,7 +9,8 @@ from ...model.names import fold
 from ...store.imports import import_log
 from ...store.pages import account_page
 from ...store.pages.account_page import StoredAccount
-from ...store.pages.page import set_properties
+from ...store.pages.page import readable, set_properties
+from ...store.store import Changes
 from ..context import Context
 
 
@@ -26,12 +27,36 @@ def renamed(ctx: Context, old: StoredAccount, name: str) -> tuple[StoredAccount,
     changes: dict[str, str | bytes | None] = {old.path: None} if old.text and old.path != page.path else {}
     for row in trades:
         changes[row.path] = set_properties(ctx.store.text(row.path) or "", {"account": page.account.name}, row.path)
-    return page, changes | _logged(ctx, was, page.account.name)
+    return page, changes | _logged(ctx, was, page.account.name, joins=bool(pages.account.matches(name).any()))
 
 
-def _logged(ctx: Context, was: str, name: str) -> dict[str, bytes]:
-    """An import of no rows, which moves the account's earlier files."""
+def undone(ctx: Context, subject: str, changes: Changes) -> dict[str, str]:
+    """If these changes take back a rename: the account's old name, by its folded new one."""
+    of_accounts = {path: new for path, new in changes.items() if path.startswith(account_page.FOLDER)}
+    gone = [path for path, new in of_accounts.items() if new is None]
+    back = [(path, new) for path, new in of_accounts.items() if isinstance(new, bytes)]
+    if not subject.startswith("Rename ") or len(gone) != 1 or len(back) != 1:
+        return {}
+    name, was = _name_on(ctx, gone[0], ctx.store.read(gone[0]) or b""), _name_on(ctx, *back[0])
+    pages = ctx.everything()
+    if any(row.path not in changes for row in pages[pages.account.matches(name)].rows()):
+        raise JournalError(
+            "conflict",
+            f'{name} has had trades since that rename. To rename it back, call set_account(account="{name}", '
+            f'rename="{was}").',
+        )
+    return {fold(name): was}
+
+
+def _name_on(ctx: Context, path: str, content: bytes) -> str:
+    return account_page.read(readable(content.decode(), path), path, ctx.zone).name
+
+
+def _logged(ctx: Context, was: str, name: str, *, joins: bool) -> dict[str, str | bytes | None]:
+    """An import of no rows, which moves the account's earlier files. Where it `joins` an account that has trades,
+    those that were told there are matched to the files', as they would have been at the import."""
     from ...importers.reconcile.add_statement import intake  # the importers are slow to load
+    from ..imports import import_effects, import_pages
 
     log = import_log.read(ctx.store, lambda _: True)
     moved = tuple((part, name) for part, origin in log.origins.items() if origin.folded_account == fold(was))
@@ -41,7 +66,10 @@ def _logged(ctx: Context, was: str, name: str) -> dict[str, bytes]:
         raise invalid(
             f"{name} has some of the same trades as {was}, so the two are not one account. Choose another name."
         )
-    return import_log.written(ctx.store, log, change, Import(parts=[], relabelled=moved))
+    keys, matched = set(change.entries), {}
+    if joins:
+        matched = import_pages.reconcile(ctx, import_effects.rebuilt(ctx, log, change, keys), log, change, keys).changes
+    return {**matched, **import_log.written(ctx.store, log, change, Import(parts=[], relabelled=moved))}
 
 
 def _moved(ctx: Context, old: StoredAccount, target: StoredAccount, name: str) -> StoredAccount:

@@ -1,17 +1,21 @@
 """Bringing account pages in line with what is now known from files and brokers."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ...importers.reconcile import merge_with_account
 from ...model.account import Account
-from ...model.imported import ImportLog
+from ...model.imported import ImportLog, LoggedItem
 from ...model.names import fold
 from ...model.rates import Rate
+from ...model.statement import SECOND_HAND
 from ...store.pages import account_page
 from ...store.pages.page import set_properties
 from ..context import Context
+
+BROKER_AND_NUMBER = re.compile(r"\S+ (?P<number>\S*\d{3}\S*)")
 
 
 @dataclass
@@ -20,6 +24,23 @@ class AccountChanges:
     transfers: int = 0
     """How many rows are new or have changed."""
     rates: int = 0
+
+
+def as_set_up(ctx: Context, log: ImportLog, rows: list[LoggedItem]) -> list[LoggedItem]:
+    """Rows of `Tradovate APEX001` go to `APEX001`, if the trader has set that up and no earlier file went elsewhere.
+    A name that is no account number might be another account's, and is asked about."""
+    origin = rows[0].origin
+    stated = BROKER_AND_NUMBER.fullmatch(origin.stated_account or "")
+    if not stated or origin.account or origin.format in SECOND_HAND:
+        return rows
+    earlier = {file.folded_account for file in log.origins.values() if file.stated_account == origin.stated_account}
+    if earlier - {fold(stated["number"])}:
+        return rows
+    own = account_page.load(ctx.store, stated["number"]).account
+    if not own.rules or account_page.load(ctx.store, stated[0]).text is not None:
+        return rows
+    origin = replace(origin, account=own.name)
+    return [replace(row, origin=origin) for row in rows]
 
 
 def reconcile(

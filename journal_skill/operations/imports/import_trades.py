@@ -137,7 +137,7 @@ def import_bytes(ctx: Context, name: str, data: bytes, **options: Unpack[Options
 def _to_import(
     ctx: Context, log: ImportLog, statement: Statement, file: Origin, options: Options, *, synced: bool
 ) -> Import:
-    parts = parts_of(log, statement, file)
+    parts = [import_accounts.as_set_up(ctx, log, rows) for rows in parts_of(log, statement, file)]
     return Import(
         parts=parts,
         treat_as=options.get("treat_as"),

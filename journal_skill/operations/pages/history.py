@@ -6,6 +6,7 @@ from ...model.errors import JournalError, invalid
 from ...store.git import history
 from ...store.undo import reversal
 from ...store.writing.writer import Committed
+from ..accounts import renaming
 from ..arguments import Limit, Offset
 from ..context import Context
 from ..registry import operation
@@ -62,5 +63,7 @@ def undo(ctx: Context, commit: str) -> Undone:
     changes, notes = take_back.changes(ctx, commit) or (reversal(ctx.store, commit), [])
     if not changes:
         raise invalid("There is nothing to undo: that commit only filed sources, or is already undone.")
-    saved = ctx.commit(f"Undo: {history.subject(git, commit)}\n\nThis reverts commit {commit}.", changes)
+    subject = history.subject(git, commit)
+    ctx.renamed = renaming.undone(ctx, subject, changes)
+    saved = ctx.commit(f"Undo: {subject}\n\nThis reverts commit {commit}.", changes)
     return {**saved.reply(), "pages": len(changes), "notes": notes}

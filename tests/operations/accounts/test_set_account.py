@@ -125,3 +125,58 @@ def test_a_note_does_not_turn_an_evaluation_fee_into_a_refund(j):
 def test_a_payout_from_a_misspelt_account_is_refused(j):
     evaluation(j, max_drawdown=2000)
     assert "Give one of Eval" in refused(j, "record_transfer", amount=500, kind="payout", account="Evl").message
+
+
+def tradovate(j, day, *accounts):
+    """Each account makes 100 on one MNQ, from 10:00 to 10:05."""
+    rows = [
+        f"{day}{nth}{minute},{account},{side},1,{price},05/{day:02}/2026 10:0{minute}:00,MNQM6,MNQ"
+        for nth, account in enumerate(accounts)
+        for side, minute, price in (("Buy", 0, 20_000), ("Sell", 5, 20_050))
+    ]
+    return load(j, "Fill ID,Account,B/S,Quantity,Price,Timestamp,Contract,Product", *rows, name=f"{day}.csv")
+
+
+def test_a_file_goes_to_the_account_that_was_set_up_under_its_number(j):
+    agent = j.for_agent()
+    for name in ("APEX001", "APEX002"):
+        evaluation(agent, name, max_daily_loss=1000)
+    mnq(agent, "2026-05-04T10:05", 100, "APEX001")
+    first = tradovate(agent, 4, "APEX001", "APEX002", "APEX003")
+    assert (first["account"], first["imported"]) == ("APEX001, APEX002, Tradovate APEX003", 2)
+    assert tradovate(agent, 5, "APEX002")["account"] == "APEX002"
+    assert [state(j, account=name)["current_equity"] for name in ("APEX001", "APEX002")] == [50_100, 50_200]
+    agent.call("undo", commit=first["commit"])
+    assert [state(j, account=name)["current_equity"] for name in ("APEX001", "APEX002")] == [50_100, 50_100]
+
+
+@pytest.mark.parametrize("status", ["open", "closed"])
+def test_joining_accounts_counts_a_trade_that_was_told_once(j, status):
+    agent = j.for_agent()
+    evaluation(agent, max_daily_loss=1000)
+    told = {"symbol": "MNQ", "direction": "long", "entry_price": 20_000, "stop_price": 19_975, "lot_size": 1}
+    id = agent.call("store_trade_memory", **told, account="Eval", timestamp="2026-05-04T10:00")["memory_id"]
+    if status == "closed":
+        agent.call("remember_trade", trade_id=id, exit_price=20_050, timestamp="2026-05-04T10:05")
+    tradovate(agent, 4, "Eval")
+    tradovate(agent, 5, "Eval")
+    agent.call("set_account", account="Tradovate Eval", rename="Eval")
+    assert not tradovate(agent, 4, "Eval")["committed"]
+    listed = j.call("list_trades", account="Eval")["trades"]
+    assert [each["pnl_r"] for each in listed] == [None, 2] and listed[1]["memory_id"] == id
+    assert (state(j)["current_equity"], state(j)["open_trades"]) == (50_200, [])
+    assert j.call("get_filters")["accounts"] == ["Eval"]
+
+
+def test_an_agent_can_undo_a_rename_until_the_account_has_new_trades(j):
+    agent = j.for_agent()
+    evaluation(agent, max_daily_loss=1000)
+    mnq(agent, "2026-05-04T10:00", -900)
+    agent.call("undo", commit=agent.call("set_account", account="Eval", rename="Funded")["commit"])
+    assert state(j, "2026-05-04T12:00")["limits"]["max_daily_loss"]["left"] == 100
+    tightened = agent.call("set_account", account="Eval", rename="Funded", max_daily_loss=950)["commit"]
+    assert "from 950 to 1000" in refused(agent, "undo", commit=tightened).message
+    renamed = agent.call("set_account", account="Funded", rename="Live")["commit"]
+    mnq(agent, "2026-05-05T10:00", -100, "Live")
+    for who in (agent, j):
+        assert 'set_account(account="Live", rename="Funded")' in refused(who, "undo", commit=renamed).message
