@@ -10,7 +10,7 @@ from ...store.index.query import sought_by
 from ..arguments import Limit, Offset
 from ..context import Context
 from ..registry import operation
-from .finding import PageList, Prefix, Query, SearchResults, page_list, search
+from .finding import PageList, Prefix, Query, SearchResults, page_list, results_of
 
 
 class MarkedResults(SearchResults):
@@ -41,7 +41,7 @@ def search_marked(
     ctx: Context, query: Query, prefix: Prefix = None, limit: Limit = 10, offset: Offset = 0
 ) -> MarkedResults:
     """As search, and `marked` has each result's snippet in pieces, of which every second is what was sought."""
-    found, sought = search(ctx, query, prefix, limit=limit, offset=offset), sought_by(query)
+    found, sought = results_of(ctx, query, Scope(prefix), limit, offset, thorough=True), sought_by(query)
 
     def pieces(snippet: str) -> list[str]:
         edges = [0, *(edge for span in (sought.spans(snippet) if sought else ()) for edge in span), len(snippet)]

@@ -11,6 +11,7 @@ Span = tuple[int, int]
 NEAR = 50
 """Characters either side, within which words stand together."""
 MOST_PLACES = 100
+OPENING = 2000
 
 
 class Term:
@@ -52,6 +53,12 @@ class Sought:
             return next(self._terms[0].spans(lowered), None)
         phrases_then_rarest = sorted(self._terms, key=lambda term: (len(term.words) == 1, lowered.count(term.roots[0])))
         return next(filter(None, (self._thickest(term, lowered) for term in phrases_then_rarest)), None)
+
+    def quick_place(self, text: str) -> Span | None:
+        """As `place`, but a long text is read on only for a phrase, or if its opening has none of the words."""
+        has_phrase = any(len(term.words) > 1 for term in self._terms)
+        in_opening = None if has_phrase or len(text) <= OPENING else self.place(text[:OPENING].rpartition(" ")[0])
+        return in_opening or self.place(text)
 
     def _thickest(self, term: Term, lowered: str) -> Span | None:
         best, most = None, 0

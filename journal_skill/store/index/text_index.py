@@ -65,10 +65,11 @@ def catch_up(index: Index) -> None:
             index.db.executemany("UPDATE files SET unread = 0 WHERE id = ?", [row[:1] for row in batch])
 
 
-def search(index: Index, text: str, scope: Scope, limit: int, offset: int) -> Found:
-    """By the strictest reading of the text that any page meets."""
+def search(index: Index, text: str, scope: Scope, limit: int, offset: int, *, thorough: bool = False) -> Found:
+    """By the strictest reading of the text that any page meets. To be `thorough` is to read all of a long page for
+    its best snippet."""
     for query in readings(text):
-        if hits := _hits(index, query, scope, limit, offset):
+        if hits := _hits(index, query, scope, limit, offset, thorough):
             return Found(hits, query.loose)
         if offset and _hits(index, query, scope, 1, 0):  # its results have run out
             break
@@ -92,7 +93,7 @@ def _as_spelled(index: Index, query: Query) -> str:
     return " AND spelled(words.title || ' ' || words.tags || ' ' || words.body)"
 
 
-def _hits(index: Index, query: Query, scope: Scope, limit: int, offset: int) -> list[Hit]:
+def _hits(index: Index, query: Query, scope: Scope, limit: int, offset: int, thorough: bool = False) -> list[Hit]:
     catch_up(index)
     condition, values = scope.as_sql()
     condition += _as_spelled(index, query)
@@ -102,7 +103,7 @@ def _hits(index: Index, query: Query, scope: Scope, limit: int, offset: int) -> 
         "ORDER BY score DESC, files.path LIMIT ? OFFSET ?",
         *(query.match, *values, limit, offset),
     )
-    hits = []
+    hits, place = [], query.sought.place if thorough else query.sought.quick_place
     for number, path, title, score in found:
         score = float(f"{score:.4g}")
         if is_searched(path) and (piece := document_index.best_piece(index, path, query.match, query.any_term)):
@@ -110,7 +111,7 @@ def _hits(index: Index, query: Query, scope: Scope, limit: int, offset: int) -> 
             hits.append(Hit(path, title, snippet, score, piece.page, piece.offset))
             continue
         for (body,) in index.rows("SELECT body FROM words WHERE rowid = ?", number):
-            hits.append(Hit(path, title, _snippet(body, query.sought.place(body)), score))
+            hits.append(Hit(path, title, _snippet(body, place(body)), score))
     return hits
 
 

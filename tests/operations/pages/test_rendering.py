@@ -85,7 +85,9 @@ def test_a_phrase_is_in_the_snippet_and_the_page_opens_there(j, name, query):
     j.call("attach_content", name=name, content=base64.b64encode(content).decode())
     found = j.call("search_marked", query=query)
     [hit], [pieces] = found["results"], found["marked"]
-    assert "".join(pieces) == hit["snippet"] == j.call("search", query=query)["results"][0]["snippet"]
+    assert "".join(pieces) == hit["snippet"]
+    if not query[0].isalpha():
+        assert j.call("search", query=query)["results"] == [hit]
     assert "supply chain risks" in pieces[1::2]
     page = j.call("render_page", path=name, find=query, page=hit.get("page"), offset=hit.get("offset"), length=900)
     assert sought(page["html"]) == "supply chain risks"

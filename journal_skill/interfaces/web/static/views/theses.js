@@ -37,9 +37,9 @@ export async function draw(query) {
 }
 
 function newThesis() {
-  const file = (name) => name.trim().toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "thesis";
+  const submit = async ({ name }) => go(to("edit", { path: (await call("open_page", { kind: "thesis", name })).path, title: name }));
   return form(
-    { id: "new thesis", class: "filters", submit: ({ name }) => go(to("edit", { path: `journal/theses/${file(name)}.md` })) },
+    { id: "new thesis", class: "filters", submit },
     field("name", "Name of a new thesis", { placeholder: "Name a new thesis", required: true, size: 16 }),
     h("button.primary", "Start it"),
   );
