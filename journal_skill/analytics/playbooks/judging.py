@@ -1,12 +1,12 @@
 """Which rules each trade broke, by the facts as they stood before its entry and by the trader's own word."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ...model.rules.condition import COMPARE, Condition, Where
-from ...model.rules.playbook import BROKE, Playbook, for_unnamed, rule_key
+from ...model.rules.playbook import BROKE, Playbook, PlaybookRule, for_unnamed, rule_key
 from ..facts import before_entries, meeting, verdicts
 from ..table.labels import Mask
 from ..table.record import Record
@@ -38,20 +38,36 @@ class Judged(NamedTuple):
         return met if condition.test == "=" else ~met
 
 
-def judged(trades: Trades, playbooks: Sequence[Playbook], record: Record) -> Judged:
+class Verdict(NamedTuple):
+    """Of one rule, on some trades."""
+
+    rule: PlaybookRule
+    applies: Mask
+    known: Mask
+    """Whether it was checked, as plain words never are."""
+    kept: Mask
+
+
+def rule_verdicts(trades: Trades, playbooks: Sequence[Playbook], record: Record) -> Iterator[Verdict]:
     """`record` is the one that the trades are part of, before any filter."""
-    history, (covered, unknown) = before_entries(record, trades), np.zeros((2, len(trades)), bool)
-    found: list[tuple[str, Mask]] = []
+    history, none = before_entries(record, trades), np.zeros(len(trades), bool)
     for book in playbooks:
         own = _covered(trades, book, for_unnamed(playbooks))
-        covered |= own & bool(book.rules)
         for rule in book.rules:
             if rule.condition and rule.is_recorded and own.any():
-                known, kept = verdicts(trades, rule.condition, history)
-                unknown |= own & ~known
-                found.append((rule.text, own & known & ~kept))
+                yield Verdict(rule, own, *verdicts(trades, rule.condition, history))
             else:
-                found.append((rule.text, np.zeros(len(trades), bool)))
+                yield Verdict(rule, own, none, none)
+
+
+def judged(trades: Trades, playbooks: Sequence[Playbook], record: Record) -> Judged:
+    covered, unknown = np.zeros((2, len(trades)), bool)
+    found: list[tuple[str, Mask]] = []
+    for rule, applies, known, kept in rule_verdicts(trades, playbooks, record):
+        covered |= applies
+        if rule.condition and rule.is_recorded:
+            unknown |= applies & ~known
+        found.append((rule.text, applies & known & ~kept))
     broken = _by_rule([*found, *_admitted(trades)])
     return Judged(broken, np.logical_or.reduce([np.zeros(len(trades), bool), *broken.values()]), covered, unknown)
 

@@ -1,6 +1,7 @@
 """A text property of many trades, as numbers."""
 
 from array import array
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TypeAlias
@@ -100,6 +101,15 @@ class Labels:
     def most_used(self, most: int) -> list[str]:
         order = np.argsort(-np.bincount(self.codes + 1, minlength=len(self.names) + 1)[1:], kind="stable")
         return [self.names[code] for code in order[:most]]
+
+    def most_used_items(self, most: int) -> list[str]:
+        """As `most_used`, with lists taken apart."""
+        uses: Counter[str] = Counter()
+        spelled: dict[str, str] = {}
+        for label, times in zip(self.names, np.bincount(self.codes + 1)[1:].tolist(), strict=True):
+            for item in label.split(SEPARATOR):
+                uses[spelled.setdefault(fold(item), item)] += times
+        return [item for item, _ in uses.most_common(most)]
 
     @cached_property
     def _grouped(self) -> tuple[Ints, list[str]]:

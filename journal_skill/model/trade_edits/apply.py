@@ -2,13 +2,25 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import assert_never
+from typing import Any, assert_never
 
 from ..consistency import completed
 from ..names import fold
 from ..trade import Trade
 from .corrections import corrected
-from .edits import FIGURES, LAST_STOP, Annotate, Close, Correct, CorrectExit, Edit, FillsEdit, MoveStop, Restate
+from .edits import (
+    FIGURES,
+    LAST_STOP,
+    Annotate,
+    Close,
+    Correct,
+    CorrectExit,
+    Edit,
+    FillsEdit,
+    MoveStop,
+    Restate,
+    Rewrite,
+)
 from .exits import closed, with_corrected_exit
 from .fills import filled
 from .pricing import Pricing
@@ -36,6 +48,9 @@ def _applied(trade: Trade, edit: Edit, pricing: Pricing) -> Trade:
     match edit:
         case Annotate():
             return annotated(trade, edit)
+        case Rewrite():
+            words: dict[str, Any] = {edit.name: edit.words}
+            return replace(trade, **words) if getattr(trade, edit.name) == edit.was else trade
         case MoveStop():
             return replace(trade, extra={**trade.extra, LAST_STOP: f"{edit.price:f}"})
         case Correct():

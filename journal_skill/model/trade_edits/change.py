@@ -8,7 +8,7 @@ from ..fill import ZERO
 from ..row import NUMERIC
 from ..trade import PROPERTIES, PROSE, Details, Trade
 from ..values import Value
-from .edits import LAST_STOP, Close, Edit
+from .edits import LAST_STOP, Close, Edit, Rewrite
 from .told import refuse_stray_exit, set_values, stop_move
 
 OF_ONE_TRADE = ("symbol", "direction", "opened", "closed", "entry_price", "exit_price", "quantity", "pnl", "pnl_r")
@@ -28,6 +28,9 @@ class Change:
     remove_tags: tuple[str, ...] = ()
     expire: bool = False
     """An open option closes at zero."""
+    rewrites: tuple[Rewrite, ...] = ()
+    first_stop: bool = False
+    """A stop among the values corrects the one at entry, and is no move."""
 
 
 def check_ranges(said: Details) -> None:
@@ -47,7 +50,7 @@ def edits_of(change: Change, trade: Trade, now: datetime, zone: tzinfo) -> list[
     if said.status not in (None, "closed" if closing else trade.status):
         raise invalid("status follows from the figures. To close a trade, give its exit_price or pnl.")
     last: list[Edit] = []
-    if move := stop_move(trade, said):
+    if not change.first_stop and (move := stop_move(trade, said)):
         said, last = replace(said, stop_price=None), [move]
     if closing:
         at = said.closed or _expired_on(trade, now, zone) or now
@@ -55,6 +58,7 @@ def edits_of(change: Change, trade: Trade, now: datetime, zone: tzinfo) -> list[
     words, correction = set_values(said.without(*OUTCOME) if closing else said)
     own = {**dict.fromkeys(change.removed.difference(PROPERTIES)), **words.properties}
     return [
+        *change.rewrites,
         replace(words, remove_tags=change.remove_tags, properties=own),
         replace(correction, cleared=change.removed.intersection(PROPERTIES)),
         *last,
@@ -70,6 +74,7 @@ def shared_with(relative: Trade, change: Change) -> Change:
         values=replace(said.only(*OF_THE_DECISION, *PROSE, "tags"), extra=own),
         removed=change.removed & {*OF_THE_DECISION, *worded},
         remove_tags=change.remove_tags,
+        rewrites=change.rewrites,
     )
 
 

@@ -37,6 +37,15 @@ class Annotate:
 
 
 @dataclass(frozen=True, slots=True)
+class Rewrite:
+    """Other words in place of one of `PROSE`. A trade on which it does not read as `was` keeps its own."""
+
+    name: str
+    was: str
+    words: str
+
+
+@dataclass(frozen=True, slots=True)
 class MoveStop:
     """The stop at entry defines 1R, so a later one is kept beside it, as `last_stop`."""
 
@@ -108,4 +117,4 @@ class Restate:
     names: frozenset[str]
 
 
-Edit = Annotate | MoveStop | Correct | Close | CorrectExit | FillsEdit | Restate
+Edit = Annotate | Rewrite | MoveStop | Correct | Close | CorrectExit | FillsEdit | Restate

@@ -146,7 +146,7 @@ def shown_day(ctx: Context, day: Day | None) -> WithDay:
         "trades": fitting((_shown_trade(ctx, *trade) for trade in day.trades), ROOM),
         "broken": fitting(map(_shown_broken, day.broken), ROOM),
         "confirm": day.to_confirm,
-        "room": fitting(map(_shown_room, day.rooms), ROOM),
+        "room": fitting(map(shown_room, day.rooms), ROOM),
     }
     listed = len(shown["trades"]), len(shown["broken"]), len(shown["room"])
     is_cut = listed != (len(day.trades), len(day.broken), len(day.rooms))
@@ -171,6 +171,6 @@ def _shown_broken(broken: Broken) -> ShownBroken:
     return {"source": broken.source, "rule": broken.rule, "trades": broken.by[:MOST_IDS]}
 
 
-def _shown_room(room: RoomUsed) -> ShownRoom:
+def shown_room(room: RoomUsed) -> ShownRoom:
     used, left = figure(room.used, 2), figure(room.left, 2)
     return {"account": room.account, "rule": room.rule, "limit": room.limit, "used": used, "left": left}

@@ -100,7 +100,7 @@ def reflect(
     ]
     if period != "day" and (on_theses := _on_theses(ctx, span, account, as_of)):
         sections.append(on_theses)
-    path = f"{review_page.FOLDER}{period}-{span.name}{f'-{safe_name(fold(account))}' if account else ''}.md"
+    path = review_path(period, span, account)
     text = ctx.store.text(path) or _blank(period, span, account)
     review = "\n\n".join([f"# Review of the {period} {span.name}", *sections])
     narration, prose = _narrated(ctx, review, model, moment) if narrative else (Narration(), "")
@@ -161,6 +161,10 @@ def _live(found: list[Adjustment], record: Record, moment: dt.datetime) -> list[
 
 def _applied(adjustment: Adjustment, record: Record, moment: dt.datetime) -> AppliedAdjustment:
     return {**shown(adjustment), "since": review_text.since_applied(adjustment, record, moment)}
+
+
+def review_path(period: Length, span: Span, account: str | None) -> str:
+    return f"{review_page.FOLDER}{period}-{span.name}{f'-{safe_name(fold(account))}' if account else ''}.md"
 
 
 def _blank(length: Length, span: Span, account: str | None) -> str:

@@ -49,6 +49,17 @@ def first_title(body: str) -> str | None:
     return next((title for title, level, _, _ in _headings(body[:5000]) if level == 1), None)
 
 
+def after_title(body: str) -> int:
+    """Where the text starts, past the title if the body opens with one."""
+    _, level, heading, start = next(_headings(body), ("", 0, 0, 0))
+    return start if level == 1 and not body[:heading].strip() else 0
+
+
+def stays_under(level: int, text: str) -> bool:
+    """Whether a section of this level could hold the text: it has no heading as high, and leaves no code open."""
+    return [start for _, found, start, _ in _headings(f"{text}\n# end") if found <= level] == [len(text) + 1]
+
+
 def named(body: str, title: str) -> list[Section]:
     wanted = fold(title.lstrip("#").strip())
     return [section for section in sections(body) if fold(section.title) == wanted]

@@ -62,13 +62,29 @@ def update(text: str, path: str, new: Trade, zone: tzinfo) -> str:
     if (fills := _fills_table(new.fills, zone)) != _fills_table(old.fills, zone):
         body = markdown.set_table(body, "Fills", fills, newline)
     for name in PROSE:
-        was, words = getattr(old, name), getattr(new, name)
-        if words != was:
-            kept = ""
-            if words.startswith(was) and (found := markdown.named(body, name)):
-                kept, words = body[found[0].start : found[0].end].strip() + "\n\n", words[len(was) :]
-            body = markdown.set_section(body, name.title(), kept + markdown.as_text(words), newline)
+        if (words := getattr(new, name)) != (was := getattr(old, name)):
+            body = markdown.set_section(body, name.title(), _reworded(body, name, was, words), newline)
     return page.text[: page.body_start] + body
+
+
+def _reworded(body: str, name: str, was: str, words: str) -> str:
+    """A section's new text. Subheadings and code that someone wrote in it stay so, if they stay within it."""
+    if not (found := markdown.named(body, name)):
+        return markdown.as_text(words)
+    written = body[found[0].start : found[0].end].replace("\r\n", "\n").strip()
+    if words.startswith(f"{was}\n\n"):
+        return f"{written}\n\n{markdown.as_text(words[len(was) :])}"
+    has_structure = written != markdown.as_text(was)
+    return words if has_structure and markdown.stays_under(found[0].level, words) else markdown.as_text(words)
+
+
+def beyond_notes(body: str) -> str:
+    """What a page has besides its title, its notes and its fills, such as screenshots."""
+    body = body[markdown.after_title(body) :]
+    for name in (*PROSE, "fills"):
+        for section in [each for each in markdown.named(body, name) if each.level > 1][:1]:
+            body = body[: section.heading] + body[section.end :]
+    return body.strip()
 
 
 def title(trade: Trade, zone: tzinfo) -> str:

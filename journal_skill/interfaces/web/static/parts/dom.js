@@ -27,6 +27,12 @@ export function component(setup) {
   return (given) => Vue.h(type, { given, key: given.id });
 }
 
+// For a component's setup: it hears an event anywhere on the page, for as long as it is there.
+export function listen(type, heard) {
+  document.addEventListener(type, heard);
+  Vue.onUnmounted(() => document.removeEventListener(type, heard));
+}
+
 // `live(() => content)` is drawn again whenever something reactive that it reads has changed.
 export const live = component((given) => () => given()());
 

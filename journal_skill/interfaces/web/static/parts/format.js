@@ -69,3 +69,4 @@ export const plain = (text) => text.replace(/!?\[\[(?:[^\]|]*[|/])?([^\]]*)\]\]/
 export const clock = (iso) => iso?.slice(0, 16).replace("T", " ").replace(" 00:00", "") ?? UNKNOWN;
 export const month = (iso, length = "long") =>
   new Date(`${iso}-01`).toLocaleDateString(undefined, { month: length, year: "numeric", timeZone: "UTC" });
+export const day = (iso) => new Date(iso).toLocaleDateString(undefined, { dateStyle: "full", timeZone: "UTC" });

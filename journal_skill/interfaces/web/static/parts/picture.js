@@ -6,7 +6,7 @@ import { component, h } from "./dom.js";
 export const image = (path, alt = path, width = null) => pictureOf({ path, alt, width });
 
 // As a data URL, an SVG has no origin even when it is opened in a tab of its own.
-const asDataUrl = (blob) =>
+export const asDataUrl = (blob) =>
   new Promise((done, onerror) => {
     const reader = Object.assign(new FileReader(), { onload: () => done(reader.result), onerror });
     reader.readAsDataURL(blob);

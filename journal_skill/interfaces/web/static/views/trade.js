@@ -1,59 +1,50 @@
+// One trade: how it went, and all that can be written on it.
+
 import { call } from "../parts/api.js";
-import { badge, card, empty, facts, h, heading, list, money, note, pageLink, r, tiles } from "../parts/dom.js";
-import * as format from "../parts/format.js";
-import { markup, prose, render } from "../parts/rendered.js";
+import { candles } from "../parts/candles.js";
+import { badge, card, h, heading, warning } from "../parts/dom.js";
+import { form, saveRow } from "../parts/forms.js";
+import { markup } from "../parts/rendered.js";
 import { to } from "../parts/route.js";
-import { commits } from "./page.js";
+import { details, excursion, figureTiles, fills, position } from "./trade/course.js";
+import { closing, corrections } from "./trade/figures.js";
+import { notesFields, notesOf } from "./trade/notes.js";
+import { screenshots } from "./trade/screenshots.js";
+import { sinceTheEntry, thesisAtEntry } from "./trade/thesis.js";
 
-const IN_TILES = ["type", "id", "status", "symbol", "direction", "pnl", "pnl_r", "entry_price", "exit_price", "quantity", "opened", "closed", "currency"];
-
-export async function trade({ id }, choices) {
-  const found = await call("get_trade_reflection", { trade_id: id });
-  const [page, thesis] = await Promise.all([
-    render(found.path),
-    found.thesis_at_entry && render(found.thesis_path_at_entry ?? found.thesis, found.thesis_commit),
+export async function draw({ id }, choices) {
+  const [sheet, found, labels] = await Promise.all([
+    call("get_trade_sheet", { trade_id: id }),
+    call("get_trade_reflection", { trade_id: id }),
+    call("get_labels"),
   ]);
-  const { trade } = found;
+  const { trade, path } = found;
   const currency = trade.currency ?? choices.currency;
-  const text = prose(page);
-  text.querySelector(":scope > h1:first-child")?.remove();
-  const others = Object.entries(page.properties).filter(([name]) => !IN_TILES.includes(name) && !name.startsWith("_"));
   return [
-    heading([trade.symbol, " ", trade.direction && badge(trade.direction), " ", badge(trade.status)], h("a.button", { href: to("page", { path: found.path }) }, "Page and history")),
-    tiles(
-      ["Net P&L", money(trade.pnl, currency), trade.realised_pnl != null && `${format.money(trade.realised_pnl, currency)} realised so far`],
-      ["Result", r(trade.pnl_r), trade.stop_price == null ? "no stop recorded" : `first stop at ${format.price(trade.stop_price)}`],
-      ["Entry", format.price(trade.entry_price), trade.opened && format.clock(trade.opened)],
-      ["Exit", format.price(trade.exit_price), trade.closed && format.clock(trade.closed)],
-      ["Size", format.number(trade.quantity)],
+    heading(
+      [trade.symbol, " ", trade.direction && badge(trade.direction), " ", badge(trade.status === "hold" ? "passed on" : trade.status)],
+      h("div.row", h("a.button", { href: to("edit", { path }) }, "Edit the page"), h("a.button", { href: to("page", { path }) }, "Page and history")),
     ),
+    found.note && warning(found.note),
+    figureTiles(trade, sheet.still_held, currency),
+    found.position && position(found.position, id),
+    trade.status !== "hold" && candles(id),
     h(
       "div.columns.loose",
       h(
         "div.stack",
-        card("The trade", text.children.length ? text : note("Nothing is written about it yet.")),
-        card("Details", facts(others.map(([name, html]) => [format.words(name), markup("span", html)]))),
+        card("Notes", form({ ...notesOf(sheet, trade.symbol), class: "stack" }, notesFields(sheet, labels), saveRow())),
+        card("Screenshots and more", sheet.html && markup("div.prose", sheet.html), screenshots(id, trade.symbol)),
       ),
-      h("div.stack", belief(found, thesis), since(found)),
+      h(
+        "div.stack",
+        trade.status === "open" && closing(sheet),
+        card("Figures", details(trade), corrections(sheet, trade.fills, choices)),
+        fills(trade, currency),
+        excursion(found, currency),
+        thesisAtEntry(found),
+        sinceTheEntry(found),
+      ),
     ),
   ];
-}
-
-function belief(found, thesis) {
-  const title = ["Thesis at entry", found.thesis && pageLink(found.thesis, "As it is now")];
-  if (!thesis) return card(title, empty("No thesis at entry", found.thesis_note ?? "Link one in the trade's thesis property, and it appears here as it then stood."));
-  return card(title, found.thesis_note && note(found.thesis_note), prose(thesis, found.thesis_commit));
-}
-
-function since({ thesis, thesis_changes, thesis_revisions, filed_since }) {
-  const lines = (thesis_changes ?? "").split("\n").filter((line) => line.length > 1 && !line.startsWith("@@"));
-  if (!lines.length && !filed_since.length) return null;
-  return card(
-    "Since the entry",
-    lines.length > 0 && [
-      h("div.diff", lines.map((line) => h(line.startsWith("+") ? "ins" : "del", format.plain(line.slice(1))))),
-      commits(thesis_revisions, thesis),
-    ],
-    filed_since.length > 0 && [h("h3", "Sources filed"), list(filed_since.map((path) => pageLink(path)))],
-  );
 }

@@ -9,7 +9,7 @@ import { empty, h, link, money, note, pager } from "../parts/dom.js";
 import * as format from "../parts/format.js";
 import { field, form, labelled, menu } from "../parts/forms.js";
 import { SELECTION, across, change, changed, pick, to } from "../parts/route.js";
-import { tradeTable } from "../parts/trade_list.js";
+import { selectable } from "./trades/selecting.js";
 
 const SHOWN = 25;
 const KINDS = [["", "Closed"], ["won", "Winners"], ["lost", "Losers"], ["open", "Open"], ["expired", "Expired"], ["hold", "Passed on"]];
@@ -22,9 +22,9 @@ export async function draw(query) {
   const totals = Object.entries(found.totals).map(([currency, net]) => [" · ", money(net, currency)]);
   return h(
     "section.card",
-    h("header", h("h2", format.count(found.total, "trade"), totals), h("div.row", h("a.button", { href: across("export") }, "Export"), record())),
+    h("header", h("h2", format.count(found.total, "trade"), totals), h("div.row", h("a.button", { href: across("export", pick(query, ["where"])) }, "Export"), record())),
     h("div.row.apart", finder(query), narrowings(query)),
-    found.total ? tradeTable(found.trades, { status: query.status, title: sortLink(query) }) : nothing(),
+    found.total ? selectable(found, wanted, sortLink(query)) : nothing(),
     pager(found, SHOWN),
     found.partial_exits && note("The total includes partial exits of trades that did not close in this period."),
     backtests(found.backtest_accounts, query),

@@ -1,0 +1,90 @@
+// Closing a trade, and correcting its figures and its fills. The journal works each change through.
+
+import { save } from "../../parts/actions.js";
+import { Refusal } from "../../parts/api.js";
+import { card, h, link, note } from "../../parts/dom.js";
+import * as format from "../../parts/format.js";
+import { field, form, saveRow } from "../../parts/forms.js";
+import { to } from "../../parts/route.js";
+import { folded } from "./notes.js";
+
+const NUMBER = { kind: "number" };
+const TIME = { kind: "datetime-local", step: 1, class: "time" };
+const FIGURES = {
+  symbol: ["Symbol"],
+  direction: ["Side", { options: ["long", "short"] }],
+  entry_price: ["Entry", NUMBER],
+  exit_price: ["Exit", NUMBER],
+  opened: ["Entered", TIME],
+  closed: ["Closed", TIME],
+  quantity: ["Size entered", NUMBER],
+  fees: ["Fees", NUMBER],
+  stop_price: ["First stop", { ...NUMBER, hint: "It defines 1R" }],
+  last_stop: ["Stop now", { ...NUMBER, hint: "If you moved it" }],
+  target_price: ["Target", NUMBER],
+  pnl: ["Net P&L", { ...NUMBER, hint: "Left alone, it follows the prices" }],
+  multiplier: ["Money per point", NUMBER],
+  currency: ["Currency"],
+  account: ["Account"],
+};
+const OF_THE_EXIT = ["exit_price", "closed", "pnl"];
+const OF_THE_FILLS = ["direction", "entry_price", "exit_price", "opened", "closed", "quantity"];
+
+// What the journal worked out, from the reply to a write.
+export function outcome({ pnl, still_held: held, realised_pnl: realised, currency } = {}) {
+  if (pnl != null) return ` Net ${format.money(pnl, currency)}.`;
+  return held == null ? "" : ` ${format.number(held)} still held${realised == null ? "" : `, ${format.money(realised, currency)} realised`}.`;
+}
+
+export function closing({ id, still_held }) {
+  const submit = (values) => save("remember_trade", { trade_id: id, ...values }, (reply) => `The exit is recorded.${outcome(reply)}`);
+  return card(
+    "Close it, or a part",
+    form(
+      { id: `close ${id}`, class: "fields", submit },
+      field("exit_price", "Exit price", { ...NUMBER, required: true }),
+      field("lot_size", "Size to close", { ...NUMBER, placeholder: still_held == null ? "All" : `All ${format.number(still_held)}` }),
+      field("fees", "Fees of this exit", NUMBER),
+      field("pnl", "Net of this exit", { ...NUMBER, placeholder: "Worked out" }),
+      field("exit_timestamp", "Time of the exit", { ...TIME, class: "whole", hint: "Now, if left empty" }),
+      saveRow("Record the exit"),
+    ),
+  );
+}
+
+// `fills` are those of get_trade_reflection.
+export function corrections({ id, path, status, figures }, fills = [], choices) {
+  const inParts = fills.length > 2 || (fills.length === 2 && status === "open");
+  const hidden = [...(status === "closed" ? [] : OF_THE_EXIT), ...(inParts ? OF_THE_FILLS : [])];
+  const known = { account: choices.accounts, currency: choices.currencies };
+  const fields = (typed) =>
+    Object.entries(FIGURES)
+      .filter(([name]) => name in typed || !hidden.includes(name))
+      .map(([name, [label, options]]) => field(name, label, { ...options, known: known[name] }));
+  const submit = (_, typed, { dirty }) =>
+    dirty && save("correct_trade", { trade_id: id, figures: typed }, ({ results }) => `The trade is corrected.${outcome(results?.[0])}`);
+  return [
+    form({ id: `figures ${id}`, saved: figures, submit }, (state) =>
+      folded("Correct the figures", state.dirty, h("div.fields", fields(state.typed), saveRow("Correct")(state))),
+    ),
+    inParts && fillCorrection(id, fills),
+    inParts && note("Its prices, size and times follow its fills. They can also be ", link(to("edit", { path }), "edited on its page"), "."),
+  ];
+}
+
+// A fill whose profit the broker stated is left out, since another price would not say what it made.
+function fillCorrection(id, fills) {
+  const byKey = new Map(fills.filter(({ profit }) => profit == null).map((fill) => [`${fill.time} ${fill.side} ${fill.quantity} ${fill.price}`, fill]));
+  const options = [...byKey].map(([key, { time, side, quantity, price }]) => [key, `${format.clock(time)} ${side} ${format.number(quantity)} at ${format.price(price)}`]);
+  function submit({ fill: key, price, quantity, fees }) {
+    const was = byKey.get(key);
+    if (!was) throw new Refusal("That fill has changed. Choose it again.");
+    const fill = { time: was.time, side: was.side, price: price || was.price, quantity: quantity || was.quantity, ...(fees && { fees }) };
+    return save("remember_trade", { trade_id: id, fills: [fill], correction: true }, (reply) => `The fill is corrected.${outcome(reply)}`);
+  }
+  const fields = [
+    field("fill", "Fill", { options: [["", "Choose one"], ...options], required: true, class: "whole" }),
+    ["price", "quantity", "fees"].map((name) => field(name, `Right ${name}`, { ...NUMBER, placeholder: "As it is" })),
+  ];
+  return byKey.size > 0 && form({ id: `fill ${id}`, submit }, (state) => folded("Correct a fill", state.dirty, h("div.fields", fields, saveRow("Correct the fill")(state))));
+}

@@ -1,0 +1,29 @@
+// A trade's mistakes and other tags, each a click or a key.
+
+import { h } from "../../parts/dom.js";
+import { field } from "../../parts/forms.js";
+
+const KEYS = 9;
+const TO_BEGIN_WITH = ["chased", "fomo", "early-exit", "moved-stop", "oversized", "revenge"];
+
+// Tags only join its end, so that a key means the same tag however the counts change while one works.
+const offered = new Map();
+
+export const listed = (text = "") => text.split(",").map((each) => each.trim()).filter(Boolean);
+
+// `ticked` are the trade's own tags, and those that were ticked and not yet saved.
+export function tagFields(ticked, inUse, { keys }) {
+  for (const tag of [...inUse.slice(0, KEYS), ...(inUse.length < TO_BEGIN_WITH.length ? TO_BEGIN_WITH : [])]) offered.set(tag.toLowerCase(), tag);
+  const chip = ([name, tag], place) => {
+    const key = keys && place < KEYS && String(place + 1);
+    return field(`tag ${name}`, [key && h("kbd", { "aria-hidden": "true" }, key), tag], { kind: "check", class: "toggle", "aria-keyshortcuts": key });
+  };
+  const own = ticked.filter((name) => !offered.has(name)).map((name) => [name, name]);
+  return h(
+    "fieldset.whole",
+    h("legend", "Mistakes and tags"),
+    h("div.toggles", [...offered, ...own].map(chip), field("more_tags", "Other tags", { known: inUse, placeholder: "Another…", class: "filters", size: 12 })),
+  );
+}
+
+export const spelled = (name) => offered.get(name) ?? name;

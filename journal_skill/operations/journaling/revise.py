@@ -1,0 +1,83 @@
+"""Rewriting what a trade says, and correcting its figures. Neither can do the other's work by a slip."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ...model.errors import invalid
+from ...model.rules.playbook import BROKE, rule_key
+from ...model.trade import Trade
+from ...model.trade_edits.edits import LAST_STOP, Rewrite
+from ...model.values import parse_number
+from ..arguments import Name
+from ..context import Context
+from ..registry import operation
+from ..trades import trade_pages
+from ..trades.arguments import Text, as_prose
+from ..trades.batch import Asked, Edited, as_change, commit_changes
+from .labels import is_label
+from .sheet import CORRECTABLE, admitted
+
+Notes = dict[Literal["context", "reasoning", "reflection"], Text]
+
+
+@operation(writes=True, destructive=True, mcp=False)
+def revise_trades(
+    ctx: Context,
+    trade_ids: Annotated[list[Name], Field(min_length=1)],
+    notes: Annotated[Notes | None, "Of one trade. Each takes the place of what is there"] = None,
+    add_tags: list[Name] | None = None,
+    remove_tags: list[Name] | None = None,
+    properties: Annotated[dict[Name, str] | None, "strategy, thesis or your own. Empty text removes one"] = None,
+    broke: Annotated[dict[str, bool] | None, "Of one trade: by rule, whether it broke it"] = None,
+) -> Edited:
+    """Rewrite a trade's notes, tick the rules that it broke, and label it or many, in one commit. No figure changes.
+    Its other legs and copies follow, but keep notes of their own."""
+    values: dict[str, object] = {name.lower(): value.strip() for name, value in (properties or {}).items()}
+    if taken := [name for name in values if not is_label(name)]:
+        raise invalid(f"The journal has its own use for the name {taken[0]!r}. Give your property another.")
+    rewrites: tuple[Rewrite, ...] = ()
+    if len(trade_ids) == 1:
+        trade = trade_pages.require(ctx, trade_ids[0]).trade
+        values = _with_lists(trade, values) | ({BROKE: _broke(trade, broke)} if broke else {})
+        rewrites = tuple(Rewrite(name, getattr(trade, name), as_prose(words)) for name, words in (notes or {}).items())
+    elif notes or broke:
+        raise invalid("notes and broke belong to one trade. Give one id.")
+    change = as_change(ctx, values, add_tags, remove_tags, None)
+    as_spelled = (*change.remove_tags, *(remove_tags or ()))  # a tag that was written by hand may hold a space
+    change = replace(change, rewrites=rewrites, remove_tags=as_spelled)
+    return commit_changes(ctx, [Asked(id, change) for id in trade_ids])
+
+
+def _with_lists(trade: Trade, values: Mapping[str, object]) -> dict[str, object]:
+    """A property that is a list stays one."""
+    lists = {name.lower() for name, value in trade.extra.items() if isinstance(value, list)}
+    return {
+        name: [item.strip() for item in str(value).split(",") if item.strip()] if name in lists else value
+        for name, value in values.items()
+    }
+
+
+def _broke(trade: Trade, ticked: Mapping[str, bool]) -> list[str]:
+    named = set(map(rule_key, ticked))
+    kept = [text for text in admitted(trade) if rule_key(text) not in named]
+    return kept + [text for text, is_broken in ticked.items() if is_broken]
+
+
+@operation(writes=True, destructive=True, mcp=False)
+def correct_trade(
+    ctx: Context,
+    trade_id: Name,
+    figures: Annotated[dict[str, str], "By the names of get_trade_sheet's figures. Empty text removes one"],
+) -> Edited:
+    """Correct a trade's figures, and work its result out anew. stop_price is the stop at entry, which defines 1R,
+    and last_stop is where the stop now stands."""
+    values = {name: text.strip() for name, text in figures.items()}
+    if unknown := values.keys() - set(CORRECTABLE):
+        raise invalid(f"{min(unknown)!r} is no figure of a trade. They are: {', '.join(CORRECTABLE)}.")
+    if stop := values.get(LAST_STOP):
+        values[LAST_STOP] = f"{parse_number(stop, LAST_STOP):f}"
+    change = replace(as_change(ctx, values, None, None, None), first_stop=True)
+    return commit_changes(ctx, [Asked(trade_id, change)])
