@@ -9,7 +9,7 @@ from support import trade
 def user(user, j):
     trade(j, -5, 4, trade_id="earlier")
     for n in range(5):
-        trade(j, 10 + n, trade_id=f"t{n}", timestamp=f"2026-05-29T1{n}:00")
+        trade(j, 10 + n, trade_id=f"t{n}", entry_timestamp=f"2026-05-29T1{n}:00", timestamp=f"2026-05-29T1{n}:30")
     user.open("day")
     return user
 

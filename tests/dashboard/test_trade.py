@@ -122,7 +122,7 @@ def test_figures_are_corrected_and_a_price_changed_by_hand_is_warned_of(user, j)
     user.fill(exit_price=110, stop_price=98)
     user.press("Correct")
     expect(user.page.locator(".tiles")).to_contain_text("+$1,000.00Result+5.000R")
-    lines = [line for line in path.read_text().splitlines(True) if not line.startswith("_")]
+    lines = [line for line in path.read_text().splitlines(True) if "_as_recorded" not in line]
     path.write_text("".join(lines).replace("exit_price: 110", "exit_price: 90"))
     expect(user.main.locator(".warning").first).to_contain_text("1000")
     assert "_" not in user.main.locator(".warning").first.inner_text()

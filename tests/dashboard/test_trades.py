@@ -25,9 +25,9 @@ def test_trades_are_paged_and_sorted_and_back_returns_to_the_same_row(tourist, t
 
 
 def test_the_address_shows_a_habit_a_pattern_and_a_group_and_a_search_finds_a_value(tourist, truth):
-    habit = next(bias for bias in truth("get_behavioral_analysis")["biases"] if bias["detected"])
-    tourist.open("trades", habit=habit["bias"])
-    tourist.sees(f"{habit['trade_count']} trades")
+    habit = truth("get_habits")["habits"][0]
+    tourist.open("trades", by="habit_found", group=habit["name"])
+    tourist.sees(f"{habit['trades']} trades", f"Habit: {habit['name']}")
     where = ["strategy = Reversal", "hour < 11"]
     tourist.open("trades", where="\n".join(where))
     tourist.sees(f"{truth('list_trades', where=where)['total']} trade")
@@ -45,6 +45,7 @@ def test_the_address_shows_a_habit_a_pattern_and_a_group_and_a_search_finds_a_va
 def test_long_names_leave_the_result_in_sight_and_a_backtest_can_be_seen(user, j, width):
     long = {"symbol": "SPXW260918C06000000" * 2, "strategy_name": "Breakout" * 8, "tags": ["unbroken" * 9]}
     trade(j, -123_456.78, entry_price=20_000.123456, exit_price=18_765.555656, account="backtest-a", **long)
+    trade(j, 5)
     user.open("trades")
     user.follow("backtest-a")
     user.sees("simulated")
@@ -64,7 +65,7 @@ def test_some_rows_or_all_that_match_are_labelled_in_one_commit(user, j):
     user.press("Apply to the selected")
     assert j.call("list_trades", where=["tags = late"])["total"] == 3
     boxes.nth(0).click()
-    user.press("Select all 27 that match")
+    user.press("Select all 27")
     user.page.get_by_text("Set a property").click()
     user.fill(strategy="Gap", new_name="grade", new_value="C", remove_tags="late")
     user.press("Apply to the selected")

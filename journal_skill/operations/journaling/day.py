@@ -55,6 +55,7 @@ class WholeDay(Totals):
     broken: list[ShownBroken]
     room: list[ShownRoom]
     notes: list[str]
+    has_prices: bool
 
 
 @operation(mcp=False)
@@ -86,6 +87,7 @@ def get_day(
         "broken": [{"source": source, "rule": rule, "trades": by} for source, rule, by in day.broken],
         "room": list(map(shown_room, day.rooms)),
         "notes": day.notes,
+        "has_prices": ctx.has_prices,
     }
 
 

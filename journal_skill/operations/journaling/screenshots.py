@@ -9,9 +9,10 @@ from typing_extensions import TypedDict
 from ...model.errors import invalid
 from ...model.names import digest, safe_name
 from ...store import sources
-from ...store.pages import markdown, rendering
+from ...store.pages import markdown
 from ...store.pages.page import parse
 from ...store.private import guard
+from ...store.rendering import to_html
 from ...store.writing.writer import Committed
 from ..arguments import Name
 from ..context import Context
@@ -56,7 +57,7 @@ def attach_screenshots(
 def _filed(ctx: Context, trade_id: str, picture: Picture) -> tuple[str, bytes]:
     """Its place and its bytes. Every pasted picture has the same name, so the bytes name it."""
     name, data = picture["name"], from_base64(picture["content"])
-    if not data or not rendering.is_image(name):
+    if not data or not to_html.is_image(name):
         raise invalid(f"{name} is not a picture that a page can show. Save it as PNG or JPEG.")
     guard.check_file(name, data)
     file = PurePath(f"{safe_name(trade_id)[:60]}-{digest(picture['content'], 12)}{PurePath(name).suffix}")

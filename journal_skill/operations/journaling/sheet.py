@@ -13,8 +13,9 @@ from ...model.rules.playbook import BROKE, rule_key
 from ...model.trade import PROSE, Status, Trade, to_properties
 from ...model.trade_edits.edits import LAST_STOP
 from ...model.values import money
-from ...store.pages import links, rendering, trade_page
+from ...store.pages import links, trade_page
 from ...store.pages.page import parse
+from ...store.rendering import to_html
 from ..arguments import Name
 from ..context import Context
 from ..registry import operation
@@ -130,6 +131,6 @@ def _rules(checked: dict[str, Checked | None], broke: list[str]) -> list[ShownRu
 def _rest(ctx: Context, stored: Stored) -> str:
     trade, path, text = stored
     in_notes = links.links(parse("\n\n".join(["", *(getattr(trade, name) for name in PROSE)])))
-    pictures = [f"![[{link.target}]]" for link in in_notes if rendering.is_image(link.target)]
+    pictures = [f"![[{link.target}]]" for link in in_notes if to_html.is_image(link.target)]
     rest = "\n\n".join([*pictures, trade_page.beyond_notes(parse(text).body)]).strip()[:LONGEST_REST]
-    return rest and rendering.html(rest, lambda target: ctx.store.index.resolve(target, path) if target else path)
+    return rest and to_html.html(rest, lambda target: ctx.store.index.resolve(target, path) if target else path)

@@ -3,9 +3,6 @@
 import pytest
 from support import trade
 
-from journal_skill import Journal
-from journal_skill.interfaces.demo import build
-
 
 def found(j, **wanted):
     return [each["memory_id"] for each in j.call("browse_trades", **wanted)["trades"]]
@@ -31,20 +28,10 @@ def test_a_word_on_one_leg_finds_its_position_and_an_open_trade_is_found_too(j):
     assert found(j, words="?!") == []
 
 
-def test_ids_are_of_all_that_match_and_backtests_are_named(j):
+def test_ids_are_of_all_that_match_and_a_backtest_is_apart(j):
     for n in range(4):
         trade(j, 10 - 7 * n, n + 1, trade_id=f"t{n}")
     trade(j, 5, trade_id="simulated", account="backtest-a")
     reply = j.call("browse_trades", outcome="lost", limit=1, ids=True)
-    assert (sorted(reply["ids"]), reply["backtest_accounts"]) == (["t2", "t3"], ["backtest-a"])
+    assert sorted(reply["ids"]) == ["t2", "t3"]
     assert found(j, account="backtest-a") == ["simulated"]
-
-
-def test_a_habit_lists_all_its_trades(tmp_path):
-    with Journal(build(tmp_path).root) as j:
-        habits = [bias for bias in j.call("get_behavioral_analysis")["biases"] if bias["detected"]]
-        assert habits
-        for habit in habits:
-            reply = j.call("browse_trades", habit=habit["bias"], ids=True)
-            assert reply["total"] == len(reply["ids"]) == habit["trade_count"]
-            assert set(habit["trades"]) <= set(reply["ids"])

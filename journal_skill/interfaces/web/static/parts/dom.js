@@ -2,8 +2,7 @@
 // its scroll. Text always enters the page as text.
 
 import * as format from "./format.js";
-import { changed, to } from "./route.js";
-import { screen } from "./screen.js";
+import { changed, current, to } from "./route.js";
 import { inScreenWords } from "./wording.js";
 
 // h("a.button", { href, onClick }, "Text"). The attributes are optional, and "--name" sets a CSS variable.
@@ -97,7 +96,7 @@ export function table(columns, rows, keyOf = () => null) {
 
 // Of a list that is `size` at a time, from the offset in the address. `total` may be unknown.
 export function pager({ next_offset: next, previous_offset: back, total }, size) {
-  const offset = Number(screen.query.offset ?? 0);
+  const offset = Number(current().query.offset ?? 0);
   if (!offset && next == null) return null;
   const previous = offset ? (back ?? Math.max(0, offset - size)) : null;
   const step = (from, text) => from != null && h("a.button", { href: changed({ offset: from || null }) }, text);

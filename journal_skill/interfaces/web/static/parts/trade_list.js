@@ -4,7 +4,7 @@ import { badge, h, money, r, table, tradeLink } from "./dom.js";
 import * as format from "./format.js";
 import { across } from "./route.js";
 
-// The Trades view of the trades that are selected now, narrowed by `where` (a list of conditions), `by` and `group`, or `habit`.
+// The Trades view of the trades that are selected now, narrowed by `where` (a list of conditions), or `by` and `group`.
 export const tradesAddress = ({ where, ...more } = {}) => across("trades", { ...more, where: where?.join("\n") });
 
 const name = ({ memory_id, symbol, position, tags }, short) => [

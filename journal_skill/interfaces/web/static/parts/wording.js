@@ -3,10 +3,12 @@
 import * as format from "./format.js";
 
 import { SETUP_NAMES, SETUP_PHRASES } from "./setup_wording.js";
+import { TRADE_NAMES, TRADE_PHRASES } from "./trade_wording.js";
 
 // Sentences that tell a program what to call, and what a person does in their place.
 const PHRASES = [
   ...SETUP_PHRASES,
+  ...TRADE_PHRASES,
   [/Try what_if with a (stop|target)_r\./g, "Try a rule with another $1."],
   [/bars that fit them \(import_prices\) or mae and mfe\. get_trade_reflection says/g, "imported bars that fit them, or mae and mfe. Open a trade to see"],
   [/(?<=^No closed trade here has a property .*) They have: .*/, ""],
@@ -36,6 +38,7 @@ const PHRASES = [
 // What an operation, an argument or a setting is called, where the form in sight has no field for it.
 export const NAMES = {
   ...SETUP_NAMES,
+  ...TRADE_NAMES,
   check_trade: "Check a trade",
   journal_init: "Settings",
   list_trades: "Trades",

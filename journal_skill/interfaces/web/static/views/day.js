@@ -26,6 +26,7 @@ export async function draw(query, choices) {
   const none = () => empty("No trades on this day", link(to("record"), "Record a trade"), " or ", link(to("import"), "import a statement"), ".");
   return [
     heading(format.day(day.date), days(day, query, choices)),
+    (query.strategy_name || query.symbol) && note("This is the whole day, in every strategy and symbol."),
     day.total > 0 && results(day),
     h(
       "div.columns.lead.loose.day",

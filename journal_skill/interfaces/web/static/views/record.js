@@ -41,8 +41,8 @@ export async function draw(query, choices) {
           field("fees", "Fees", NUMBER),
           field("exit_timestamp", "Closed", { ...TIME, hint: "Now, if left empty" }),
           field("pnl", "Net P&L", { ...NUMBER, placeholder: "Worked out" }),
-          field("multiplier", "Money per point", { ...NUMBER, placeholder: "From the symbol" }),
-          field("currency", "Currency", { known: choices.currencies, placeholder: "From the symbol" }),
+          field("multiplier", "Money per point", { ...NUMBER, placeholder: "Usual" }),
+          field("currency", "Currency", { known: choices.currencies, placeholder: "Usual" }),
         ),
       ),
       card(
@@ -50,7 +50,7 @@ export async function draw(query, choices) {
         h(
           "div.fields",
           field("strategy_name", "Strategy", { known: labels.strategies }),
-          field("thesis", "Thesis", { options: thesisMenu(labels.theses, "The symbol's own") }),
+          field("thesis", "Thesis", { options: thesisMenu(labels.theses, "Its live one") }),
           field("reasoning", "Reasoning", { kind: "area", class: "whole", rows: 3 }),
           field("tags", "Tags", { known: labels.tags, class: "whole", hint: "With commas between them" }),
         ),

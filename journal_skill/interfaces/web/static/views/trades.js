@@ -1,7 +1,6 @@
 // The list of trades. Beside the filter bar's own, its address takes these, which `tradesAddress` of parts/trade_list.js writes:
 //   where        conditions, one to a line, as a pattern or a range has them
-//   by, group    one group of get_breakdown
-//   habit        revenge_trading, disposition_effect or overtrading: all the trades that show it
+//   by, group    one group of get_breakdown; with by=habit_found or pattern_found, all the trades of one of get_habits
 //   status, outcome, words, sort, ascending, offset   as browse_trades takes them
 
 import { call } from "../parts/api.js";
@@ -14,10 +13,10 @@ import { selectable } from "./trades/selecting.js";
 const SHOWN = 25;
 const KINDS = [["", "Closed"], ["won", "Winners"], ["lost", "Losers"], ["open", "Open"], ["expired", "Expired"], ["hold", "Passed on"]];
 const SORTS = ["time", "symbol", "direction", "strategy", "quantity", "pnl_r", "pnl"];
-const HABITS = { revenge_trading: "Revenge trading", disposition_effect: "Holding losers", overtrading: "Overtrading" };
+const FOUND = { habit_found: "Habit", pattern_found: "Pattern" };
 
-export async function draw(query) {
-  const wanted = { ...pick(query, [...SELECTION, "status", "outcome", "words", "habit", "by", "group"]), where: query.where?.split("\n") };
+export async function draw(query, choices) {
+  const wanted = { ...pick(query, [...SELECTION, "status", "outcome", "words", "by", "group"]), where: query.where?.split("\n") };
   const found = await call("browse_trades", { ...wanted, ...pick(query, ["sort", "ascending", "offset"]), limit: SHOWN });
   const totals = Object.entries(found.totals).map(([currency, net]) => [" · ", money(net, currency)]);
   return h(
@@ -27,7 +26,7 @@ export async function draw(query) {
     found.total ? selectable(found, wanted, sortLink(query)) : nothing(),
     pager(found, SHOWN),
     found.partial_exits && note("The total includes partial exits of trades that did not close in this period."),
-    backtests(found.backtest_accounts, query),
+    !query.account && backtests(choices.backtests),
   );
 }
 
@@ -35,7 +34,7 @@ const record = () => h("a.button.primary", { href: to("record") }, "Record a tra
 
 function finder(query) {
   const undecided = (kind) => ["open", "expired", "hold"].includes(kind);
-  const choose = (kind) => change(undecided(kind) ? { status: kind, outcome: null, by: null, group: null, habit: null } : { status: null, outcome: kind });
+  const choose = (kind) => change(undecided(kind) ? { status: kind, outcome: null, by: null, group: null } : { status: null, outcome: kind });
   return form(
     { id: "find trades", class: "filters", saved: pick(query, ["words"]), submit: ({ words = "" }) => change({ words: words.trim() }) },
     labelled("Show", menu("kind", KINDS, query.status ?? query.outcome, choose)),
@@ -44,13 +43,12 @@ function finder(query) {
   );
 }
 
-function narrowings({ by, group, habit, where }) {
+function narrowings({ by, group, where }) {
   const chip = (text, without) => h("a.chip", { href: changed(without), "aria-label": `Remove the filter ${text}` }, `${text} ×`);
   const conditions = where?.split("\n") ?? [];
   return h(
     "div.row",
-    by && chip(`${format.words(by)}: ${group}`, { by: null, group: null }),
-    habit && chip(HABITS[habit], { habit: null }),
+    by && chip(`${FOUND[by] ?? format.fact(by)}: ${group}`, { by: null, group: null }),
     conditions.map((condition, place) => chip(condition.replaceAll("_", " "), { where: conditions.toSpliced(place, 1).join("\n") })),
   );
 }
@@ -63,8 +61,7 @@ const sortLink = ({ sort: sorted = "time", ascending }) => (sort, text) => {
 
 const nothing = () => empty("No trade matches", link(to("trades"), "Clear the filters"), ", or see ", link(across("trades", { status: "open" }), "the open trades"), ".");
 
-function backtests(accounts, { account }) {
-  if (accounts.includes(account)) return note("These trades are simulated.");
+function backtests(accounts) {
   const links = accounts.map((name, place) => [place > 0 && ", ", link(changed({ account: name }), name)]);
-  return !account && links.length > 0 && note("Backtests are kept apart: ", links, ".");
+  return links.length > 0 && note("Backtests are kept apart: ", links, ".");
 }

@@ -1,6 +1,7 @@
 // Going through a day's trades. The next one opens at once and the last is saved behind it, so no key lands on the wrong trade.
 
-import { badge, component, h, listen, money, r, tradeLink } from "../../parts/dom.js";
+import { candles } from "../../parts/candles.js";
+import { badge, component, h, listen, money, note, r, tradeLink } from "../../parts/dom.js";
 import { draftOf } from "../../parts/drafts.js";
 import * as format from "../../parts/format.js";
 import { form, saveRow } from "../../parts/forms.js";
@@ -50,7 +51,7 @@ const walking = component((given) => {
     const open = current();
     return [
       h("p.note.keys", KEYS.map(([key, meaning]) => h("span", h("kbd", key), ` ${meaning}`))),
-      h("ol.walk", { ref: list, onSubmit: () => step(1) }, day.trades.map((trade) => entry(trade, trade === open, labels, day.date, () => show(trade)))),
+      h("ol.walk", { ref: list, onSubmit: () => step(1) }, day.trades.map((trade) => entry(trade, trade === open, labels, day, () => show(trade)))),
       screenshots(open.id, open.symbol),
     ];
   };
@@ -62,16 +63,21 @@ function toItsEnd(area) {
 }
 
 // A form that was left stays while it has something unsaved, to finish saving or to say why it could not.
-function entry(trade, isOpen, labels, date, onClick) {
+function entry(trade, isOpen, labels, { date, has_prices }, onClick) {
   const buttons = (state) => h("div.row.apart", saveRow("Save and go on")(state), tradeLink(trade.id, "The whole trade"));
   return h(
     "li",
     { key: trade.id, class: isOpen && "open" },
     h("button.line", { type: "button", "aria-expanded": String(isOpen), onClick }, line(trade, date)),
+    isOpen && !trade.legs && prices(trade.figures),
     (isOpen || isUnsaved(trade)) && form({ ...notesOf(trade, trade.symbol), class: "stack" }, isOpen && notesFields(trade, labels, { brief: true }), isOpen && buttons),
     isOpen && trade.html && markup("div.prose", trade.html),
+    isOpen && has_prices && candles(trade.id),
   );
 }
+
+const prices = ({ quantity, entry_price: entry, exit_price: exit, stop_price: stop }) =>
+  note(format.number(quantity), " at ", format.average(entry), exit && `, out at ${format.average(exit)}`, stop && `, first stop ${format.price(stop)}`);
 
 function line(trade, date) {
   const { entered, symbol, direction, legs, tags, notes, made, pnl_r, currency } = trade;

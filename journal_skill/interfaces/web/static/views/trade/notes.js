@@ -47,10 +47,14 @@ export function newProperty({ new_name: name = "", new_value: value = "" }, { bl
   return { [name]: value };
 }
 
-export const newPropertyFields = ({ new_name: name = "" }, { properties }, hint) => [
-  field("new_name", "Another property", { known: Object.keys(properties), placeholder: "mood" }),
-  field("new_value", "Its value", { known: Object.hasOwn(properties, name) ? properties[name] : [], hint }),
-];
+export const newPropertyFields = ({ new_name: name = "" }, { properties }, hint) =>
+  h(
+    "div.fields.whole",
+    field("new_name", "Another property", { known: Object.keys(properties), placeholder: "Its name" }),
+    field("new_value", "Its value", { known: valuesOf(name, properties), hint }),
+  );
+
+const valuesOf = (name, properties) => (Object.hasOwn(properties, name) ? properties[name] : []);
 
 export const thesisMenu = (theses, none) => [["", none], ...theses.map((path) => [path, path.replace(/^.*\/|\.md$/g, "")])];
 
@@ -82,7 +86,7 @@ export const folded = (title, unsaved, ...content) =>
 function ownFields(values, { properties }) {
   const names = new Set([...Object.keys(properties).slice(0, USUAL_PROPERTIES), ...ofKind("own", values).map(([name]) => name)]);
   const own = [...names].filter((name) => name !== "strategy" && name !== "thesis").toSorted();
-  return own.map((name) => field(`own ${name}`, format.words(name), { known: Object.hasOwn(properties, name) ? properties[name] : [] }));
+  return own.map((name) => field(`own ${name}`, format.fact(name), { known: valuesOf(name, properties) }));
 }
 
 function ruleFields(rules) {

@@ -4,7 +4,7 @@ import { button, save } from "../../parts/actions.js";
 import { call } from "../../parts/api.js";
 import { component, h, later } from "../../parts/dom.js";
 import * as format from "../../parts/format.js";
-import { field, form, saveRow } from "../../parts/forms.js";
+import { field, form } from "../../parts/forms.js";
 import { tradeTable } from "../../parts/trade_list.js";
 import { folded, newProperty, newPropertyFields } from "../trade/notes.js";
 import { listed } from "../trade/tags.js";
@@ -42,8 +42,8 @@ const selecting = component((given) => {
           h(
             "div.row",
             h("b", `${format.number(size)} selected`),
-            size < found.total && button({ id: "select all" }, `Select all ${format.number(found.total)} that match`, all),
-            h("button.quiet", { type: "button", onClick: clear }, "Select none"),
+            size < found.total && button({ id: "select all" }, `Select all ${format.number(found.total)}`, all),
+            h("button.quiet", { type: "button", onClick: clear }, "None"),
           ),
           labelling({ chosen, clear }),
         ),
@@ -61,14 +61,18 @@ const labelling = component((given) => {
     given().clear();
   }
   const fields = (labels) => ({ values }) => [
-    field("add_tags", "Add tags", { known: labels.tags }),
-    field("strategy", "Set the strategy", { known: labels.strategies }),
+    h(
+      "div.filters",
+      field("add_tags", "Add tags", { known: labels.tags, placeholder: "Add tags", size: 9 }),
+      field("strategy", "Set the strategy", { known: labels.strategies, placeholder: "Strategy", size: 9 }),
+      h("button.primary", { "aria-label": "Apply to the selected" }, "Apply"),
+    ),
     folded(
       "Set a property, or remove tags",
       Boolean(values.remove_tags || values.new_name || values.new_value),
       h("div.fields", newPropertyFields(values, labels, "Left empty, it is removed"), field("remove_tags", "Remove tags", { known: labels.tags })),
     ),
   ];
-  const load = async () => form({ id: "label many", class: "fields", submit }, fields(await call("get_labels")), saveRow("Apply to the selected"));
+  const load = async () => form({ id: "label many", class: "stack", submit }, fields(await call("get_labels")));
   return () => later(load);
 });
