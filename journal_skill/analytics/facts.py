@@ -41,6 +41,8 @@ class History:
     """False for a moment that is known only by its date."""
     is_present: bool = False
     """Whether there is one moment, and the record ends with it."""
+    accounts: Ints | None = None
+    """Of the trade that is entered at each moment, as `Labels.values`. Without them, all accounts are as one."""
 
     @classmethod
     def at_present(cls, record: Record, now: Cutoff) -> "History":
@@ -97,19 +99,26 @@ class History:
 
     @property
     def usual_sizes(self) -> Floats:
-        """The median of the latest trades in the same underlying."""
+        """The median of the latest trades in the same underlying and account, since a larger account trades larger."""
         usual, entered = np.full(len(self.at), np.nan), self.record.entered
         names = {name: code for code, name in enumerate(dict.fromkeys(self.underlyings))}
         asked = np.fromiter(map(names.__getitem__, self.underlyings), np.intp)
         for name, these in zip(names, split(asked, len(names)), strict=True):
             earlier = np.flatnonzero(entered.underlying.matches(name) & (entered.quantity > 0))
             earlier = earlier[np.argsort(entered.began[earlier], kind="stable")]
-            known = np.searchsorted(entered.began[earlier], self.at[these], side="right")
-            padded = np.append(np.full(USUAL_OF, np.nan), entered.quantity[earlier])
-            latest, count = np.sort(sliding_window_view(padded, USUAL_OF)[known]), np.minimum(known, USUAL_OF)
-            each = np.arange(len(these))
-            usual[these] = (latest[each, (count - 1) // 2] + latest[each, count // 2]) / 2
+            for now, before in self._by_account(these, earlier):
+                known = np.searchsorted(entered.began[before], self.at[now], side="right")
+                padded = np.append(np.full(USUAL_OF, np.nan), entered.quantity[before])
+                latest, count = np.sort(sliding_window_view(padded, USUAL_OF)[known]), np.minimum(known, USUAL_OF)
+                each = np.arange(len(now))
+                usual[now] = (latest[each, (count - 1) // 2] + latest[each, count // 2]) / 2
         return usual
+
+    def _by_account(self, moments: Ints, entries: Ints) -> list[tuple[Ints, Ints]]:
+        if self.accounts is None:
+            return [(moments, entries)]
+        asked, entered = self.accounts[moments], self.record.entered.account.values[entries]
+        return [(moments[asked == account], entries[entered == account]) for account in set(asked.tolist())]
 
     @cached_property
     def _runs(self) -> Runs:
@@ -132,7 +141,8 @@ def before_entries(record: Record, trades: Trades) -> History:
     """Just before each of these trades, or before the first of the tickets that it was opened with."""
     held = positions(trades)
     at = trades.began[held.first][held.codes] - 1e-3
-    return History(record, at, trades.underlying.texts(), trades.quantity, timed=~np.isnan(trades.hour))
+    timed = ~np.isnan(trades.hour)
+    return History(record, at, trades.underlying.texts(), trades.quantity, timed=timed, accounts=trades.account.values)
 
 
 def meeting(trades: Trades, where: Where, record: Record | None = None, *, as_rule: bool = False) -> Mask:

@@ -98,8 +98,8 @@ def _rooms_of(record: Record, now: Cutoff) -> AccountRooms:
             _floor(record, balances, today + (now.day is not None)),
             next(floor_touched(record, balances), None),
         )
-        above = round(balances.current - floor.level, 8)
-        rooms["max_drawdown"] = AccountRoom(limit, max(limit - above, 0.0), 0.0 if breach else max(above, 0.0), breach)
+        above = min(round(balances.current - floor.level, 8), 0.0 if breach else np.inf)
+        rooms["max_drawdown"] = AccountRoom(limit, max(limit - above, 0.0), max(above, 0.0), breach)
     if limit := float(rules.max_quantity or 0):
         held = float(np.nansum(holdings(record, now).held))
         rooms["max_quantity"] = AccountRoom(limit, held, max(limit - held, 0.0))

@@ -10,6 +10,7 @@ from .estimate import Evidence
 from .sizing import CAUTION, ENOUGH, FEWEST, LOPSIDED, NOTABLE, Sizing
 
 LOW_WIN_RATE = 40
+TRIAL = "The record does not rule it out. This size is only a trial, to learn more."
 
 
 def explain(sized: Sizing, setup: Setup, zone: tzinfo) -> Iterator[str]:
@@ -51,7 +52,7 @@ def _way_out(sized: Sizing, zone: tzinfo) -> Iterator[str]:
         if not sized.share:
             yield "To test it again, record paper trades, with a stop and no lot_size. They are evidence, not money."
     elif sized.share:
-        yield "The record does not rule it out. This size is only a trial, to learn more."
+        yield TRIAL
     else:
         retry = datetime.fromtimestamp(sized.retry, zone)
         yield f"The skip lasts until {retry:%Y-%m-%d %H:%M}. Then a small trial is allowed, to learn more."

@@ -8,6 +8,7 @@ from ...model.row import Row
 from ...model.values import DAY
 from ..table import stats
 from ..table.labels import Floats, Ints, Mask
+from ..table.positions import positions
 from ..table.trades import Trades
 from .similarity import Setup, similarity, top
 
@@ -16,6 +17,7 @@ Order = Literal["balanced", "outcome", "losses_first"]
 NEAR = 0.6
 """Trades at least this share as alike as the last one needed are "the most similar"."""
 DEEP_DRAWDOWN = 0.2
+MOST_COPIES = 20
 STREAK = 3
 
 
@@ -104,7 +106,16 @@ def precedents(
     alike = similarity(closed, setup)
     pool = closed.matches(about, setup.categories[about]).copy() if about else np.ones(len(closed), bool)
     pool[most_similar(alike, pooled)[0]] = True
-    return closed[top(alike, shown)].rows(), worst_loss(closed, np.flatnonzero(pool))
+    return _without_copies(closed[top(alike, shown * MOST_COPIES)])[:shown].rows(), worst_loss(
+        closed, np.flatnonzero(pool)
+    )
+
+
+def _without_copies(nearest: Trades) -> Trades:
+    """The first of each that several accounts took."""
+    if len(nearest.account.names) < 2:
+        return nearest
+    return nearest[np.sort(np.unique(positions(nearest).codes, return_index=True)[1])]
 
 
 def _balanced(score: Floats, r: Floats, won: Mask, standing_out: Floats, limit: int) -> Ints:

@@ -6,7 +6,7 @@ from datetime import tzinfo
 from typing import Literal, NamedTuple
 
 from ...model.rules.rule import Effect, Rule
-from ..edge.explaining import explain
+from ..edge.explaining import TRIAL, explain
 from ..edge.sizing import LEAST, Sizing, sizing
 from ..performance.equity import Equity
 from ..recall.similarity import Setup
@@ -45,7 +45,8 @@ class Advice(NamedTuple):
         stops = [effect.reason for effect in self.effects if not effect.factor]
         others = [effect.reason for effect in self.effects if effect.factor]
         others = [said for said in others if not any(note.startswith(said[:-1]) for note in ordered.notes)]
-        return [*stops[:6], *explain(self.sized, self.setup, zone), *others[:6]]
+        evidence = [said for said in explain(self.sized, self.setup, zone) if self.size or said != TRIAL]
+        return [*stops[:6], *evidence, *others[:6]]
 
 
 def advise(situation: Situation, proposal: Proposal, rules: Sequence[Rule], memory: Trades) -> Advice:

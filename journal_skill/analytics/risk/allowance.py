@@ -18,6 +18,7 @@ from .situation import Situation
 
 LATEST = 20
 """How many of an instrument's trades show what it costs."""
+MOST_NAMED = 20
 SHORT_OF = 0.005
 """Touching a limit breaks it, so a loss must stay below what is left."""
 NO_EQUITY = "That is by what is left alone. For a size by risk per trade, give set_account a starting_equity."
@@ -99,12 +100,18 @@ def order_within_rules(situation: Situation, ticket: Ticket, size: float, before
     orders = [(_within(each, ticket, before_accounts if priced else size), each.rooms.account) for each in allowed]
     if situation.record.account:
         return orders[0][0]
+    copies = _for_copies(orders) if priced else ""
     orders += [(order(situation, ticket, before_accounts if priced else size), "")] if situation.equity else []
     tightest, name = min(
         orders, key=lambda each: (np.inf if each[0].most is None else each[0].most, each[0].budget or 0)
     )
-    said = f"This is sized for the tightest, {name or 'all accounts together'}. Give account for another."
+    said = f"This is sized for the tightest, {name or 'all accounts together'}. {copies or 'Give account for another.'}"
     return tightest._replace(notes=[*tightest.notes, said])
+
+
+def _for_copies(orders: list[tuple[Order, str]]) -> str:
+    sizes = [f"{each.quantity:,.10g} in {name}" for each, name in orders if each.quantity is not None]
+    return f"To copy it, take at most {', '.join(sizes)}." if 1 < len(sizes) == len(orders) <= MOST_NAMED else ""
 
 
 def _within(allowed: Allowance, ticket: Ticket, share: float) -> Order:

@@ -160,7 +160,8 @@ def cautions(situation: Situation, equity: Equity) -> Iterator[str]:
         yield f"The possible loss is unlimited on your open {', '.join(held.trades[unlimited].symbol.names[:5])}."
     if estimated.any():
         counted = "left out of open risk" if np.isnan(risks).any() else "counted at your usual loss"
-        yield f"Open trades whose risk is not known ({estimated.sum()}) are {counted}."
+        named = ", ".join(held.trades[estimated].symbol.names[:5])
+        yield f"Open trades whose risk is not known ({estimated.sum()}) are {counted}: {named}."
     if names := shared_by(situation.record):
         yield (
             f"starting_equity in settings.md is taken as the total of {', '.join(names)}. For an equity and limits "

@@ -165,8 +165,10 @@ class _MinutesSinceLoss(_Streaks):
 class _SizeVsUsual(Tally):
     def __init__(self, tickets: Tickets) -> None:
         super().__init__(tickets)
-        self.sizes, self.underlyings = tickets.entered.quantity.tolist(), tickets.entered.underlying.codes.tolist()
-        self.latest: dict[int, deque[float]] = defaultdict(lambda: deque(maxlen=USUAL_OF))
+        entered = tickets.entered
+        self.sizes = entered.quantity.tolist()
+        self.kinds = list(zip(entered.underlying.codes.tolist(), entered.account.values.tolist(), strict=True))
+        self.latest: dict[tuple[int, int], deque[float]] = defaultdict(lambda: deque(maxlen=USUAL_OF))
 
     def enter(self, taken: Taken) -> None:
         for ticket, share in taken.items():
@@ -175,8 +177,8 @@ class _SizeVsUsual(Tally):
 
     def at(self, time: float, ticket: int) -> float:
         while entry := self._next_by(time):
-            self.latest[self.underlyings[entry[1]]].append(entry[2])
-        return self.sizes[ticket] / median(sizes) if (sizes := self.latest[self.underlyings[ticket]]) else math.nan
+            self.latest[self.kinds[entry[1]]].append(entry[2])
+        return self.sizes[ticket] / median(sizes) if (sizes := self.latest[self.kinds[ticket]]) else math.nan
 
 
 class _Drawdown(Tally):

@@ -33,7 +33,7 @@ def priced(trade: Trade, result: Result, pricing: Pricing) -> Trade:
     """In another currency than that of the prices, a point is not worth what the symbol implies."""
     if (usual := trade.usual_multiplier) is None:
         return _priced_by_precedent(trade, pricing)
-    quoted = _quoted_in(trade, pricing)
+    quoted = quoted_in(trade, pricing)
     currency = trade.currency or _result_currency(trade, quoted, result, pricing.settings)
     if currency and currency not in (quoted or ""):  # a dollar is in every dollar stablecoin's name
         return replace(trade, currency=currency, multiplier=None if trade.multiplier == usual else trade.multiplier)
@@ -47,7 +47,7 @@ def _priced_by_precedent(trade: Trade, pricing: Pricing) -> Trade:
     return trade
 
 
-def _quoted_in(trade: Trade, pricing: Pricing) -> str | None:
+def quoted_in(trade: Trade, pricing: Pricing) -> str | None:
     if known := instrument(trade.symbol).currency or trade.currency:
         return known
     return "USD" if pricing.settings.base_currency == "USD" else pricing.earlier_currency(trade)

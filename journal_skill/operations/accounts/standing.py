@@ -44,6 +44,7 @@ class Target(TypedDict):
     profit: float | None
     left: float | None
     reached: bool
+    """Never once the floor has been touched."""
 
 
 class ShownConsistency(TypedDict):
@@ -201,8 +202,9 @@ def _against_rules(account: AccountRooms) -> Progress:
         level = cents(floor.level) if funding(account.record) else None
         shown["floor"] = {"balance": level, "type": rules.floor_type, "rising": floor.rising}
     if target := float(rules.profit_target or 0):
-        left = max(target - profit, 0)
-        shown["profit_target"] = {"target": target, "profit": cents(profit), "left": cents(left), "reached": not left}
+        left, lost = max(target - profit, 0), bool(floor and account.rooms["max_drawdown"].breach)
+        reached = not left and not lost
+        shown["profit_target"] = {"target": target, "profit": cents(profit), "left": cents(left), "reached": reached}
     if rules.consistency_pct:
         found = consistency(account.balances, float(rules.consistency_pct))
         shown["consistency"] = {

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sized
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from ...analytics.patterns.lessons import lessons
 from ...analytics.performance.funding import what_to_give
@@ -49,6 +49,8 @@ class Funds(TypedDict):
     peak_equity: float | None
     pnl_today: float | None
     currency: str | None
+    open_risk: NotRequired[float | None]
+    """What the open trades stand to lose together, as the limit on it counts them."""
 
 
 class State(Recommendation, Funds, Progress, EachAccount, Expired, WithDayPlan, Notes):
@@ -111,7 +113,7 @@ def _funds(situation: Situation) -> Funds:
     equity, today = situation.equity, situation.pnl_today
     shown = cents if not equity or equity.converted else money
     drawdown, current, peak = (equity.drawdown, equity.current, equity.peak) if equity else [math.nan] * 3
-    return {
+    funds: Funds = {
         "risk_appetite": figure(affect.risk_appetite(drawdown)) if equity else None,
         "drawdown_pct": figure(drawdown, 6),
         "current_equity": shown(current),
@@ -119,6 +121,10 @@ def _funds(situation: Situation) -> Funds:
         "pnl_today": shown(today),
         "currency": equity.currency if equity else None,
     }
+    if equity and len(situation.holdings.trades):
+        risk = situation.holdings.in_currency(equity.currency)
+        funds["open_risk"] = None if all(map(math.isnan, risk.amounts)) else cents(risk.total)
+    return funds
 
 
 def _notes(ctx: Context, situation: Situation, as_of: str | None, plans: list[Plan], rules: Sized) -> Iterator[str]:

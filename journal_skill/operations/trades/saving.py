@@ -9,6 +9,7 @@ from ...model.names import wikilink
 from ...model.trade import Status, Trade
 from ...model.trade_edits.apply import edited, worked_through
 from ...model.trade_edits.edits import Edit
+from ...model.trade_edits.pricing import quoted_in
 from ...model.trade_edits.told import Told
 from ...model.values import figure, money
 from ...store.writing.writer import Committed
@@ -20,6 +21,7 @@ from .pricing import pricing
 from .trade_pages import Stored
 
 ALREADY = "Already recorded. If this is another just like it, give its own trade_id or timestamp."
+NO_CURRENCY = "Its risk is counted in {}. If its prices are in another currency, give remember_trade that currency."
 STOP_MOVED = "Kept as last_stop: 1R stays. If the first stop was mistyped, give remember_trade correction."
 
 
@@ -49,7 +51,15 @@ def save_new(ctx: Context, trade: Trade, told: Told) -> Recorded:
     if other:
         note = f"{other} is still open in {trade.symbol}. If this closed it, undo, and use that trade_id."
         reply.setdefault("note", note)
+    if _lacks_currency(ctx, trade):
+        reply.setdefault("note", NO_CURRENCY.format(ctx.settings.base_currency))
     return reply
+
+
+def _lacks_currency(ctx: Context, trade: Trade) -> bool:
+    if trade.status != "open" or trade.currency or trade.usual_multiplier is None:
+        return False
+    return quoted_in(trade, pricing(ctx)) is None
 
 
 def save_edits(ctx: Context, stored: Stored, edits: Iterable[Edit], told: Told) -> Recorded:

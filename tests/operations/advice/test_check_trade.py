@@ -415,3 +415,31 @@ def test_replay_says_when_the_advice_would_have_cost_money(j):
     assert reply["advised"]["totals"]["USD"] < reply["actual"]["totals"]["USD"]
     assert "would have cost you" in reply["summary"][0]
     assert j.call("replay", since=str((NOW - timedelta(days=388)).date()))["trades"] == 1
+
+
+def test_a_skip_offers_no_trial(j):
+    j.call("journal_init", starting_equity=100_000)
+    record(j, [-1, -1, 1.5, -1] * 3, start=12)
+    assert "only a trial" in said(check(j))
+    j.call("create_trading_plan", trigger_type="ban", trigger_condition=[], planned_action="skip", reasoning="Rest.")
+    assert check(j)["verdict"] == "skip" and "only a trial" not in said(check(j))
+
+
+def test_open_risk_is_given_in_the_journals_money(j):
+    j.call("journal_init", currency="EUR", starting_equity=80_000)
+    j.call(
+        "write_page",
+        path="journal/rates.md",
+        content=f"| Date | Currency | Rate |\n|-|-|-|\n| {NOW.date()} | USD | 0.8 |",
+    )
+    assert "open_risk" not in j.call("get_agent_state")
+    j.call("store_trade_memory", symbol="SPY260918P00600000", direction="short", entry_price=4, lot_size=1)
+    assert j.call("get_agent_state")["open_risk"] is None
+    shares = {"direction": "long", "entry_price": 100, "stop_price": 90, "lot_size": 10}
+    assert "note" not in j.call("store_trade_memory", symbol="SAP", currency="EUR", **shares)
+    unsure = j.call("store_trade_memory", symbol="AAPL", **shares)
+    assert "counted in EUR" in unsure["note"]
+    j.call("remember_trade", trade_id=unsure["memory_id"], currency="USD")
+    state = j.call("get_agent_state")
+    assert state["open_risk"] == 100 + 80
+    assert "left out of open risk: SPY260918P00600000." in " ".join(state["notes"])
