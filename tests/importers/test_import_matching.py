@@ -13,7 +13,7 @@ from journal_skill import Journal
 from journal_skill.importers.reconcile.add_statement import intake, parts_of
 from journal_skill.importers.reconcile.build_trades import match
 from journal_skill.model.fill import Fill
-from journal_skill.model.imported import Import, ImportLog, Origin
+from journal_skill.model.imports.imported import Import, ImportLog, Origin
 from journal_skill.model.statement import Charge, Execution, Statement
 
 START = datetime(2026, 3, 2, 9, 0, 1, tzinfo=UTC)

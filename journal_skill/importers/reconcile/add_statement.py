@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...model.account import Transfer
-from ...model.imported import READING, Import, ImportLog, LoggedItem, Origin, Void, counted, symbol_of, time_of
+from ...model.imports.imported import READING, Import, ImportLog, LoggedItem, Origin, Void, counted, symbol_of, time_of
 from ...model.names import digest
 from ...model.statement import Item, Statement
 from . import earlier_reading, earlier_sheets
@@ -23,6 +23,7 @@ from .corrections import (
 )
 from .corrections.draft import Draft, Findings
 from .dedupe import Overlap, grain, overlap
+from .reach import nearby
 
 Row = tuple[Item, Void | None]
 
@@ -62,6 +63,7 @@ def parts_of(log: ImportLog, statement: Statement, file: Origin) -> list[list[Lo
 
 def intake(log: ImportLog, importing: Import, *, asks: bool = True) -> Addition:
     """Refuses where it cannot tell a correction from a new trade. Unless it `asks`, it takes that for new."""
+    nearby.load_for(log, importing)
     draft = Draft(log, importing, asks=asks)
     if log.forked:
         two_machines.join_twins(draft)
@@ -86,7 +88,7 @@ def intake(log: ImportLog, importing: Import, *, asks: bool = True) -> Addition:
 def _named(draft: Draft, rows: list[LoggedItem]) -> list[LoggedItem]:
     origin = rows[0].origin
     if origin.start and origin.end and any(file.format == origin.format for file in draft.origins.values()):
-        draft.log.load_days(origin.start.date(), origin.end.date())  # a symbol may have been corrected
+        nearby.load_other_symbols(draft.log, origin.start.date(), origin.end.date(), rows)
     return rows if origin.account else _from(replace(origin, account=accounts.usual_name(draft, origin)), rows)
 
 
@@ -114,16 +116,16 @@ def _add(draft: Draft, rows: list[LoggedItem]) -> dict[str, str]:
         earlier |= {entry.key for entry in known if entry.origin.part == rows[0].origin.part}
     repeats = _repeats(draft, known, rows)
     if realigned := clocks.aligned(draft, rows, repeats):
+        draft.log.load_all()
         rows, known = realigned, draft.in_account(rows[0].origin)
         repeats = _repeats(draft, known, rows)
     origin, edited = rows[0].origin, edited_rows.EditedRows(draft, rows, repeats)
-    known = [entry for entry in known if entry.key not in edited.repeated]
     new = list(counted(repeats.left(rows)))
     if earlier:
-        repeats.same.update(cells.read_again([e for e in counted(known) if e.key in earlier], new))
+        unpaired = earlier - edited.repeated
+        repeats.same.update(cells.read_again([e for e in counted(known) if e.key in unpaired], new))
     else:
-        repeats.same.update(edited.paired(known, new))
-    if not earlier:
+        repeats.same.update(edited.paired(new))
         two_reports.refuse_unpaired(draft, repeats.left(new), repeats.keys)
     ages = newest_word.Ages(draft, rows, repeats.same)
     said = [key for row in rows for key in _take(draft, row, repeats, ages)]

@@ -1,7 +1,7 @@
 """From what has been imported to trades."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
 from datetime import datetime, tzinfo
 from decimal import Decimal
@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from ...model.consistency import disagreement
 from ...model.fill import ZERO, Fill, average_price
-from ...model.imported import ImportLog, LoggedItem, Origin
+from ...model.imports.imported import ImportLog, LoggedItem, Origin
+from ...model.imports.unread import Stream
 from ...model.names import digest, fold, safe_name, wikilink
 from ...model.statement import Charge, Execution
 from ...model.trade import Trade, read_details, with_fills
@@ -19,8 +20,6 @@ from .fill_matching import runs_of, runs_through_exchanges
 from .round_trip import RoundTrip
 
 FILLS = "fills"
-Stream = tuple[str, str]
-"""An account and a symbol."""
 
 
 class BuiltTrade(NamedTuple):
@@ -65,12 +64,13 @@ def match(entries: Iterable[LoggedItem], zone: tzinfo) -> BuiltTrades:
     return _built([_as_it_came(*pair) for pair in whole], runs, loose, zone)
 
 
-def rematch(log: ImportLog, added: ImportLog, keys: set[str], zone: tzinfo) -> Rebuilt:
-    """The trades without and with what is added. `keys` are entries whose trades are wanted even if unchanged."""
-    whole, runs, loose = old_whole, old_runs, _ = _sorted_out(log.entries.values())
+def rematch(log: ImportLog, added: ImportLog, keys: set[str], zone: tzinfo, resumed: Set[Stream]) -> Rebuilt:
+    """The trades without and with what is added. `keys` are entries whose trades are wanted even if unchanged.
+    Of the `resumed` streams, the entries are from a moment at which nothing was held."""
+    whole, runs, loose = old_whole, old_runs, _ = _sorted_out(log.entries.values(), resumed)
     if changed := added.entries or added.dropped:
         entries = log.entries | added.entries
-        whole, runs, loose = _sorted_out(entry for key, entry in entries.items() if key not in added.dropped)
+        whole, runs, loose = _sorted_out((e for key, e in entries.items() if key not in added.dropped), resumed)
     earlier = {run.anchor: run for run in old_runs}
     settled = {run.anchor for run in runs if run == earlier.get(run.anchor) and keys.isdisjoint(run.keys)}
     was = {entry.key: _as_it_came(entry, trade) for entry, trade in old_whole}
@@ -81,8 +81,14 @@ def rematch(log: ImportLog, added: ImportLog, keys: set[str], zone: tzinfo) -> R
     return Rebuilt(before, after, list(settled))
 
 
+def stream_of(entry: LoggedItem) -> Stream | None:
+    """Of a fill, or of a charge in a symbol."""
+    item = entry.item
+    return (entry.origin.folded_account, item.symbol) if isinstance(item, Execution | Charge) and item.symbol else None
+
+
 def _sorted_out(
-    entries: Iterable[LoggedItem],
+    entries: Iterable[LoggedItem], resumed: Set[Stream] = frozenset()
 ) -> tuple[list[tuple[LoggedItem, Trade]], list[RoundTrip], list[LoggedItem]]:
     """The trades that came whole, the runs of fills, and the charges that fall in none."""
     whole = []
@@ -92,20 +98,19 @@ def _sorted_out(
         item = entry.item
         if isinstance(item, Trade):
             whole.append((entry, item))
-        elif isinstance(item, Execution | Charge) and item.symbol:
-            account = fold(entry.origin.account or "")
-            streams[account, item.symbol].append(entry)
+        elif stream := stream_of(entry):
+            streams[stream].append(entry)
             if isinstance(item, Execution) and item.exchanged_for:
-                exchanges.append(((account, item.symbol), (account, item.exchanged_for)))
-    found = _matched(streams, _linked(exchanges))
+                exchanges.append((stream, (stream[0], item.exchanged_for)))
+    found = _matched(streams, _linked(exchanges), resumed)
     return whole, [run for runs, _ in found for run in runs], [entry for _, loose in found for entry in loose]
 
 
 def _matched(
-    streams: dict[Stream, list[LoggedItem]], linked: list[set[Stream]]
+    streams: dict[Stream, list[LoggedItem]], linked: list[set[Stream]], resumed: Set[Stream]
 ) -> list[tuple[list[RoundTrip], list[LoggedItem]]]:
     joined = [[entry for name in sorted(names) for entry in streams.pop(name, ())] for names in linked]
-    found = [runs_of(part) for name in sorted(streams) for part in _by_currency(streams[name])]
+    found = [runs_of(part, resumed=name in resumed) for name in sorted(streams) for part in _by_currency(streams[name])]
     return found + [runs_through_exchanges(part) for stream in joined for part in _by_currency(stream)]
 
 

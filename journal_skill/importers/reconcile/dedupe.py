@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from ...model.account import Transfer
 from ...model.fill import ZERO
-from ...model.imported import LoggedItem, currencies_differ, id_of, name_of, symbol_of, time_of
+from ...model.imports.imported import LoggedItem, currencies_differ, id_of, name_of, symbol_of, time_of
 from ...model.statement import SHEET, Charge, Execution
 from ...model.trade import Trade
 from ...model.values import DAY

@@ -10,7 +10,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from ...model.account import Transfer
-from ...model.imported import ANY_ACCOUNT, READING, ImportLog, LoggedItem, narrows, symbol_of, time_of
+from ...model.imports.imported import ANY_ACCOUNT, READING, ImportLog, LoggedItem, narrows, symbol_of, time_of
 from ...model.instruments.futures import read_future
 from ...model.instruments.instrument import TICKER, Instrument, instrument
 from ...model.instruments.options import under_index
@@ -39,12 +39,11 @@ def misread_instrument(symbol: str) -> Instrument | None:
 
 def spelled_as_logged(known: Sequence[LoggedItem], new: list[LoggedItem]) -> list[LoggedItem]:
     """A weekly option that was logged under its index stays there, so that its exit meets its entry."""
-    weeklies = _weeklies(new)
-    if not weeklies:
+    if not (indexes := weeklies(new)):
         return new
     logged = {symbol_of(entry.item) for entry in known}
     outdated = {symbol_of(entry.item) for entry in known if entry.origin.is_outdated}
-    return _respelled(new, {own: index for own, index in weeklies.items() if index in outdated and own not in logged})
+    return _respelled(new, {own: index for own, index in indexes.items() if index in outdated and own not in logged})
 
 
 def account_as_logged(log: ImportLog, stated: str | None) -> str | None:
@@ -102,6 +101,7 @@ def repeats_earlier_files(log: ImportLog, added: ImportLog, keys: Iterable[str])
     origins = {log.entries[key].origin for key in keys if key in log.entries}
     if not origins or not all(origin.is_outdated for origin in origins):
         return False
+    log.load_all()
     last = max(time_of(entry.item) for entry in log.entries.values() if entry.origin in origins)
     return all(time_of(entry.item) <= last for entry in added.entries.values())
 
@@ -118,7 +118,7 @@ def _is_income_or_fee(item: Item) -> bool:
     return isinstance(item, Transfer) and item.kind != "transfer"
 
 
-def _weeklies(entries: Iterable[LoggedItem]) -> dict[str, str]:
+def weeklies(entries: Iterable[LoggedItem]) -> dict[str, str]:
     """By a weekly option's own symbol, the one under its index."""
     symbols = {symbol_of(entry.item) for entry in entries}
     return {symbol: index for symbol in symbols if symbol and (index := under_index(symbol)) != symbol}
@@ -132,7 +132,7 @@ def _respelled(entries: Iterable[LoggedItem], names: dict[str, str]) -> list[Log
 
 
 def _with_weekly_roots(outdated: list[LoggedItem], new: Sequence[LoggedItem]) -> Iterator[LoggedItem]:
-    for own, index in _weeklies(new).items():
+    for own, index in weeklies(new).items():
         either = [entry for entry in new if entry.item.symbol in (own, index)]
         same, summed, split = overlap([e for e in outdated if e.item.symbol == index], _respelled(either, {own: index}))
         weekly = [entry.key for entry in either if entry.item.symbol == own]

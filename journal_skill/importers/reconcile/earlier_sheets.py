@@ -6,7 +6,7 @@ from datetime import datetime
 from decimal import Decimal
 
 from ...model.fill import Side, entry_side, exit_side
-from ...model.imported import ImportLog, LoggedItem, Origin
+from ...model.imports.imported import ImportLog, LoggedItem, Origin
 from ...model.instruments.instrument import instrument
 from ...model.statement import SHEET, Execution
 from ...model.trade import Trade

@@ -1,15 +1,15 @@
 """Which fills make up each position: flat to flat, or by the broker's own positions."""
 
+import math
 from collections import defaultdict
 from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
 from itertools import accumulate, groupby, takewhile
-from operator import itemgetter
 
 from ...model.consistency import CENT
 from ...model.fill import ZERO, Fill, Side, settle
-from ...model.imported import LoggedItem, time_of
+from ...model.imports.imported import LoggedItem, time_of
 from ...model.statement import Charge, Execution
 from ...model.values import tidy
 from . import hidden_splits
@@ -23,19 +23,37 @@ DUST = Decimal("0.02")
 whole steps, and a fee in the coin leaves less than one."""
 
 
-def runs_of(entries: list[LoggedItem]) -> tuple[list[RoundTrip], list[LoggedItem]]:
-    """The positions of one symbol in one account, and the charges that fall in none."""
-    timed = sorted(((_seconds(entry), entry.rank, entry) for entry in entries), key=itemgetter(0, 1))
-    book = _Holdings(_sold_from_before([entry for _, _, entry in timed]))
-    moments = ([entry for _, _, entry in same_time] for _, same_time in groupby(timed, itemgetter(0)))
-    loose = [entry for same_time in moments for entry in book.take(same_time)]
-    hidden_splits.withhold_results(book.runs)
+def runs_of(entries: list[LoggedItem], *, resumed: bool = False) -> tuple[list[RoundTrip], list[LoggedItem]]:
+    """The positions of one symbol in one account, and the charges that fall in none. `resumed` says that the entries
+    begin at one of the `flat_moments` of a longer history."""
+    book, loose = _matched(_in_time(entries), resumed=resumed)
     return book.runs, loose
+
+
+def flat_moments(entries: list[LoggedItem], *, resumed: bool) -> list[float] | None:
+    """The times from which matching can be resumed. None if these entries were resumed and cannot be, as one of them
+    closes more than they hold, and so may belong to an earlier position."""
+    book, _ = _matched(entries := _in_time(entries), resumed=resumed)
+    if resumed:
+        return None if any(run.began_before for run in book.runs) else book.flat_at
+    settled = _opening_settled_at(entries)
+    return [time for time in book.flat_at if time > settled]
+
+
+def _in_time(entries: list[LoggedItem]) -> list[LoggedItem]:
+    return sorted(entries, key=lambda entry: (_seconds(entry), entry.rank))
+
+
+def _matched(entries: list[LoggedItem], *, resumed: bool) -> tuple["_Holdings", list[LoggedItem]]:
+    book = _Holdings(set() if resumed else _sold_from_before(entries))
+    loose = [entry for _, same_time in groupby(entries, _seconds) for entry in book.take(list(same_time))]
+    hidden_splits.withhold_results(book.runs)
+    return book, loose
 
 
 def runs_through_exchanges(entries: list[LoggedItem]) -> tuple[list[RoundTrip], list[LoggedItem]]:
     """As `runs_of`, for symbols that became one another. A position goes on in its new shares."""
-    entries = sorted(entries, key=lambda entry: (_seconds(entry), entry.rank))
+    entries = _in_time(entries)
     books = {symbol: _Holdings(_sold_from_before(own)) for symbol, own in _by_symbol(entries).items()}
     loose = []
     for _, group in groupby(entries, _seconds):
@@ -86,17 +104,38 @@ def _legs(entries: list[LoggedItem], closing: set[str]) -> list[TradeFill]:
 def _sold_from_before(entries: list[LoggedItem]) -> set[str]:
     """The keys of the sales that a history begins with, unless what follows shows them to be a short: just
     that much is bought back, and either on the same day or without all of it being sold again by the end."""
-    fills = ((e.key, e.item) for e in entries if isinstance(e.item, Execution) and not e.item.in_kind)
-    sales = dict(takewhile(lambda pair: pair[1].maybe_held and pair[1].fill.side == "sell", fills))
-    if not sales:
+    if not (sales := _first_sales(entries)):
         return set()
+    history, held = _history(entries)
+    if ZERO in held and (_covered_that_day(history, held) or not held[-1] == held[len(sales) - 1] == min(held)):
+        return set()
+    return sales
+
+
+def _opening_settled_at(entries: list[LoggedItem]) -> float:
+    """The time after which no fill can change what `_sold_from_before` says."""
+    if not _first_sales(entries):
+        fills = (entry for entry in entries if isinstance(entry.item, Execution) and not entry.item.in_kind)
+        return next(map(_seconds, fills), math.inf)
+    covering = _covered_that_day(*_history(entries))
+    return covering.time.timestamp() if covering else math.inf
+
+
+def _first_sales(entries: list[LoggedItem]) -> set[str]:
+    fills = ((e.key, e.item) for e in entries if isinstance(e.item, Execution) and not e.item.in_kind)
+    return {key for key, _ in takewhile(lambda pair: pair[1].maybe_held and pair[1].fill.side == "sell", fills)}
+
+
+def _history(entries: list[LoggedItem]) -> tuple[list[Fill], list[Decimal]]:
+    """The fills, and what is held after each."""
     history = [e.item.fill for e in entries if isinstance(e.item, Execution)]
-    held = list(accumulate(fill.quantity if fill.side == "buy" else -fill.quantity for fill in history))
-    if ZERO in held:
-        same_day = history[held.index(ZERO)].time.date() == history[0].time.date()
-        if same_day or not held[-1] == held[len(sales) - 1] == min(held):
-            return set()
-    return set(sales)
+    return history, list(accumulate(fill.quantity if fill.side == "buy" else -fill.quantity for fill in history))
+
+
+def _covered_that_day(history: list[Fill], held: list[Decimal]) -> Fill | None:
+    """The first fill that leaves nothing held, if it is of the first day."""
+    flat = history[held.index(ZERO)] if ZERO in held else None
+    return flat if flat and flat.time.date() == history[0].time.date() else None
 
 
 class _Holdings:
@@ -111,11 +150,13 @@ class _Holdings:
         self._dust: list[TradeFill] = []
         self._transferred_in = ZERO
         """Shares that are held and are in no run, as their cost is not known."""
+        self.flat_at: list[float] = []
+        """When a position began with nothing left of those before it."""
 
     def take(self, entries: list[LoggedItem]) -> list[LoggedItem]:
         """All that happened at one time. A close of more than is held waits for the openings among
         them, as files that give only days list fills in any order. Returns the charges that fit no trade."""
-        waiting = []
+        waiting, flat, before = [], not (self._open or self._dust or self._transferred_in), len(self.runs)
         for leg in _in_order(_legs(entries, self._closing)):
             run = self.closed_by(leg)
             if leg.execution.split:
@@ -128,6 +169,8 @@ class _Holdings:
                 self._fill(leg)
         for leg in waiting:
             self._fill(leg)
+        if flat and len(self.runs) > before:
+            self.flat_at.append(_seconds(entries[0]))
         return [e for e in entries if isinstance(e.item, Charge) and not self._charge(e.key, e.item)]
 
     def closed_by(self, leg: TradeFill) -> RoundTrip | None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from operator import itemgetter
 
+from ...model.imports.unread import around
 from ...model.instruments.instrument import instrument
 from ...model.instruments.ticks import tick
 from ...model.names import fold
@@ -25,9 +26,12 @@ SPOKEN_SIZE, SPOKEN_RESULT, WRITTEN = 0.1, 0.005, 0.0001
 Timeline = list[tuple[float, Row]]
 
 
-def earliest(fresh: list[BuiltTrade]) -> float:
-    """A trade that was over before this is none of theirs."""
-    return min(new.trade.began.timestamp() for new in fresh) - DAY
+def reach(trades: Iterable[BuiltTrade]) -> list[tuple[str, float, float]]:
+    """For each family of symbols, when a page must have begun or ended, to be taken for one of these trades."""
+    moments: dict[str, list[float]] = defaultdict(list)
+    for trade in (found.trade for found in trades):
+        moments[trade.symbol] += [at.timestamp() for at in (trade.opened, trade.closed) if at]
+    return [(instrument(symbol).family, *span) for symbol, own in moments.items() for span in around(own, DAY)]
 
 
 def twins(fresh: list[BuiltTrade], recorded: Iterable[Row]) -> dict[str, str]:

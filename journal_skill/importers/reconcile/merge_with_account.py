@@ -7,7 +7,7 @@ from datetime import timedelta
 from decimal import Decimal
 
 from ...model.account import ACCOUNT_COST, Account, Transfer
-from ...model.imported import ImportLog, LoggedItem, Origin
+from ...model.imports.imported import ImportLog, LoggedItem, Origin
 from ...model.names import fold
 from ...model.rates import Rate
 from ...model.statement import Charge, Item, Statement

@@ -1,7 +1,7 @@
 """Which trades need a new page, which change the one they have, and which have become part of another."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -26,10 +26,14 @@ class PagePlan(NamedTuple):
 
 
 def plan_pages(
-    change: Rebuilt, pages: dict[str, str], existing: set[str], keys: set[str], worked_on: Callable[[BuiltTrade], bool]
+    change: Rebuilt,
+    pages: Mapping[str, str],
+    existing: set[str],
+    keys: set[str],
+    worked_on: Callable[[BuiltTrade], bool],
 ) -> PagePlan:
-    """`pages` gives the page ids by anchor, `existing` are the ids in the journal, and `keys` are the entries that
-    the file speaks of."""
+    """`pages` gives the page ids by anchor, `existing` are those of them that are in the journal,
+    and `keys` are the entries that the file speaks of."""
     before, deleted = _with_pages(change.before.trades, pages, existing)
     after = [new for new in change.after.trades if new.has_result]
     bases = _bases(before, after)
@@ -54,7 +58,7 @@ def plan_pages(
 
 
 def _with_pages(
-    trades: list[BuiltTrade], pages: dict[str, str], existing: set[str]
+    trades: list[BuiltTrade], pages: Mapping[str, str], existing: set[str]
 ) -> tuple[list[BuiltTrade], set[str]]:
     """Those that have a page, and the anchors of those that had one."""
     placed = [old for old in trades if old.has_result and old.anchor in pages]

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ...model.fill import ZERO, Fill, Side, settle
-from ...model.imported import LoggedItem
+from ...model.imports.imported import LoggedItem
 from ...model.instruments.instrument import Instrument, instrument
 from ...model.statement import Execution
 from ...model.values import tidy

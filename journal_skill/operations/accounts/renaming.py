@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ...model.account import is_backtest
 from ...model.errors import JournalError, invalid
-from ...model.imported import Import
+from ...model.imports.imported import Import
 from ...model.names import fold
 from ...store.imports import import_log
 from ...store.pages import account_page
@@ -58,7 +58,7 @@ def _logged(ctx: Context, was: str, name: str, *, joins: bool) -> dict[str, str 
     from ...importers.reconcile.add_statement import intake  # the importers are slow to load
     from ..imports import import_effects, import_pages
 
-    log = import_log.read(ctx.store, lambda _: True)
+    log = import_log.read(ctx.store)
     moved = tuple((part, name) for part, origin in log.origins.items() if origin.folded_account == fold(was))
     if not moved or fold(was) == fold(name):
         return {}

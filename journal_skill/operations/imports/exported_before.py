@@ -4,7 +4,7 @@ from collections import defaultdict
 from math import inf
 
 from ...importers import exported
-from ...model.imported import ImportLog
+from ...model.imports.imported import ImportLog
 from ...model.row import Row
 from ...model.statement import Statement
 from ...model.trade import Trade
@@ -17,6 +17,7 @@ def take_out(ctx: Context, statement: Statement, log: ImportLog, digest: str) ->
     Rows that this very file brought stay in, as for any file that is imported again."""
     if statement.format != exported.FORMAT:
         return 0
+    log.load_all()
     brought = {e.item.id for e in log.entries.values() if e.origin.digest == digest and isinstance(e.item, Trade)}
     known = _pages(ctx, {exported.whole_id(trade.id) for trade in statement.trades})
     new, overlapping = [], []

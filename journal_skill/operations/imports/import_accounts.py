@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from ...importers.reconcile import merge_with_account
 from ...model.account import Account
-from ...model.imported import ImportLog, LoggedItem
+from ...model.imports.imported import ImportLog, LoggedItem
 from ...model.names import fold
 from ...model.rates import Rate
 from ...model.statement import SECOND_HAND

@@ -7,7 +7,7 @@ from ...importers.parsing.source import Source
 from ...importers.reconcile import earlier_sheets
 from ...importers.reconcile.add_statement import parts_of
 from ...model.errors import JournalError, invalid
-from ...model.imported import ImportLog, Origin, file_name
+from ...model.imports.imported import ImportLog, Origin, file_name
 from ...model.statement import SHEET
 from ..context import Context
 

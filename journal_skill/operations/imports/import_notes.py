@@ -5,7 +5,7 @@ from datetime import tzinfo
 
 from ...importers.reconcile.build_trades import BuiltTrade
 from ...importers.reconcile.corrections.draft import Findings, in_words
-from ...model.imported import LoggedItem, Origin, file_name
+from ...model.imports.imported import LoggedItem, Origin, file_name
 from ...model.statement import Charge, Statement
 from .import_accounts import AccountChanges
 from .import_pages import PageChanges

@@ -7,8 +7,9 @@ from ...importers.reconcile import find_twins, merge_with_page
 from ...importers.reconcile.build_trades import BuiltTrade, Rebuilt
 from ...importers.reconcile.plan_pages import PagePlan, plan_pages
 from ...model.errors import invalid
-from ...model.imported import ImportLog
+from ...model.imports.imported import ImportLog
 from ...model.names import digest
+from ...model.row import Row
 from ...model.statement import SECOND_HAND
 from ...model.trade import Trade
 from ...store.index import import_queries
@@ -43,7 +44,8 @@ def reconcile(ctx: Context, change: Rebuilt, log: ImportLog, added: ImportLog, k
     def worked_on(old: BuiltTrade) -> bool:
         return is_worked_on(ctx, trade_pages.require(ctx, log.pages[old.anchor]), old.trade)
 
-    plan = plan_pages(change, log.pages, import_queries.trade_ids(ctx.store.index), keys, worked_on)
+    placed = (log.pages[old.anchor] for old in change.before.trades if old.anchor in log.pages)
+    plan = plan_pages(change, log.pages, import_queries.trade_ids(ctx.store.index, placed), keys, worked_on)
     writer = _PageWriter(ctx, log, added, plan)
     twins = writer.twins()
     for old, new in plan.revised:
@@ -73,11 +75,8 @@ class _PageWriter:
         if not seeking:
             return {}
         kinds = {new.kind for new in seeking}
-        recorded = import_queries.recorded_trades(
-            self.ctx.store.index,
-            find_twins.earliest(seeking),
-            lambda id: kinds.isdisjoint(self.plan.imported.get(id, ())),
-        )
+        beside = import_queries.trades_during(self.ctx.store.index, find_twins.reach(seeking))
+        recorded = (Row.decoded(row) for id, row in beside if kinds.isdisjoint(self.plan.imported.get(id, ())))
         return find_twins.twins(seeking, recorded)
 
     def revise(self, old: BuiltTrade, new: BuiltTrade, *, meets_twin: bool) -> None:

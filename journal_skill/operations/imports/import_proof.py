@@ -5,7 +5,7 @@ from ...importers.reconcile.add_statement import Addition
 from ...importers.reconcile.build_trades import BuiltTrade, match
 from ...importers.reconcile.corrections import uneven_orders
 from ...model.errors import JournalError
-from ...model.imported import ImportLog, time_of
+from ...model.imports.imported import ImportLog, time_of
 from ...model.statement import Execution, Stated, Statement
 from ..context import Context
 from .import_reply import Imported
@@ -42,14 +42,10 @@ def refuse_uneven_orders(log: ImportLog, addition: Addition, built: list[BuiltTr
     """Paired from the middle of a position, every later trade in its symbol would be wrong."""
     if not addition.alone or addition.alone[0].origin.format not in uneven_orders.ORDER_LISTS:
         return
-    start, accounts = min(time_of(entry.item) for entry in addition.alone), {o.folded_account for o in addition.origins}
-    earlier = {
-        entry.item.symbol
-        for entry in log.entries.values()
-        if isinstance(entry.item, Execution)
-        and entry.origin.folded_account in accounts
-        and entry.item.fill.time <= start
-    }
+    if not any(uneven_orders.in_doubt(built, _traded_earlier(log, addition))):
+        return
+    log.load_all()
+    earlier = _traded_earlier(log, addition)
     if left := [f"{trade.direction} {trade.symbol[:40]}" for trade in uneven_orders.in_doubt(built, earlier)]:
         raise JournalError(
             "ambiguous",
@@ -58,6 +54,18 @@ def refuse_uneven_orders(log: ImportLog, addition: Addition, built: list[BuiltTr
             "results would be wrong: export from a day that you began flat, or remove the rows up to where you were.",
             {"accept_difference": None},
         )
+
+
+def _traded_earlier(log: ImportLog, addition: Addition) -> set[str]:
+    """The symbols of which older fills are loaded."""
+    start, accounts = min(time_of(entry.item) for entry in addition.alone), {o.folded_account for o in addition.origins}
+    return {
+        entry.item.symbol
+        for entry in log.entries.values()
+        if isinstance(entry.item, Execution)
+        and entry.origin.folded_account in accounts
+        and entry.item.fill.time <= start
+    }
 
 
 def _within(built: list[BuiltTrade], keys: set[str]) -> bool:

@@ -13,7 +13,7 @@ from ...importers.parsing.source import Source
 from ...importers.reconcile import earlier_reading, merge_with_account
 from ...importers.reconcile.add_statement import Addition, intake, parts_of
 from ...model.errors import invalid
-from ...model.imported import Import, ImportLog, Origin, TreatAs, related_to, symbol_of
+from ...model.imports.imported import Import, ImportLog, Origin, TreatAs, related_to, symbol_of
 from ...model.instruments.currencies import currency_code
 from ...model.names import STATEMENTS, fold, safe_name
 from ...model.statement import SHEET, Statement

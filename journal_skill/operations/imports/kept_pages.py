@@ -8,7 +8,7 @@ from ...importers.reconcile import same_trade
 from ...importers.reconcile.build_trades import BuiltTrade
 from ...model.consistency import AS_RECORDED
 from ...model.errors import JournalError
-from ...model.imported import ImportLog
+from ...model.imports.imported import ImportLog
 from ...model.names import safe_name, ticker_path, wikilink
 from ...model.trade import Trade
 from ...store import paths
@@ -54,7 +54,7 @@ def as_note(stored: Stored, merged_into: str | None) -> str:
 
 def of_trades(ctx: Context, log: ImportLog, fresh: list[BuiltTrade]) -> dict[str, Stored]:
     """By anchor, the note that was the trade's page, made a trade's again."""
-    notes = ctx.store.index.of_type("note") if log.kept and fresh else []
+    notes = ctx.store.index.of_type("note") if fresh and log.kept else []
     places = {id: note.path for note in notes if (id := str(note.properties.get("id"))) in log.kept}
     ids = {new.anchor: id for new in fresh if places and (id := log.pages.get(new.anchor, "")) in places}
     ids = {anchor: id for id, anchor in {id: anchor for anchor, id in ids.items()}.items()}

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from ...model.imported import ImportLog, Origin, Part
+from ...model.imports.imported import ImportLog, Origin, Part
 from ...model.names import fold
 from ...store.index import import_queries
 from ..context import Context

@@ -1,5 +1,6 @@
 """Taking an import back, whatever has been imported or written since."""
 
+from collections import ChainMap
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from ...importers.parsing.source import Source
 from ...importers.reconcile.add_statement import parts_of
 from ...importers.reconcile.corrections import replay
 from ...model.errors import JournalError, invalid
-from ...model.imported import Import, ImportLog, LoggedItem, file_name, time_of
+from ...model.imports.imported import Import, ImportLog, LoggedItem, file_name, time_of
 from ...model.names import STATEMENTS
 from ...model.trade import Trade
 from ...store import paths
@@ -22,6 +23,9 @@ from ...store.store import Changes
 from ..context import Context
 from . import import_accounts, import_effects, import_notes, import_pages
 from .import_effects import NEARBY
+
+HOUR = 3600
+"""By which a change of the clocks can part two ways of comparing times."""
 
 
 class TakenBack(NamedTuple):
@@ -38,20 +42,31 @@ def changes(ctx: Context, commit: str) -> TakenBack | None:
     is_last = all(path in logged or path < logged[0] for path in import_log.files(ctx.store))
     if is_last and all(_is_as_left(ctx, commit, path) for path in changed):
         return None
-    past = import_log.history(ctx.store)
-    if not past.undone.isdisjoint(logged) or (not any(map(ctx.store.is_file, logged)) and _added(ctx, commit, logged)):
+    undos = import_log.undone(ctx.store)
+    undone = {path for files in undos.values() for path in files}
+    if not undone.isdisjoint(logged) or (not any(map(ctx.store.is_file, logged)) and _added(ctx, commit, logged)):
         raise invalid("There is nothing to undo: that import has been taken back already.")
-    if not any(each.path in logged for each in past.imports):
+    first = _first_to_make_again(logged[0], undos)
+    undone = {path for path in (*undone, *logged) if path >= first}
+    imports = import_log.imports_since(ctx.store, first)
+    if not any(each.path in logged for each in imports):
         raise JournalError(
             "conflict",
             "That commit took an import back, and the trades have changed since. To have them again, import the file "
             f"again: it is in {STATEMENTS}.",
         )
-    if not any(each.made.parts for each in past.imports if each.path in logged):
+    if not any(each.made.parts for each in imports if each.path in logged):
         raise JournalError(
             "conflict", "That renamed an account which has changed since. Rename it back with set_account."
         )
-    return _taken_back(ctx, commit, past, logged)
+    return _taken_back(ctx, commit, imports, logged, undone)
+
+
+def _first_to_make_again(first: str, undos: dict[str, list[str]]) -> str:
+    """The log before it must hold no import that has been taken back since."""
+    for undo, files in reversed(undos.items()):
+        first = min(first, *files) if undo > first else first
+    return first
 
 
 def _is_as_left(ctx: Context, commit: str, path: str) -> bool:
@@ -64,13 +79,12 @@ def _added(ctx: Context, commit: str, logged: list[str]) -> bool:
     return history.content_at(ctx.store.git, commit, logged[0]) is not None
 
 
-def _taken_back(ctx: Context, commit: str, past: import_log.History, logged: list[str]) -> TakenBack:
-    log, undone = past.log, past.undone | set(logged)
-    first = min(undone)
-    start = import_log.read(ctx.store, lambda _: True, [path for path in import_log.files(ctx.store) if path < first])
-    change = replay.difference(log, replay.replayed(start, _remaining(ctx, past, first, undone)))
-    if not all(each.whole for each in past.imports if each.path in logged):
-        log.told = dict(_told_before(ctx, commit)) | log.told
+def _taken_back(ctx: Context, commit: str, imports: list[Logged], logged: list[str], undone: set[str]) -> TakenBack:
+    log, start = import_log.read(ctx.store), import_log.read(ctx.store, before=min(undone))
+    wanted = replay.replayed(start, _remaining(ctx, imports, undone))
+    change = replay.difference(log, wanted, import_log.changed_since(ctx.store, min(undone)))
+    if not all(each.whole for each in imports if each.path in logged):
+        log.told = ChainMap(log.told, dict(_told_before(ctx, commit)))
     keys = _around(log, change)
     outcome = import_pages.reconcile(ctx, import_effects.rebuilt(ctx, log, change, keys), log, change, keys)
     accounts = import_accounts.reconcile(ctx, log, change)
@@ -85,10 +99,10 @@ def _forgotten_layouts(ctx: Context, commit: str) -> Changes:
     return {path: history.content_at(git, f"{commit}^", path) for path in layouts if _is_as_left(ctx, commit, path)}
 
 
-def _remaining(ctx: Context, past: import_log.History, first: str, undone: set[str]) -> Iterator[Import]:
-    """The imports from the first that is taken back."""
+def _remaining(ctx: Context, imports: list[Logged], undone: set[str]) -> Iterator[Import]:
+    """`imports` are those from the first that is taken back."""
     lost: list[LoggedItem] = []
-    for each in (each for each in past.imports if each.path >= first):
+    for each in imports:
         if each.path in undone:
             lost += [row for rows in each.made.parts for row in rows]
             yield replay.without_rows(each.made)
@@ -141,4 +155,5 @@ def _around(log: ImportLog, change: ImportLog) -> set[str]:
     if not times:
         return set()
     first, last = min(times) - NEARBY, max(times) + NEARBY
+    log.load(log.unread.during([(first.timestamp() - HOUR, last.timestamp() + HOUR)], log.related))
     return {key for key, entry in log.entries.items() if first <= time_of(entry.item) <= last} | change.entries.keys()

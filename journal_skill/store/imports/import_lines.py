@@ -1,20 +1,23 @@
 """The records of the log of imports, as JSON."""
 
+import math
 from collections.abc import Callable, Set
 from dataclasses import MISSING, fields
 from datetime import datetime, tzinfo
 from decimal import Decimal
-from functools import cache
-from typing import Any
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 import orjson
 
 from ...model.account import Transfer
 from ...model.fill import Fill
-from ...model.imported import LoggedItem, Origin
+from ...model.imports.imported import LoggedItem, Origin
 from ...model.statement import Charge, Execution
 from ...model.trade import Trade
 
+VERSION = 3
+"""On each file's first line. A file with none is of version 1. Before 3, only what an import added was logged."""
 KINDS: dict[str, type] = {"fill": Execution, "trade": Trade, "charge": Charge, "transfer": Transfer}
 NAMES = {kind: name for name, kind in KINDS.items()}
 OPTIONS = orjson.OPT_PASSTHROUGH_DATACLASS | orjson.OPT_PASSTHROUGH_DATETIME | orjson.OPT_APPEND_NEWLINE
@@ -55,15 +58,46 @@ def entry_line(entry: LoggedItem) -> Line:
 
 
 def entry_of(line: Line, origin: Origin, zone: tzinfo) -> LoggedItem:
-    if (kind := KINDS.get(line["is"])) is None:
-        raise _unknown(line["is"])
+    kind = _kind(line)
     overruled = tuple(decoded(kind, item, zone) for item in line["overruled"]) if "overruled" in line else ()
     return LoggedItem(line["key"], origin, decoded(kind, line["item"], zone), line["rank"], line.get("void"), overruled)
 
 
-def day_of(line: Line) -> str:
-    item = line["item"].get("fill") or line["item"]
-    return str(item.get("time") or item.get("opened") or item["closed"])[:10]
+class Outline(NamedTuple):
+    """What an entry is searched by, in the order of the index's columns."""
+
+    symbol: str | None
+    """A transfer is in no trade, and has none."""
+    time: float
+    day: str
+    own_id: str | None
+    ended: float | None
+    """Of a trade that came whole. Infinite while it is open."""
+    far_reaching: bool
+
+
+def outline(line: Line, zone: tzinfo) -> Outline:
+    """Without the cost of decoding it."""
+    kind, item = _kind(line), line["item"]
+    check_known(item.keys(), _names(kind))
+    dated, symbol = item.get("fill") or item, None if kind is Transfer else item.get("symbol")
+    began, ended = dated.get("time") or dated.get("opened") or dated["closed"], None
+    if kind is Trade:
+        ended = _moment(item["closed"], zone).timestamp() if item.get("closed") else math.inf
+    awaited = "overruled" in line or line.get("void") == "cancelled unseen"
+    far_reaching = symbol is None or awaited or "exchanged_for" in item
+    return Outline(symbol, _moment(began, zone).timestamp(), began[:10], dated.get("id") or None, ended, far_reaching)
+
+
+def _kind(line: Line) -> type:
+    if (kind := KINDS.get(line["is"])) is None:
+        raise _unknown(line["is"])
+    return kind
+
+
+def _moment(text: str, zone: tzinfo) -> datetime:
+    read = datetime.fromisoformat(text)
+    return read if read.tzinfo else datetime.combine(read, read.time(), zone)
 
 
 def decoded(kind: type, values: Line, zone: tzinfo) -> Any:
@@ -74,8 +108,13 @@ def decoded(kind: type, values: Line, zone: tzinfo) -> Any:
     try:
         return kind(**values)
     except TypeError:
-        check_known(values.keys(), {name for name, _ in _defaults(kind)})
+        check_known(values.keys(), _names(kind))
         raise
+
+
+@cache
+def _names(kind: type) -> frozenset[str]:
+    return frozenset(name for name, _ in _defaults(kind))
 
 
 @cache
@@ -86,11 +125,7 @@ def _defaults(kind: type) -> list[tuple[str, object]]:
 @cache
 def _readers(kind: type, zone: tzinfo) -> dict[str, Callable[[Any], object]]:
     """For each field that JSON has no type for."""
-
-    def moment(text: str) -> datetime:
-        read = datetime.fromisoformat(text)
-        return read if read.tzinfo else datetime.combine(read, read.time(), zone)
-
+    moment = partial(_moment, zone=zone)
     by_type: dict[object, Callable[[Any], object]] = {
         Decimal: Decimal,
         Decimal | None: Decimal,

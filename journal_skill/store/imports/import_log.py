@@ -5,32 +5,26 @@ what on a page is someone's correction. Its last line has the statement's own ro
 again once an earlier one is taken back. A file is written once and never changed, so git merges need no care.
 """
 
-import contextlib
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from bisect import bisect_left
+from collections import ChainMap, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping, Sequence
 from dataclasses import replace
-from datetime import tzinfo
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
-import orjson
-
-from ...model.errors import JournalError, invalid
-from ...model.imported import Import, ImportLog, LoggedItem, Origin, Unread, time_of
+from ...model.imports.imported import Import, ImportLog, LoggedItem, Origin, time_of
+from ...model.imports.unread import Wanted
 from ...model.trade import Trade
 from ..index import import_queries
 from ..paths import IMPORTS, TRADES
 from ..store import Store
-from .import_lines import Line, Newer, check_known, day_of, decoded, encoded, entry_line, entry_of
+from . import log_index
+from .import_lines import VERSION, Line, decoded, encoded, entry_line, entry_of
+from .indexed_log import IndexedLog
+from .log_index import understood
 
+T = TypeVar("T")
 FOLDER = IMPORTS
 LINES_A_FILE = 100_000
-VERSION = 3
-"""On each file's first line. A file with none is of version 1. Before 3, only what an import added was logged."""
-LINE_FIELDS = frozenset({
-    "version", "origin", "said", "retired", "page", "anchor", "trade_of", "as", "undone", "import",
-    "key", "rank", "is", "item", "void", "overruled", "dropped",
-})  # fmt: skip
-IMPORT_LINE = b'{"import":'
 
 
 class Logged(NamedTuple):
@@ -42,30 +36,73 @@ class Logged(NamedTuple):
     """Whether it has the rows that the file repeated too."""
 
 
-class History(NamedTuple):
-    log: ImportLog
-    imports: list[Logged]
-    undone: set[str]
-    """The log's files whose imports have been taken back."""
-
-
 def files(store: Store) -> list[str]:
     return import_queries.log_files(store.index, FOLDER)
 
 
-def read(store: Store, wanted: Callable[[str | None], bool], paths: Sequence[str] | None = None) -> ImportLog:
-    """With the entries whose trade's symbol is wanted, and the others unread. A transfer is in no trade."""
-    reader = _Reader(store, wanted)
-    for path in files(store) if paths is None else paths:
-        reader.read(path)
-    return reader.log
+def read(store: Store, related: Wanted = lambda _: True, before: str | None = None) -> ImportLog:
+    """With few entries loaded, or none. `before` is a file, to read the log as it stood without it and the later."""
+    indexed = _indexed(store, before)
+    numbers = [_number(path) for path in indexed.paths]
+    log = ImportLog(
+        pages=_writable(indexed.pages()),
+        kept=_writable(indexed.trades("kept")),
+        told=_writable(indexed.trades("told")),
+        told_exits=_writable(indexed.trades("told exit")),
+        length=len(numbers),
+        forked=len(set(numbers)) < len(numbers),
+        unread=indexed,
+        related=related,
+        all_loaded=not numbers,
+    )
+    for path, line, row, kind in indexed.lines("kind IN ('said', 'earlier origin', 'retired')"):
+        with understood(path):
+            if kind == "retired":
+                log.origins.pop(tuple(line["retired"]), None)
+                continue
+            origin = decoded(Origin, line["origin"], indexed.zone)
+            if kind == "said":
+                log.origins[origin.part], log.said[origin.part] = origin, line["said"]
+            else:
+                log.origins.setdefault(origin.part, origin)
+                log.said.setdefault(origin.part, []).extend(indexed.keys_under(row))
+    log.load(indexed.far_reaching(related))
+    return log
 
 
-def history(store: Store) -> History:
-    reader = _HistoryReader(store)
-    for path in files(store):
-        reader.read(path)
-    return History(reader.log, reader.imports, reader.undone)
+def undone(store: Store) -> dict[str, list[str]]:
+    """By each file that took an import back, in order, the files of that import."""
+    return {path: line["undone"] for path, line, _, _ in _indexed(store).lines("kind = 'undone'")}
+
+
+def changed_since(store: Store, first: str) -> list[str]:
+    """The keys of the entries that this file and the later ones add, replace or drop."""
+    indexed = _indexed(store)
+    return indexed.changed_since(bisect_left(indexed.paths, first))
+
+
+def imports_since(store: Store, first: str) -> list[Logged]:
+    """Those of this file and the later ones, each with its own rows."""
+    paths, imports = _indexed(store).paths, list[Logged]()
+    for number in range(bisect_left(paths, first), len(paths)):
+        then = IndexedLog(store, paths[: number + 1])
+        for path, line, _, _ in then.lines("kind = 'import' AND file = ?2", number):
+            with understood(path):
+                imports.append(Logged(path, _import(then, line["import"]), whole=True))
+        if then.version < 3:
+            _add_earlier_import(imports, paths[number], then.logged_in(number))
+    return imports
+
+
+def _indexed(store: Store, before: str | None = None) -> IndexedLog:
+    store.require_downloaded(FOLDER, TRADES)
+    log_index.refresh(store.index, paths := files(store))
+    return IndexedLog(store, paths[: bisect_left(paths, before)] if before else paths)
+
+
+def _writable(logged: Mapping[str, T]) -> MutableMapping[str, T]:
+    """A ChainMap writes only to its first."""
+    return ChainMap({}, cast(MutableMapping[str, T], logged))
 
 
 def written(store: Store, log: ImportLog, added: ImportLog, made: Import) -> dict[str, bytes]:
@@ -112,7 +149,7 @@ def _lines(log: ImportLog, added: ImportLog) -> Iterator[Line]:
         yield from ({"trade_of": page, "as": kind, "item": trade} for page, trade in trades.items())
 
 
-def _page_trades(log: ImportLog) -> dict[str, dict[str, Trade]]:
+def _page_trades(log: ImportLog) -> dict[str, Mapping[str, Trade]]:
     return {"kept": log.kept, "told": log.told, "told exit": log.told_exits}
 
 
@@ -127,136 +164,37 @@ def _row(row: LoggedItem, log: ImportLog, added: ImportLog) -> str | Line:
     return row.key if same else entry_line(row)
 
 
-@contextlib.contextmanager
-def _understood(path: str) -> Iterator[None]:
-    try:
-        yield
-    except Newer as newer:
-        message = f"{path} was written by a newer version of journal-skill ({newer}). Upgrade journal-skill."
-        raise JournalError("newer_format", message) from None
-    except (ValueError, LookupError, TypeError, ArithmeticError, AttributeError, AssertionError):
-        raise invalid(f"{path} has been damaged. Restore it with git, or delete it.") from None
+def _import(then: IndexedLog, line: Line) -> Import:
+    """`then` is the log as the import left it."""
+    keys = [row for part in line["parts"] for row in part["rows"] if isinstance(row, str)]
+    entries = {entry.key: entry for _, entry in then.read(keys)}
 
-
-class _Reader:
-    def __init__(self, store: Store, wanted: Callable[[str | None], bool]) -> None:
-        store.require_downloaded(FOLDER, TRADES)
-        self.store, self.wanted, self.zone = store, wanted, store.settings.zone
-        self.log = ImportLog(decode=lambda unread: _decoded(unread, store.settings.zone))
-        self.origin: Origin | None = None
-        self.path, self.version = "", 1
-        self._said: list[str] = []
-
-    def read(self, path: str) -> None:
-        self.log.forked |= _number(path) == _number(self.path)
-        self.path, self.version = path, 1
-        self.log.length += 1
-        with _understood(path), open(self.store.full(path), "rb") as lines:
-            for text in lines:
-                self.take(text)
-
-    def take(self, text: bytes) -> None:
-        if text.startswith(IMPORT_LINE):
-            return
-        line, log = orjson.loads(text), self.log
-        if "version" in line and line["version"] > VERSION:
-            raise Newer(f"its version is {line['version']}, and this one reads up to {VERSION}")
-        check_known(line.keys(), LINE_FIELDS)
-        if "is" in line:
-            self._entry(line, text)
-        elif "page" in line:
-            log.pages[line["anchor"]] = line["page"]
-        elif "origin" in line:
-            self._origin(line)
-        elif "dropped" in line:
-            log.entries.pop(line["key"], None)
-            log.unread.pop(line["key"], None)
-        elif "retired" in line:
-            log.origins.pop(tuple(line["retired"]), None)
-        elif "trade_of" in line:
-            _page_trades(log)[line["as"]][line["trade_of"]] = decoded(Trade, line["item"], self.zone)
-        elif "undone" not in line:
-            self.version = line["version"]
-
-    def _origin(self, line: Line) -> None:
-        log, origin = self.log, decoded(Origin, line["origin"], self.zone)
-        if "said" in line:
-            log.origins[origin.part], log.said[origin.part] = origin, line["said"]
-        elif self.version < 3:
-            log.origins.setdefault(origin.part, origin)
-            self._said = log.said.setdefault(origin.part, [])
-        self.origin = origin
-
-    def _entry(self, line: Line, text: bytes) -> None:
-        log, key, symbol = self.log, line["key"], None if line["is"] == "transfer" else line["item"].get("symbol")
-        assert self.origin
-        if self.version < 3:
-            self._said.append(key)
-        if self.wanted(symbol):
-            log.unread.pop(key, None)
-            log.entries[key] = entry_of(line, self.origin, self.zone)
-        else:
-            log.entries.pop(key, None)
-            log.unread[key] = Unread(symbol, day_of(line), self.origin, text)
-
-
-def _decoded(unread: Unread, zone: tzinfo) -> LoggedItem:
-    with _understood(f"A file in {FOLDER}"):
-        return entry_of(orjson.loads(unread.line), unread.origin, zone)
-
-
-class _HistoryReader(_Reader):
-    """Reads every entry, and each import's own rows."""
-
-    def __init__(self, store: Store) -> None:
-        super().__init__(store, lambda _: True)
-        self.imports: list[Logged] = []
-        self.undone: set[str] = set()
-        self._added: list[LoggedItem] = []
-
-    def read(self, path: str) -> None:
-        self._added = []
-        super().read(path)
-        if self.version < 3:
-            self._earlier_import(path)
-
-    def take(self, text: bytes) -> None:
-        super().take(text)
-        if text.startswith(IMPORT_LINE):
-            self.imports.append(Logged(self.path, self._import(orjson.loads(text)["import"]), whole=True))
-        elif text.startswith(b'{"undone":'):
-            self.undone.update(orjson.loads(text)["undone"])
-
-    def _entry(self, line: Line, text: bytes) -> None:
-        super()._entry(line, text)
-        self._added.append(self.log.entries[line["key"]])
-
-    def _import(self, line: Line) -> Import:
-        parts = []
-        for part in line["parts"]:
-            origin = decoded(Origin, part["origin"], self.zone)
-            parts.append([self._row(row, origin) for row in part["rows"]])
-        relabelled = tuple((tuple(part), account) for part, account in line.get("relabelled", ()))
-        return replace(Import(**line), parts=parts, relabelled=relabelled)
-
-    def _row(self, row: str | Line, origin: Origin) -> LoggedItem:
+    def row_of(row: str | Line, origin: Origin) -> LoggedItem:
         if isinstance(row, str):
-            return replace(self.log.entries[row], origin=origin, overruled=())
-        return entry_of(row, origin, self.zone)
+            return replace(entries[row], origin=origin, overruled=())
+        return entry_of(row, origin, then.zone)
 
-    def _earlier_import(self, path: str) -> None:
-        """Its rows are the entries under its own file's name. A long one goes on in the next file."""
-        digest = path.removesuffix(".jsonl").rpartition("-")[2]
-        own = [entry for entry in self._added if entry.origin.digest.startswith(digest)]
-        if own and self.imports and self.imports[-1].made.parts[-1][0].origin.digest == own[0].origin.digest:
-            rows = [row for part in self.imports[-1].made.parts for row in part]
-            if len(rows) >= LINES_A_FILE - len(self.imports[-1].made.parts):
-                own, path = [*rows, *own], self.imports.pop().path
-        parts: dict[str | None, list[LoggedItem]] = defaultdict(list)
-        for entry in own:
-            parts[entry.origin.stated_account].append(entry)
-        if parts:
-            self.imports.append(Logged(path, Import(parts=list(map(_as_given, parts.values()))), whole=False))
+    parts = []
+    for part in line["parts"]:
+        origin = decoded(Origin, part["origin"], then.zone)
+        parts.append([row_of(row, origin) for row in part["rows"]])
+    relabelled = tuple((tuple(part), account) for part, account in line.get("relabelled", ()))
+    return replace(Import(**line), parts=parts, relabelled=relabelled)
+
+
+def _add_earlier_import(imports: list[Logged], path: str, added: list[LoggedItem]) -> None:
+    """Its rows are the entries under its own file's name. A long one goes on in the next file."""
+    digest = path.removesuffix(".jsonl").rpartition("-")[2]
+    own = [entry for entry in added if entry.origin.digest.startswith(digest)]
+    if own and imports and imports[-1].made.parts[-1][0].origin.digest == own[0].origin.digest:
+        rows = [row for part in imports[-1].made.parts for row in part]
+        if len(rows) >= LINES_A_FILE - len(imports[-1].made.parts):
+            own, path = [*rows, *own], imports.pop().path
+    parts: dict[str | None, list[LoggedItem]] = defaultdict(list)
+    for entry in own:
+        parts[entry.origin.stated_account].append(entry)
+    if parts:
+        imports.append(Logged(path, Import(parts=list(map(_as_given, parts.values()))), whole=False))
 
 
 def _as_given(rows: list[LoggedItem]) -> list[LoggedItem]:

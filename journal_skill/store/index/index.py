@@ -21,11 +21,12 @@ from ..synced.copy_names import originals
 from ..synced.placeholders import EMPTY, NOT_DOWNLOADED, is_in_cloud
 from ..watch.watcher import Watcher
 from .former_currency import FormerCurrency
+from .log_tables import LOG_TABLES
 from .page_summary import summarise
 from .seal import SEALED, sealed
 
 FILE = ".journal-fts.sqlite"
-VERSION = 14
+VERSION = 15
 """Raise it whenever the tables, or what is derived from a page, change."""
 LARGEST_PAGE = 16 * 2**20
 BATCH = 2000
@@ -38,7 +39,7 @@ TABLES = f"""
 CREATE TABLE files(
     id INTEGER PRIMARY KEY, path TEXT NOT NULL, signature INTEGER, unread INTEGER, name TEXT,
     type TEXT, title TEXT, tags TEXT, problem TEXT, trade_id TEXT, open INTEGER, imported_at REAL,
-    underlying TEXT, began REAL, ended REAL, position TEXT, properties {SEALED}, row {SEALED},
+    underlying TEXT, family TEXT, began REAL, ended REAL, position TEXT, properties {SEALED}, row {SEALED},
     copy_of TEXT, placeholder INTEGER
 );
 CREATE UNIQUE INDEX by_path ON files(path, signature);
@@ -51,6 +52,8 @@ CREATE INDEX open_trades ON files(path) WHERE open;
 CREATE INDEX imported ON files(imported_at) WHERE imported_at IS NOT NULL;
 CREATE INDEX loose_exits ON files(trade_id) WHERE instr(properties, '{EXIT_CALLS}');
 CREATE INDEX by_time ON files(underlying, ended, began) WHERE underlying IS NOT NULL;
+CREATE INDEX by_start ON files(family, began) WHERE family IS NOT NULL;
+CREATE INDEX by_end ON files(family, ended) WHERE family IS NOT NULL;
 CREATE INDEX problems ON files(path) WHERE problem IS NOT NULL;
 CREATE INDEX strays ON files(path) WHERE copy_of IS NOT NULL OR placeholder;
 CREATE TABLE lookalikes(original TEXT, path TEXT, PRIMARY KEY(original, path)) WITHOUT ROWID;
@@ -69,6 +72,7 @@ CREATE TABLE links(
 ) WITHOUT ROWID;
 CREATE INDEX by_source ON links(source);
 CREATE TABLE one_currency(settings TEXT);
+{LOG_TABLES}
 """
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import orjson
 
 from ...model.errors import JournalError
+from ...model.instruments.instrument import instrument
 from ...model.names import fold
 from ...model.row import Row, to_row
 from ...model.settings import Settings
@@ -33,6 +34,7 @@ class PageSummary(NamedTuple):
     imported_at: float | None = None
     """Of an imported trade: its place in trade time."""
     underlying: str | None = None
+    family: str | None = None
     began: float | None = None
     ended: float | None = None
     """Infinite while the trade is open."""
@@ -82,6 +84,7 @@ def _with_trade(summary: PageSummary, page: Page, path: str, settings: Settings,
         open=trade.status == "open",
         imported_at=row.time if row.imported else None,
         underlying=row.underlying,
+        family=instrument(row.symbol).family,
         began=row.began,
         ended=math.inf if trade.status == "open" else row.time,
         position=fold(row.position) if row.position else None,

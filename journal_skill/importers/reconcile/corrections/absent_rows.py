@@ -1,11 +1,11 @@
 """Rows that an earlier file had in the middle of this one's period, and this one lacks."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from ....model.imported import LoggedItem, Origin, counted, file_name, name_of, symbol_of, time_of
+from ....model.imports.imported import LoggedItem, Origin, counted, file_name, name_of, symbol_of, time_of
 from ....model.statement import SHEET, Execution, Item
 from ....model.trade import Trade
 from .draft import Draft, in_words
@@ -19,16 +19,22 @@ def settle(draft: Draft, rows: list[LoggedItem], versions: Sequence[Origin], age
     version = next((file for file in reversed(versions) if file.format == origin.format), None)
     if version is None or draft.synced:
         return
-    lacking = draft.get(key for key in draft.said[version.part] if key not in draft.spoken_of)
-    lacking = [entry for entry in counted(lacking) if entry.origin.folded_account == origin.folded_account]
+    times = [time_of(row.item).timestamp() for row in rows]
+    draft.log.load(draft.log.unread.during([(min(times), max(times))], lambda _: True))
+    lacking = _lacking(draft, origin, draft.loaded(draft.said[version.part]))
     if origin.format == SHEET and name_of(version) == name_of(origin):
         absent = _amid(lacking, rows, lambda item: isinstance(item, Execution | Trade) and type(item))
         if not absent and draft.spoken_of.issubset(draft.said[version.part]):  # an older copy, or cut at an end
-            draft.findings.cut += [entry.item for entry in lacking]
+            draft.findings.cut += [entry.item for entry in _lacking(draft, origin, draft.said[version.part])]
     else:
         absent = _amid(lacking, rows, lambda item: isinstance(item, Execution | Trade) and symbol_of(item))
     if absent and (ages.against(version) != "older" or draft.treat_as == "correction"):
         _remove_or_name(draft, origin, version, absent)
+
+
+def _lacking(draft: Draft, origin: Origin, keys: Iterable[str]) -> list[LoggedItem]:
+    entries = draft.get(key for key in keys if key not in draft.spoken_of)
+    return [entry for entry in counted(entries) if entry.origin.folded_account == origin.folded_account]
 
 
 def _remove_or_name(draft: Draft, origin: Origin, version: Origin, absent: list[LoggedItem]) -> None:

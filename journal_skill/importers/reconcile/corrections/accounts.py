@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ....model.account import Transfer
-from ....model.imported import LoggedItem, Origin, Part, file_name, id_of, name_of, narrows, time_of
+from ....model.imports.imported import LoggedItem, Origin, Part, file_name, id_of, name_of, narrows, time_of
 from ....model.names import fold
 from ....model.statement import SHEET
 from ..dedupe import overlap
@@ -170,6 +170,7 @@ def _move(draft: Draft, files: list[Origin], account: str | None) -> None:
     if not moving:
         return
     times = [time_of(entry.item) for entry in moving]
+    draft.log.load_all()
     draft.log.load_days(min(times).date(), max(times).date())
     keys = {entry.key for entry in moving}
     there = [entry for entry in draft.known() if entry.origin.folded_account == target and entry.key not in keys]

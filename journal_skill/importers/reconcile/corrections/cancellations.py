@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from datetime import timedelta
 
-from ....model.imported import LoggedItem, id_of, time_of
+from ....model.imports.imported import LoggedItem, id_of, time_of
 from ....model.statement import Execution
 from ..dedupe import content, not_told_apart
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
-from ....model.imported import LoggedItem
+from ....model.imports.imported import LoggedItem
 from ....model.statement import Execution
 from ....model.trade import Trade
 from ..dedupe import NEAREST

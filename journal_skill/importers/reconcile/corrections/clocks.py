@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime, time, tzinfo
 
-from ....model.imported import LoggedItem, Origin, time_of
+from ....model.imports.imported import LoggedItem, Origin, time_of
 from ....model.statement import Execution, Item
 from ....model.trade import Trade
 from ...parsing import cells

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from ....model.errors import JournalError
-from ....model.imported import Import, ImportLog, LoggedItem, Origin, Part, symbol_of, time_of
+from ....model.imports.imported import Import, ImportLog, LoggedItem, Origin, Part, symbol_of, time_of
 from ....model.statement import Execution, Item
 from ....model.trade import Trade
 
@@ -52,7 +52,7 @@ class Draft:
     def known(self) -> list[LoggedItem]:
         """The entries that are loaded, and not yet accounted for."""
         gone = self._change.dropped | self.spoken_of
-        entries = self.log.entries | self._change.entries
+        entries = {entry.key: entry for entry in self.log.in_order(self.log.entries)} | self._change.entries
         return [entry for key, entry in entries.items() if key not in gone] if gone else list(entries.values())
 
     def in_account(self, origin: Origin) -> list[LoggedItem]:
@@ -69,6 +69,9 @@ class Draft:
         self.log.load(keys)
         found = (self._change.entries.get(key) or self.log.entries.get(key) for key in keys)
         return [entry for entry in found if entry and entry.key not in self._change.dropped]
+
+    def loaded(self, keys: Iterable[str]) -> Iterable[str]:
+        return filter({*self.log.entries, *self._change.entries}.__contains__, keys)
 
     def rows_of(self, origins: Iterable[Origin]) -> list[LoggedItem]:
         return self.get(dict.fromkeys(key for origin in origins for key in self.said.get(origin.part, ())))

@@ -7,13 +7,24 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 from functools import cached_property
+from itertools import filterfalse, islice
 from typing import Literal
 
-from ....model.imported import LoggedItem, Origin, counted, currencies_differ, file_name, id_of, name_of, time_of
+from ....model.imports.imported import (
+    LoggedItem,
+    Origin,
+    counted,
+    currencies_differ,
+    file_name,
+    id_of,
+    name_of,
+    time_of,
+)
 from ....model.statement import SHEET, Execution
 from ....model.trade import Trade
 from ....model.values import DAY
 from ..dedupe import Overlap, not_told_apart, unpaired
+from ..reach import nearby
 from .cells import ONE_CELL, TWO_CELLS, matched, unlike_cells
 from .draft import Draft, in_words
 
@@ -31,6 +42,9 @@ class EditedRows:
         self.versions = [file for file in draft.files_with(self.repeated) if file.part != self.origin.part]
         """The earlier files that it overlaps."""
 
+    def _is_as_long(self, file: Origin) -> bool:
+        return len(self.draft.said.get(file.part, ())) == len(self.rows)
+
     @cached_property
     def _version_of(self) -> dict[str, Origin]:
         return {key: file for file in self.versions for key in self.draft.said[file.part]}
@@ -47,9 +61,9 @@ class EditedRows:
                 places |= {row.key: key for row, key in pairs}
         return places
 
-    def paired(self, known: list[LoggedItem], new: list[LoggedItem]) -> dict[str, LoggedItem]:
+    def paired(self, new: list[LoggedItem]) -> dict[str, LoggedItem]:
         """By the key of a new row, the known entry that it corrects."""
-        known = self._suspects(known, new) if new else []
+        known = self._suspects(new) if new else []
         pairs = self._renumbered(known, new)
         pairs |= matched(*unpaired(known, new, pairs), (*ONE_CELL, *TWO_CELLS), self._is_correction)
         return pairs | self._rewritten(*unpaired(known, new, pairs))
@@ -70,18 +84,28 @@ class EditedRows:
                 pairs[row.key] = lacking.pop(old.key)
         return pairs
 
-    def _suspects(self, known: list[LoggedItem], new: list[LoggedItem]) -> list[LoggedItem]:
+    def _suspects(self, new: list[LoggedItem]) -> list[LoggedItem]:
         """Those of the file's period, and those of its other versions that may have been given the wrong date."""
+        if self.versions or any(map(self._is_as_long, self._namesakes())):
+            nearby.load_period(self.draft.log, self.rows)
+        keys, times = self._lacking(new), [time_of(row.item) for row in self.rows]
+        first, last = min(times), max(times)
+        unread = self.draft.get(sorted(keys - self.draft.log.sought))
+        others = {entry.key: entry for entry in unread if not self.draft.log.is_for(entry)}
+        known = (e for e in self.draft.in_account(self.origin) if e.key not in self.repeated and e.key not in others)
+        found = [entry for entry in known if entry.key in keys or first <= time_of(entry.item) <= last]
+        return list(counted([*found, *(e for e in others.values() if e.origin.account == self.origin.account)]))
+
+    def _lacking(self, new: list[LoggedItem]) -> set[str]:
         keys: set[str] = set()
         for file in {*self.versions, *self._namesakes()}:
-            lacking = set(self.draft.said.get(file.part, ())) - self.repeated
-            if len(lacking) <= FEW or (file in self.versions and any(self._within(row, file) for row in new)):
+            said = self.draft.said.get(file.part, [])
+            unrepeated = filterfalse(self.repeated.__contains__, said)
+            if file in self.versions and any(self._within(row, file) for row in new):
+                keys.update(unrepeated)
+            elif len(set(islice(unrepeated, 2 * FEW))) <= FEW and len(lacking := set(said) - self.repeated) <= FEW:
                 keys |= lacking
-        times = [time_of(row.item) for row in self.rows]
-        first, last = min(times), max(times)
-        found = {entry.key: entry for entry in known if entry.key in keys or first <= time_of(entry.item) <= last}
-        unread = self.draft.get(sorted(keys & self.draft.log.unread.keys()))  # of other symbols
-        return list(counted([*found.values(), *(e for e in unread if e.origin.account == self.origin.account)]))
+        return keys
 
     def _namesakes(self) -> Iterator[Origin]:
         if self.origin.format == SHEET:
@@ -161,8 +185,7 @@ class EditedRows:
         """In sheets of one name and one length that have no row in common."""
         priced = isinstance(row.item, Trade) and row.item.exit_price is not None
         namesake = row.origin.format == SHEET and name_of(old.origin) == name_of(row.origin)
-        same_length = len(self.draft.said.get(old.origin.part, ())) == len(self.rows)
-        return namesake and same_length and (priced or _same_id(old, row))
+        return namesake and self._is_as_long(old.origin) and (priced or _same_id(old, row))
 
     def _amid(self, entry: LoggedItem, file: Origin) -> bool:
         span = self.draft.span(file)

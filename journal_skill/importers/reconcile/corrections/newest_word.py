@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from ....model.account import Transfer
 from ....model.fill import Fill
-from ....model.imported import LoggedItem, Origin, counted, file_name, id_of, name_of, time_of
+from ....model.imports.imported import LoggedItem, Origin, counted, file_name, id_of, name_of, time_of
 from ....model.statement import SHEET, Execution, Item
 from ....model.trade import Trade
 from ....model.values import DAY

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ....model.imported import Import, ImportLog, LoggedItem
+from ....model.imports.imported import Import, ImportLog, LoggedItem
 from ..add_statement import intake
 from ..dedupe import overlap
 
@@ -30,11 +30,15 @@ def _named(rows: list[LoggedItem], renamed: dict[str | None, str]) -> list[Logge
     return [replace(row, origin=origin) for row in rows]
 
 
-def difference(log: ImportLog, wanted: ImportLog) -> ImportLog:
+def difference(log: ImportLog, wanted: ImportLog, changed: Iterable[str]) -> ImportLog:
+    """Of two logs that were one, before `log` changed these keys and `wanted` was replayed."""
+    keys = {*changed, *log.sought, *wanted.sought}
+    log.load(keys)
+    wanted.load(keys)
     return ImportLog(
         origins={part: origin for part, origin in wanted.origins.items() if origin != log.origins.get(part)},
         said={part: wanted.said[part] for part in wanted.origins if wanted.said[part] != log.said.get(part)},
-        entries={key: entry for key, entry in wanted.entries.items() if entry != log.entries.get(key)},
+        entries={entry.key: entry for entry in wanted.in_order(keys) if entry != log.entries.get(entry.key)},
         dropped=log.entries.keys() - wanted.entries.keys(),
         retired=log.origins.keys() - wanted.origins.keys(),
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from ....model.imported import Part, counted, id_of, time_of
+from ....model.imports.imported import Part, counted, id_of, time_of
 from ..dedupe import content
 from .draft import Draft
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
 from ....model.errors import JournalError
-from ....model.imported import LoggedItem, Origin, counted, file_name
+from ....model.imports.imported import LoggedItem, Origin, counted, file_name
 from ....model.statement import Execution
 from .draft import Draft, in_words
 

@@ -1,17 +1,19 @@
 """What files and brokers have said so far. Trades are matched from this, whatever order it came in."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, MutableMapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
 from functools import cache
 from pathlib import PurePosixPath
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from .instruments.instrument import instrument
-from .names import fold
-from .statement import Execution, Item
-from .trade import Trade
+from ..account import Transfer
+from ..instruments.instrument import instrument
+from ..names import fold
+from ..statement import Execution, Item
+from ..trade import Trade
+from .unread import Unread, Wanted
 
 READING = 2
 """Goes up when the same bytes come to mean more. Files that were read before then are not read afresh unasked."""
@@ -111,15 +113,6 @@ class Import:
     """Earlier files whose pages had been put into another account by hand, with its name."""
 
 
-class Unread(NamedTuple):
-    """An entry that has not been needed yet."""
-
-    symbol: str | None
-    day: str
-    origin: Origin
-    line: bytes
-
-
 @dataclass
 class ImportLog:
     """Where all imports have led, or what one of them changes."""
@@ -129,13 +122,13 @@ class ImportLog:
     said: dict[Part, list[str]] = field(default_factory=dict)
     """The keys of each one's rows, in its own order, whether it added or repeated them."""
     entries: dict[str, LoggedItem] = field(default_factory=dict)
-    pages: dict[str, str] = field(default_factory=dict)
+    pages: MutableMapping[str, str] = field(default_factory=dict)
     """By a matched trade's anchor, the id on its page."""
-    kept: dict[str, Trade] = field(default_factory=dict)
+    kept: MutableMapping[str, Trade] = field(default_factory=dict)
     """By the id on a page that is kept as a note, the trade that it was."""
-    told: dict[str, Trade] = field(default_factory=dict)
+    told: MutableMapping[str, Trade] = field(default_factory=dict)
     """By id, the figures of a trade that was told before it was imported."""
-    told_exits: dict[str, Trade] = field(default_factory=dict)
+    told_exits: MutableMapping[str, Trade] = field(default_factory=dict)
     """The same, of an imported trade whose exit was told before a file had it."""
     dropped: set[str] = field(default_factory=set)
     retired: set[Part] = field(default_factory=set)
@@ -144,21 +137,43 @@ class ImportLog:
     """How many files the log has."""
     forked: bool = False
     """Whether two machines have added to it without seeing each other's files."""
-    unread: dict[str, Unread] = field(default_factory=dict)
-    decode: Callable[[Unread], LoggedItem] | None = None
+    unread: Unread[LoggedItem] = field(default_factory=Unread)
+    related: Wanted = lambda _: True
+    """The symbols that it is read for."""
+    days: list[tuple[date, date]] = field(default_factory=list)
+    """The periods for which it is read in every symbol."""
+    all_loaded: bool = False
+    """Whether `entries` has all of those symbols and periods, and not only what is near a change."""
+    sought: set[str] = field(default_factory=set)
+    """The keys that have been looked for among the unread, or have changed since it was read."""
+    _places: dict[str, tuple[bool, int]] = field(default_factory=dict)
 
     def load(self, keys: Iterable[str]) -> None:
         """Bring these among `entries`."""
-        for key in keys if self.unread else ():
-            if self.decode and key in self.unread:
-                self.entries[key] = self.decode(self.unread.pop(key))
+        if keys := [key for key in keys if key not in self.sought]:
+            self.sought.update(keys)
+            for place, entry in self.unread.read(keys):
+                self.entries[entry.key] = entry
+                self._places[entry.key] = not self.is_for(entry), place
+
+    def is_for(self, entry: LoggedItem) -> bool:
+        """Whether it is of the related symbols. A transfer is in no trade, and bears on all."""
+        return isinstance(entry.item, Transfer) or self.related(entry.item.symbol)
 
     def load_days(self, first: date, last: date) -> None:
-        since, until = first.isoformat(), last.isoformat()
-        self.load([key for key, entry in self.unread.items() if since <= entry.day <= until])
+        self.load(self.unread.on_days(first, last))
 
-    def load_symbols(self, wanted: Callable[[str | None], bool]) -> None:
-        self.load([key for key, entry in self.unread.items() if wanted(entry.symbol)])
+    def load_all(self) -> None:
+        if not self.all_loaded:
+            self.load(self.unread.of_symbols(self.related))
+        while self.days:
+            self.load_days(*self.days.pop())
+        self.all_loaded = True
+
+    def in_order(self, keys: Iterable[str]) -> list[LoggedItem]:
+        """Those that are loaded, as they were logged, and not as they were loaded. The related symbols come first."""
+        found = [key for key in keys if key in self.entries]
+        return [self.entries[key] for key in sorted(found, key=lambda key: self._places[key])]
 
     def origins_after(self, change: "ImportLog") -> dict[Part, Origin]:
         return {part: o for part, o in (self.origins | change.origins).items() if part not in change.retired}
@@ -166,13 +181,21 @@ class ImportLog:
     def apply(self, change: "ImportLog") -> None:
         self.origins = self.origins_after(change)
         self.said |= change.said
+        self.load(change.entries.keys() | change.dropped)
         self.entries |= change.entries
+        for place, key in enumerate(change.entries):
+            self._places.setdefault(key, (False, place_in_log(self.length, place)))
         for key in change.dropped:
             self.entries.pop(key, None)
+            self._places.pop(key, None)
         self.length += 1
 
 
-def related_to(symbols: Iterable[str | None]) -> Callable[[str | None], bool]:
+def place_in_log(file: int, place: int) -> int:
+    return (file << 40) + place
+
+
+def related_to(symbols: Iterable[str | None]) -> Wanted:
     """A test for the symbols whose trades these may bear on. None is the account as a whole."""
     families = {instrument(symbol).family for symbol in set(symbols) if symbol}
     return cache(lambda symbol: symbol is None or instrument(symbol).family in families)

@@ -1,0 +1,1 @@
+"""How much of the log of imports a change bears on."""
