@@ -17,6 +17,7 @@ import orjson
 from ...model.errors import JournalError, invalid
 from ...model.imports.imported import Origin, place_in_log
 from ..index.index import Index
+from ..watch.files import UNSURE
 from .import_lines import VERSION, Line, Newer, check_known, decoded, outline
 
 LINE_FIELDS = frozenset({
@@ -71,7 +72,8 @@ def refresh(index: Index, paths: Sequence[str]) -> None:
         for number, (path, signature) in enumerate(present[first:], first):
             with understood(path), open(os.path.join(index.root, path), "rb") as lines:
                 version = _FileIndexer(index.db, number, index.settings.zone).take_all(lines)
-            index.db.execute("INSERT INTO log_files VALUES (?, ?, ?, ?)", (number, path, signature, version))
+            sure = None if signature == UNSURE else signature
+            index.db.execute("INSERT INTO log_files VALUES (?, ?, ?, ?)", (number, path, sure, version))
         _forget_flat(index, first)
 
 
