@@ -102,8 +102,8 @@ def edge(closed: Trades, setup: Setup) -> Edge:
     if not len(closed):
         return UNKNOWN
     trades, r, *_ = evidence(closed)
-    labels = [name for name in setup.categories if name not in OUTCOME and trades.labels(name).known.any()]
-    numbers = [name for name in setup.numbers if name not in OUTCOME and not np.isnan(trades.numbers(name)).all()]
+    labels = [name for name in setup.categories if name not in OUTCOME and is_recorded(trades, name)]
+    numbers = [name for name in setup.numbers if name not in OUTCOME and _is_measured(trades, name)]
     if "session" in labels and "hour" in numbers:
         numbers.remove("hour")
     labels = sorted(labels, key=lambda name: (name not in PRIORS, name))[:MOST_FIELDS]
@@ -115,6 +115,14 @@ def edge(closed: Trades, setup: Setup) -> Edge:
         with _threads().limit(limits=1):  # at these sizes, threads spend longer waiting than they save
             models[key] = Model(trades, r, *key)
     return models[key].predict(setup)
+
+
+def is_recorded(trades: Trades, label: str) -> bool:
+    return trades.memo(("is recorded", label), lambda: bool(trades.labels(label).known.any()))
+
+
+def _is_measured(trades: Trades, number: str) -> bool:
+    return trades.memo(("is measured", number), lambda: not np.isnan(trades.numbers(number)).all())
 
 
 @cache
@@ -156,23 +164,24 @@ class Model:
         ]
         self._spread = float(np.sqrt((fit.tame_rest @ fit.tame_rest + DOUBT) / (len(r) + DOUBT)))
         self._drift = drift(fit.tame_rest / self._spread, members, np.concatenate(shares))
+        self._common_drift = self._drift.now([0])[0]
         # The next trade may be the worst loss again, or the first full loss of a record that has none.
         self._unseen = (max(1.0, -float(r.min())) / (len(r) + DOUBT)) ** 2
 
     def predict(self, setup: Setup) -> Edge:
-        points = [field.point(setup.categories[field.name]) for field in self._categories]
+        levels = [field.level(setup.categories[field.name]) for field in self._categories]
+        points = [field.point(level) for field, level in zip(self._categories, levels, strict=True)]
         points += [field.point(setup.numbers[field.name]) for field in self._scales]
         terms, variance = self._fit.predict(np.concatenate([[], *points]))
         parts: dict[tuple[str, ...], float] = defaultdict(float)
         for fields, part in zip(self._fit.terms, (self._unit * terms).tolist(), strict=True):
             parts[fields] += part
-        levels = [field.level(setup.categories[field.name]) for field in self._categories]
         for field, level, (effects, variances) in zip(self._categories, levels, self._rare, strict=True):
             parts[field.name,] += self._unit * float(effects[level])
             variance += variances[level]
         moved, doubt = self._drift.now([0, *(self._offsets + np.array(levels, np.intp))])
         change, variance = self._unit * self._spread * moved, variance + self._spread**2 * doubt
         deviation = float(np.sqrt(self._unit**2 * variance + self._unseen))
-        average, own_change = parts.pop(()), change - self._unit * self._spread * self._drift.now([0])[0]
+        average, own_change = parts.pop(()), change - self._unit * self._spread * self._common_drift
         apart = sum(parts.values())
         return Edge(average + apart + change, deviation, change, parts, departure=apart + own_change)

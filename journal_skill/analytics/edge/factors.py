@@ -34,8 +34,8 @@ class Category:
     def level(self, label: str) -> int:
         return self._levels.get(fold(label.strip()), len(self.counts) - 1)
 
-    def point(self, label: str) -> Floats:
-        return self._table[:, self.level(label)]
+    def point(self, level: int) -> Floats:
+        return self._table[:, level]
 
 
 class Scale:
@@ -60,7 +60,7 @@ class Scale:
         self.factors = [Factor(name, columns[:1], *credit * TREND), Factor(name, columns[1:], *credit * CURVE)]
 
     def point(self, value: float) -> Floats:
-        return self._table[:, np.searchsorted(self._cuts, value, side="right")]
+        return self._table[:, self._cuts.searchsorted(value, side="right")]
 
 
 def _components(counts: Ints, kernel: Floats, most: int) -> Floats:

@@ -10,7 +10,7 @@ from ..recall.similarity import Setup
 from ..table import stats
 from ..table.labels import Floats, Mask
 from ..table.trades import Trades
-from .estimate import REACH, Edge, Evidence, edge, evidence
+from .estimate import REACH, Edge, Evidence, edge, evidence, is_recorded
 
 FEWEST, ENOUGH = 10, 20
 """Positions: for a Kelly fraction, and for full size on an edge that is not yet clear."""
@@ -40,8 +40,6 @@ class Sizing(NamedTuple):
     about: str | None
     """The field whose value picks out the setup's `own` positions. None picks them all."""
     own: Mask
-    kelly: float
-    """A quarter Kelly on the cautious edge, as a fraction of equity at 1R. NaN on too few trades."""
     share: float
     held_by: Hold | None = None
     retry: float | None = None
@@ -51,25 +49,28 @@ class Sizing(NamedTuple):
     def own_r(self) -> Floats:
         return self.evidence.r[self.own]
 
+    @property
+    def kelly(self) -> float:
+        """A quarter Kelly on the cautious edge, as a fraction of equity at 1R. NaN on too few trades."""
+        r = self.own_r
+        return kelly(self.edge.mean - CAUTION * self.edge.deviation, r) / 4 if len(r) >= FEWEST else np.nan
+
 
 def sizing(closed: Trades, setup: Setup, risk_pct: float, now: float) -> Sizing:
     """What the record alone allows. docs/methods/sizing.md has the rules as a table."""
     found, known = edge(closed, setup), evidence(closed)
-    about = next(
-        (n for n in ("strategy", "symbol") if n in setup.categories and known.trades.labels(n).known.any()), None
-    )
+    named = (name for name in ("strategy", "symbol") if name in setup.categories)
+    about = next((name for name in named if is_recorded(known.trades, name)), None)
     own = known.trades.matches(about, setup.categories[about]) if about else np.ones(len(known.r), bool)
-    r = known.r[own]
-    quarter = kelly(found.mean - CAUTION * found.deviation, r) / 4 if len(r) >= FEWEST else np.nan
-    average = float(known.r.mean()) if len(known.r) else 0.0
-    guarded = r if about == "strategy" and len(r) >= FEWEST else known.r
+    average = closed.memo("average R", lambda: float(known.r.mean()) if len(known.r) else 0.0)
+    guarded = r if about == "strategy" and len(r := known.r[own]) >= FEWEST else known.r
     most: dict[Hold, float] = {
         "record" if average < 0 else "setup": _by_evidence(known.r, average, found),
         "short record": _by_length(len(known.r), found),
         "ruinous loss": _by_worst_loss(guarded, average + found.departure, risk_pct),
     }
     held_by = min(most, key=most.__getitem__)
-    sized = Sizing(found, known, about, own, quarter, most[held_by], held_by if most[held_by] < 1 else None)
+    sized = Sizing(found, known, about, own, most[held_by], held_by if most[held_by] < 1 else None)
     return sized if sized.share >= LEAST else _trial_or_skip(sized, setup, now)
 
 
@@ -83,7 +84,8 @@ def _by_evidence(r: Floats, average: float, found: Edge) -> float:
 
 
 def _by_length(positions: int, found: Edge) -> float:
-    return 1.0 if positions >= FEWEST and found.interval[0] > 0 else float(np.interp(positions, *SHORT_RECORD))
+    is_enough = positions >= ENOUGH or (positions >= FEWEST and found.interval[0] > 0)
+    return 1.0 if is_enough else float(np.interp(positions, *SHORT_RECORD))
 
 
 def _by_worst_loss(r: Floats, expected: float, risk_pct: float) -> float:
@@ -98,7 +100,7 @@ def _by_worst_loss(r: Floats, expected: float, risk_pct: float) -> float:
 
 
 def _unless_in_loss(mean: float, r: Floats) -> float:
-    return _ramp(mean * len(r) / math.sqrt(r @ r), *IN_LOSS) if r.any() else 1.0
+    return _ramp(mean * len(r) / math.sqrt(r @ r), *IN_LOSS) if mean < 0 and r.any() else 1.0
 
 
 def _ramp(value: float, none: float, full: float) -> float:

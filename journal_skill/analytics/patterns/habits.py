@@ -46,10 +46,13 @@ def episodes(closed: Trades, *, shrinking: bool = False) -> list[Episode]:
     began, ended = closed.began[held.first], held.largest(closed.time)
     pnl = held.total(closed.pnl)
     lost = np.where(np.isnan(pnl), ~closed.won[held.first], pnl <= 0)
-    earlier = np.arange(len(began))[:-1]
-    growth, wait = size_ratio(closed, held, earlier + 1, earlier) ** (-1 if shrinking else 1), began[1:] - ended[:-1]
+    earlier, wait = np.arange(len(began))[:-1], began[1:] - ended[:-1]
     in_turn = (wait >= 0) | (np.diff(ended) > ONE_ORDER)  # a position that was scaled into closes all at once
-    link = lost[1:] & lost[:-1] & in_turn & (wait <= QUICK) & (np.diff(began) > 0) & (growth >= STEP)
+    link = lost[1:] & lost[:-1] & in_turn & (wait <= QUICK) & (np.diff(began) > 0)
+    if not (link[1:] & link[:-1]).any():
+        return []
+    growth = size_ratio(closed, held, earlier + 1, earlier) ** (-1 if shrinking else 1)
+    link &= growth >= STEP
     runs = np.flatnonzero(np.diff(link, prepend=False, append=False)).reshape(-1, 2)
     return [
         Episode(closed[(held.codes >= start) & (held.codes <= end)], end - start + 1, grown)

@@ -35,6 +35,13 @@ class Equity(NamedTuple):
         before = (self.balances - self.results)[moved]
         return float(np.prod(self.balances[moved] / before)) - 1 if (before > 0).all() else np.nan
 
+    def until(self, time: float) -> "Equity":
+        """As it stood then. `converted` and `unrated` stay those of the whole."""
+        end = int(self.times.searchsorted(time, side="right"))
+        now = (float(self.balances[end - 1]), float(self.drawdowns[end - 1])) if end else (self.start, 0.0)
+        so_far = self.times[:end], self.balances[:end], self.drawdowns[:end]
+        return Equity(self.currency, self.start, *now, *so_far, self.converted, self.unrated, self.results[:end])
+
     @property
     def peak(self) -> float:
         """What the equity would be without the drawdown."""

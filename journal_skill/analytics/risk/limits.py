@@ -58,18 +58,18 @@ WAY_OUT = {
 
 
 def standing(situation: Situation) -> Standing:
-    limits, equity, history = situation.record.limits, situation.equity, situation.history
+    limits, equity = situation.record.limits, situation.equity
     at_risk = lost = drawdown = np.nan
     if equity:
         drawdown, made = 100 * equity.drawdown, situation.pnl_today
         if equity.current - made > 0:
             lost = 100 * max(-made, 0) / (equity.current - made)
         if equity.current > 0:
-            at_risk = 100 * situation.holdings.in_currency(equity.currency).total / equity.current
+            at_risk = 100 * situation.open_risk(equity.currency) / equity.current
     return Standing(
         Room(limits.max_open_risk_pct, at_risk),
         Room(limits.max_daily_loss_pct, lost),
         Room(limits.max_drawdown_pct, drawdown),
-        Room(limits.max_trades_per_day or np.nan, float(history.trades_today[0])),
-        Room(limits.max_consecutive_losses or np.nan, float(history.for_rules("consecutive_losses")[0])),
+        Room(limits.max_trades_per_day or np.nan, situation.trades_today),
+        Room(limits.max_consecutive_losses or np.nan, situation.losing_streak),
     )

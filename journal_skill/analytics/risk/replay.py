@@ -7,7 +7,6 @@ import numpy as np
 
 from ...model.row import Row
 from ...model.rules.rule import Rule
-from ...model.trading_day import Cutoff
 from ..patterns.measure import measured
 from ..patterns.significance import beyond_luck
 from ..recall.similarity import Setup
@@ -17,8 +16,8 @@ from ..table.positions import outcomes, positions
 from ..table.record import Record
 from ..table.trades import Trades
 from .advice import advise
+from .past import situations
 from .proposal import Proposal
-from .situation import Situation
 
 REFIT = 200
 """The edge is learned anew once the record has grown by one part in this many."""
@@ -40,13 +39,14 @@ def walk(
 ) -> Walk:
     """`entries` gives each trade the time of its position's first entry."""
     found, memory = Walk(np.zeros(len(trades)), np.zeros(len(trades))), trades[:0]
-    for done, index in enumerate(np.argsort(entries, kind="stable")):
+    order = np.argsort(entries, kind="stable")
+    for done, (index, situation) in enumerate(
+        zip(order.tolist(), situations(record, entries[order] - 1e-3), strict=True)
+    ):
         step(done)
-        before = Cutoff(float(entries[index]) - 1e-3)
-        situation = Situation(record.as_of(before), before)
-        if abs(len(situation.record.evidence) - len(memory)) > len(memory) // REFIT:
+        if abs(situation.evidence_count - len(memory)) > len(memory) // REFIT:
             memory = situation.record.evidence
-        advice = advise(situation, _proposal(trades.row(index)), rules_at(before.time), memory)
+        advice = advise(situation, _proposal(trades.row(index)), rules_at(situation.now.time), memory)
         found.advised[index], found.by_edge_alone[index] = advice.size, advice.sized.share
     return found
 

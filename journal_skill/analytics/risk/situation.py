@@ -53,6 +53,22 @@ class Situation:
         return self.accounts[0].pnl_today if self.record.rules else float(self.history.pnl_today[0])
 
     @property
+    def trades_today(self) -> float:
+        return float(self.history.trades_today[0])
+
+    @property
+    def losing_streak(self) -> float:
+        """As a limit counts it: only on the day of the latest loss."""
+        return float(self.history.for_rules("consecutive_losses")[0])
+
+    @property
+    def evidence_count(self) -> int:
+        return len(self.record.evidence)
+
+    def open_risk(self, currency: str) -> float:
+        return self.holdings.in_currency(currency).total
+
+    @property
     def revenge(self) -> Episode | None:
         return revenge_on(self.record.closed, self._clock)
 

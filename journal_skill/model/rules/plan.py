@@ -31,6 +31,9 @@ class Plan:
     def fields(self) -> frozenset[str]:
         return frozenset(condition.field for condition in (*self.tests, *self.action.scope))
 
+    def is_active_at(self, moment: datetime) -> bool:
+        return (self.created or moment) <= moment and not (self.expires and self.expires <= moment)
+
     def triggered(self, facts: Facts) -> bool:
         return not missing(self.tests, facts) and not ruled_out(self.tests, facts)
 

@@ -1,6 +1,6 @@
 """What following check_trade would have changed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from typing import NotRequired, TypedDict, get_args
 
@@ -19,8 +19,8 @@ from ...model.values import figure, money
 from ..arguments import Account, AsOf, Since, Until
 from ..context import Context
 from ..registry import operation
-from .adjustments import in_force
-from .plans import active_plans
+from .adjustments import adjustments
+from .stored_rules import unexpired_plans
 
 LATEST = 2000
 
@@ -61,11 +61,7 @@ def replay(
     tickets = np.isin(held.codes, walked)
     trades, r, estimated = closed[tickets], stats.in_r(closed).r[tickets], stats.in_r(closed).estimated[tickets]
 
-    def rules_at(time: float) -> Sequence[Rule]:
-        then = datetime.fromtimestamp(time, ctx.zone).isoformat()
-        return [*in_force(ctx, then), *active_plans(ctx, then)]
-
-    entries = first.began[held.codes[tickets]]
+    entries, rules_at = first.began[held.codes[tickets]], _rules_by_time(ctx, first.began[walked[0]] - 1)
     sizes, allowed = walk(record, trades, entries, rules_at, lambda n: ctx.progress("Replaying trades", n, len(trades)))
     verdicts = dict(zip(get_args(Verdict), (sizes >= 1, (sizes > 0) & (sizes < 1), sizes == 0), strict=True))
     return {
@@ -83,6 +79,17 @@ def replay(
             for name, given in verdicts.items()
         },
     }
+
+
+def _rules_by_time(ctx: Context, start: float) -> Callable[[float], Sequence[Rule]]:
+    """The pages are read once. A plan that had run out by `start` is not read."""
+    known, plans = adjustments(ctx), unexpired_plans(ctx, datetime.fromtimestamp(start, ctx.zone)).active
+
+    def rules_at(time: float) -> Sequence[Rule]:
+        then = datetime.fromtimestamp(time, ctx.zone)
+        return [*(a for a in known if a.status_at(then) == "applied"), *(p for p in plans if p.is_active_at(then))]
+
+    return rules_at
 
 
 def _basis(trades: Trades, left_out: int, estimated: int) -> Iterator[str]:

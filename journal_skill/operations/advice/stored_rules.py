@@ -23,7 +23,13 @@ class StoredPlans(NamedTuple):
 
 def stored_plans(ctx: Context, as_of: str | None) -> StoredPlans:
     """Pages that cannot be read are named in the reply."""
-    index, now = ctx.store.index, ctx.moment(as_of)
+    plans, expired = unexpired_plans(ctx, now := ctx.moment(as_of))
+    return StoredPlans([plan for plan in plans if plan.is_active_at(now)], expired)
+
+
+def unexpired_plans(ctx: Context, now: datetime) -> StoredPlans:
+    """With those that had yet to be made."""
+    index = ctx.store.index
     listed = {page.path: page.properties for page in (*index.under(plan_page.FOLDER), *index.of_type("plan"))}
     active, expired = [], []
     for path, properties in listed.items():
@@ -32,7 +38,7 @@ def stored_plans(ctx: Context, as_of: str | None) -> StoredPlans:
         try:
             if plan_page.is_plan(properties) and (end := plan_page.expiry(properties, ctx.zone)) and end <= now:
                 expired.append((end, path))
-            elif (plan := _plan(ctx, path)) and (plan.created or now) <= now:
+            elif plan := _plan(ctx, path):
                 active.append(plan)
         except JournalError as error:
             ctx.unreadable[path] = f"this plan is not applied: {error.message}"
