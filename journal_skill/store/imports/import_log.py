@@ -43,7 +43,8 @@ def files(store: Store) -> list[str]:
 def read(store: Store, related: Wanted = lambda _: True, before: str | None = None) -> ImportLog:
     """With few entries loaded, or none. `before` is a file, to read the log as it stood without it and the later."""
     indexed = _indexed(store, before)
-    numbers = [_number(path) for path in indexed.paths]
+    if not (numbers := [_number(path) for path in indexed.paths]):
+        return ImportLog(related=related, all_loaded=True)
     log = ImportLog(
         pages=_writable(indexed.pages()),
         kept=_writable(indexed.trades("kept")),
@@ -53,7 +54,6 @@ def read(store: Store, related: Wanted = lambda _: True, before: str | None = No
         forked=len(set(numbers)) < len(numbers),
         unread=indexed,
         related=related,
-        all_loaded=not numbers,
     )
     for path, line, row, kind in indexed.lines("kind IN ('said', 'earlier origin', 'retired')"):
         with understood(path):
