@@ -49,17 +49,21 @@ def changes(ctx: Context, commit: str) -> TakenBack | None:
     first = _first_to_make_again(logged[0], undos)
     undone = {path for path in (*undone, *logged) if path >= first}
     imports = import_log.imports_since(ctx.store, first)
-    if not any(each.path in logged for each in imports):
+    _require_rows([each.made for each in imports if each.path in logged])
+    return _taken_back(ctx, commit, imports, logged, undone)
+
+
+def _require_rows(made: list[Import]) -> None:
+    if not made:
         raise JournalError(
             "conflict",
             "That commit took an import back, and the trades have changed since. To have them again, import the file "
             f"again: it is in {STATEMENTS}.",
         )
-    if not any(each.made.parts for each in imports if each.path in logged):
+    if not any(each.parts for each in made):
         raise JournalError(
             "conflict", "That renamed an account which has changed since. Rename it back with set_account."
         )
-    return _taken_back(ctx, commit, imports, logged, undone)
 
 
 def _first_to_make_again(first: str, undos: dict[str, list[str]]) -> str:
