@@ -45,7 +45,8 @@ def test_a_file_is_read_each_time_and_one_click_is_one_import_that_can_be_undone
 def test_unknown_headings_are_chosen_from_lists_and_remembered(user, j):
     user.choose_files({"depot.csv": "Papier,Wann,Ertrag,cost\nSAP,2026-03-02,50,2\n"})
     asks_in_plain_words(user, "choose what its columns hold")
-    expect(user.main.locator(".sheet-column").last).to_contain_text(re.compile("cost.*Read as: My own property.*2"))
+    expect(user.main.locator(".sheet-column").last).to_contain_text(re.compile("cost.*2"))
+    expect(user.field("column:cost").locator("option:checked")).to_have_text("Own property")
     for heading, holds in {"Papier": "symbol", "Wann": "closed", "Ertrag": "gross", "cost": "fees"}.items():
         user.choose(f"column:{heading}", holds)
     user.press("Import")
@@ -109,3 +110,14 @@ def test_files_dropped_anywhere_are_each_taken_for_what_they_are(user, j):
     user.press("Import")
     user.follow("See the trades")
     user.sees("NVDA", "+$7.00")
+
+
+def test_a_result_that_differs_from_the_files_own_is_saved_only_when_accepted(user, j):
+    user.choose_files({"mine.csv": f"{SHEET}Total,,200.50\n"})
+    user.sees("off by −100.00")
+    user.press("Import")
+    asks_in_plain_words(user, "tick “Import it all the same”")
+    assert not totals(j)
+    user.field("accept_difference").check()
+    user.press("Import")
+    assert totals(j) == {"USD": 100.5}

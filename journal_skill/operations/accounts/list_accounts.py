@@ -9,6 +9,7 @@ from ...model.account_rules.rules import OTHER_NAMES, RULE_NAMES
 from ...model.names import fold
 from ...model.values import Value, money
 from ...store.pages import account_page
+from ...store.pages.account_page import UNNAMED
 from ..advice.setup import situation_of
 from ..arguments import Limit, Name, Offset
 from ..context import Context
@@ -26,15 +27,18 @@ class ShownTransfer(TypedDict):
     note: str
 
 
-class ListedAccount(OneAccount):
+class WithTransfers(OneAccount):
+    transfers: list[ShownTransfer]
+    """The latest first."""
+
+
+class ListedAccount(WithTransfers):
     account: str
     path: str | None
     """None while it is only a name on trades."""
     trades: int
     terms: dict[str, Value]
     """As its page spells them."""
-    transfers: list[ShownTransfer]
-    """The latest first."""
     problems: list[str]
 
 
@@ -43,7 +47,7 @@ class Accounts(TypedDict):
     names: list[str]
     total: int
     next_offset: int | None
-    journal: OneAccount | None
+    journal: WithTransfers | None
     """All of them together, against the limits in the settings. Left out beside a single account."""
 
 
@@ -58,38 +62,38 @@ def list_accounts(ctx: Context, account: Name | None = None, limit: Limit = 12, 
         "names": names,
         "total": len(asked),
         "next_offset": offset + limit if offset + limit < len(asked) else None,
-        "journal": None if account or is_all_in_one else _with_every_limit(whole),
+        "journal": None if account or is_all_in_one else _standing(ctx, whole),
     }
 
 
 def account_names(ctx: Context) -> list[str]:
-    """Of those with a page or a trade, without backtests."""
+    """Of those with a page or a trade, without backtests. The page for transfers that name no account is none."""
     finances = ctx.finances()
-    every = (*ctx.everything().account.names, *(account.name for account in finances.accounts))
+    set_up = (each for each in finances.accounts if each.name != UNNAMED or each.rules or each.starting_equity)
+    every = (*ctx.everything().account.names, *(account.name for account in set_up))
     names = {fold(name): name for name in every if not is_backtest(name)}
     return sorted(names.values(), key=lambda name: (not finances.rules_of(name), fold(name)))
 
 
-def _with_every_limit(situation: Situation) -> OneAccount:
-    shown = one_account(situation)
+def _standing(ctx: Context, situation: Situation) -> WithTransfers:
+    """One with no rules of its own is shown against the limits in the settings."""
+    shown, name = one_account(situation), situation.record.account or UNNAMED
     if not situation.record.rules:
         every = shown_limits(situation, limits.standing(situation))
         shown["limits"] = {name: limit for name, limit in every.items() if "account" not in limit}
-    return shown
+    return {**shown, "transfers": _latest_transfers(ctx, situation.record.finances.account(name) or Account(name))}
 
 
 def _listed(ctx: Context, situation: Situation, name: str) -> ListedAccount:
     path = account_page.find(ctx.store, name)
     page = ctx.store.index.page(path) if ctx.store.is_file(path) else None
     written = {key.lower(): value for key, value in page.properties.items()} if page else {}
-    shown = _with_every_limit(situation)
     return {
-        **shown,
+        **_standing(ctx, situation),
         "account": name,
         "path": path if page else None,
         "trades": len(situation.record.trades),
         "terms": {key: written[key] for key in (*OTHER_NAMES, *RULE_NAMES) if key in written},
-        "transfers": _latest_transfers(ctx, situation.record.finances.account(name) or Account(name)),
         "problems": problems(situation.record),
     }
 

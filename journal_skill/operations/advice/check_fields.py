@@ -20,7 +20,7 @@ MOST_KNOWN, MOST_UNFUNDED = 30, 8
 NOT_ASKED = {*FROM_RECORD, "hour", "weekday", "symbol", "underlying", "strategy", "direction", "account"}
 NOT_ASKED |= {"price", "stop_price", "quantity"}
 """The journal knows these, or they are part of every order."""
-USUAL = ("regime", "session")
+USUAL = ("regime", "session", "rsi")
 
 
 class Fact(TypedDict):

@@ -38,3 +38,12 @@ def test_the_trader_removes_a_limit_and_renames_in_one_commit_and_an_agent_canno
     assert "max_daily_loss" not in terms and terms["risk_per_trade_pct"] == "0.5"
     j.call("undo", commit=reply["commit"])
     assert only(j, "Eval")["terms"]["max_daily_loss"] == "500"
+
+
+def test_a_deposit_to_a_journal_with_no_accounts_makes_none(j):
+    j.call("journal_init", starting_equity=1000)
+    j.call("import_content", name="a.csv", content="Symbol,Closed,PnL\nAMD,2026-01-02,5\n")
+    j.call("record_transfer", amount=200)
+    found = j.call("list_accounts")
+    assert (found["names"], found["journal"]["current_equity"]) == ([], 1205)
+    assert [each["amount"] for each in found["journal"]["transfers"]] == [200]

@@ -37,6 +37,8 @@ export const SETUP_PHRASES = [
   [/, for import_prices/g, ""],
   [/Income goes in with record_transfer\. /g, ""],
   [/record the trade with remember_trade/g, "record the trade by hand"],
+  [/kept as last_stop/g, "kept as the last stop"],
+  [/ Make them again with create_trading_plan\./g, " Ask your agent to make them again."],
   // Sizes and accounts
   [/give journal_init a starting_equity/g, "give a starting balance"],
   [/give set_account a starting_equity/g, "give a starting balance"],
@@ -54,6 +56,9 @@ export const SETUP_PHRASES = [
   [/call set_account on that with rename/g, "rename that one to this name"],
   [/call set_account\(account="(.*?)", rename="(.*?)"\)/g, "rename $1 to $2 under Accounts"],
   [/Give drawdown_type:? (?:static, )?end_of_day or trailing/g, "Choose how “The floor” moves"],
+  [/Only the trader can go on from that, with a reset or on its page/g, "To go on, record a reset or change its rules under Accounts"],
+  [/until the trader mends its page/g, "until its rules are mended under Accounts"],
+  [/edit_trades can give one/g, "Give them one under Trades"],
   [/use record_transfer/g, "record it under Accounts"],
   [/Give them mfe, or use import_prices/g, "Import their prices to know it"],
   [/give its own timestamp or note/g, "give it a note"],

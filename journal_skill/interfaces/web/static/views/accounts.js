@@ -32,7 +32,7 @@ const together = (journal, accounts) =>
   card(
     [accounts.length ? "All together" : "The journal", h("a.button", { href: to("settings") }, "Settings")],
     accountRoom(journal),
-    !accounts.length && transfers(null),
+    !accounts.length && transfers(journal),
   );
 
 function summary(account) {

@@ -30,7 +30,8 @@ export async function draw(query, choices) {
 }
 
 // A mistyped figure is for the check to refuse, beside the form.
-const needsOf = (query) => call("get_check_fields", pick(query, ["symbol", "multiplier", "account"])).catch(() => call("get_check_fields"));
+const needsOf = (query) =>
+  call("get_check_fields", pick(query, ["symbol", "multiplier", "account"])).catch(() => call("get_check_fields"));
 
 const check = (query) =>
   call("check_trade", argumentsOf(query)).catch((refusal) => {

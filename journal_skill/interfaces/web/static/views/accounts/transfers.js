@@ -22,25 +22,25 @@ const LATEST = [
   ["Amount", ({ amount, currency }) => money(amount, currency), "num"],
 ];
 
-// `account` is one of list_accounts, or null in a journal that has none.
-export function transfers(account) {
+// Of an account of list_accounts, or of a journal that has none.
+export function transfers({ account, currency, transfers: latest }) {
   function submit(values) {
     const { kind: chosen, amount, ...rest } = trimmed(values);
     const [name, kind, sign] = KINDS[chosen];
     if (/^[-+−]/.test(amount)) throw new Refusal("Type the amount with no sign. “What” says whether it is in or out.");
     const said = (reply) => (reply.committed ? `${name} of ${format.money(reply.amount, reply.currency)} recorded.` : null);
-    return save("record_transfer", { account: account?.account, kind, amount: sign + amount, ...rest }, said);
+    return save("record_transfer", { account, currency, kind, amount: sign + amount, ...rest }, said);
   }
   const options = Object.entries(KINDS).map(([choice, [name]]) => [choice, name]);
   return [
     form(
-      { id: `transfer ${account?.account ?? ""}`, class: "fields", saved: { kind: "deposit" }, submit },
+      { id: `transfer ${account ?? ""}`, class: "fields", saved: { kind: "deposit" }, submit },
       field("kind", "What", { options: account ? options : options.slice(0, 2) }),
-      numberField("amount", account ? `Amount, ${account.currency}` : "Amount", { required: true }),
+      numberField("amount", `Amount, ${currency}`, { required: true }),
       field("timestamp", "When", { kind: "date", hint: "Now, if blank" }),
       field("note", "Note"),
       h("div.whole", h("button", "Record")),
     ),
-    account?.transfers.length > 0 && table(LATEST, account.transfers),
+    latest.length > 0 && table(LATEST, latest),
   ];
 }

@@ -13,11 +13,12 @@ const CARRIED = ["symbol", "direction", "entry_price", "stop_price", "strategy_n
 
 export function answer(checked, query, needs) {
   const { verdict, reasons, size_multiplier, quantity, risk, edge, similar_trades, worst_loss, playbook, thesis } = checked;
+  const priced = query.entry_price && query.stop_price && `${query.symbol} at ${query.entry_price}, stop ${query.stop_price}`;
   return [
     h(`div.verdict.${VERDICTS[verdict]}`, h("strong", format.words(verdict)), h("span", `${format.share(size_multiplier)} of your risk per trade`)),
-    risk && quantity == null && query.entry_price && query.stop_price && lacksPoint(query),
+    risk && quantity == null && priced && lacksPoint(query),
     tiles(
-      ["Size, at most", quantity == null ? format.number(null) : format.count(quantity, needs.unit ?? "unit"), query.entry_price && query.stop_price ? `${query.symbol} at ${query.entry_price}, stop ${query.stop_price}` : "It needs an entry and a stop"],
+      ["Size, at most", quantity == null ? format.number(null) : format.count(quantity, needs.unit), priced || "It needs an entry and a stop"],
       ["Risk, at most", h("span.figure", format.amount(risk?.amount, risk?.currency)), startingBalance(needs)],
       ["Expected", r(edge.expectancy_r), `90%: ${format.range(edge.interval)}`],
     ),
@@ -73,11 +74,9 @@ const thesisCard = ({ path, title, claim, wrong_if }) => card("Your thesis", h("
 
 const precedent = (trade) => [
   h(
-    "div.row",
+    "div.row.apart",
     h("b", tradeLink(trade.memory_id, `${trade.symbol} ${trade.direction ?? ""}`)),
-    h("span.note", format.clock(trade.time)),
-    money(trade.pnl, trade.currency),
-    trade.pnl_r != null && r(trade.pnl_r),
+    h("span.row", money(trade.pnl, trade.currency), trade.pnl_r != null && r(trade.pnl_r)),
   ),
-  note(format.plain(trade.reflection ?? trade.context ?? "")),
+  note(format.clock(trade.time), " ", format.plain(trade.reflection ?? trade.context ?? "")),
 ];

@@ -39,7 +39,7 @@ export function argumentsOf(query) {
 export function questionFields({ set }, { facts, accounts, strategies }, choices) {
   // What a point is worth was said of the symbol before.
   const onInput = ({ target }) => (set("symbol", target.value), set("multiplier", ""), set("currency", ""));
-  const backtests = choices.accounts.filter((name) => !accounts.includes(name));
+  const { backtests } = choices;
   const [tested, others] = [true, false].map((is) => facts.filter(({ is_tested }) => is_tested === is).map(factField));
   return [
     field("symbol", LABELS.symbol, { known: choices.symbols, required: true, onInput }),

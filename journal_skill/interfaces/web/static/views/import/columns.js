@@ -2,7 +2,6 @@
 
 import { call } from "../../parts/api.js";
 import { h, note } from "../../parts/dom.js";
-import * as format from "../../parts/format.js";
 import { field } from "../../parts/forms.js";
 import { HOLDS } from "../../parts/column_names.js";
 
@@ -14,11 +13,14 @@ export async function readColumns(file, columns) {
   return (await call("get_sheet_columns", { name: file.name, content: url.split(",")[1], columns })).columns;
 }
 
-export function columnChooser({ columns, likely }, { set, send, values }) {
+export function columnChooser({ columns, likely, preview }, { set, send, values }) {
   const guesses = Object.entries(likely.columns ?? {}).filter(([, holds]) => holds);
   const agree = () => (guesses.forEach(([heading, holds]) => set(COLUMN + heading, holds)), send());
-  const chooser = ({ heading, cells, holds }) => {
-    const automatic = values[COLUMN + heading] ? "Let the journal tell" : `Read as: ${HOLDS[holds] ?? format.words(holds)}`;
+  const chooser = ({ heading, cells, holds: byHeading }) => {
+    // The rows may show more than the heading does, as that a price is the exit's.
+    const read = preview?.columns[heading];
+    const holds = read && byHeading !== "property" ? (Object.hasOwn(HOLDS, read) ? read : "property") : byHeading;
+    const automatic = values[COLUMN + heading] ? "Let the journal tell" : (HOLDS[holds] ?? HOLDS.property);
     return h(
       "div.sheet-column",
       { key: heading, class: ["property", "ignore"].includes(holds) && "unread" },
@@ -28,7 +30,7 @@ export function columnChooser({ columns, likely }, { set, send, values }) {
   };
   return h(
     "div.stack",
-    h("div", h("h3", "Columns"), note("Choose what each holds. It is remembered for files with these headings. A dashed one counts in no figure.")),
+    h("div", h("h3", "Columns"), note("This is how each is read. What you choose is remembered for files with these headings. A dashed one counts in no figure.")),
     guesses.length > 0 &&
       h("div.row", h("button", { type: "button", onClick: agree }, `Yes: ${guesses.map(([heading, holds]) => `${heading} is “${HOLDS[holds]}”`).join(", ")}`)),
     h("div.sheet-columns", columns.map(chooser)),

@@ -22,19 +22,25 @@ export const fileCard = component((given) => {
     h(
       "section.card.file",
       { "aria-label": name },
-      h("header", h("h2", name), h("div.row", reading && actions(reading, id), h("button.quiet", { onClick: close }, reading?.saved ? "Close" : "Leave out"))),
+      h("header", h("h2", name), h("div.row", importButton(reading, id), h("button.quiet", { onClick: close }, reading?.saved ? "Close" : "Leave out"))),
       reading ? body(reading, id) : problem(UNREADABLE),
     );
 });
 
-function actions(reading, id) {
-  const { saved, preview, isPrices } = reading;
-  if (saved) return [!isPrices && onward(saved), saved.commit && undoButton(saved.commit)];
-  return preview && !isPrices && button({ id: `import ${id}`, class: "primary" }, "Import", reading.importTrades);
-}
+const importButton = (reading, id) =>
+  reading?.preview && !reading.saved && !reading.isPrices && button({ id: `import ${id}`, class: "primary" }, "Import", reading.importTrades);
+
+// The button that had the focus is gone.
+const result = ({ saved, isPrices }) =>
+  h(
+    "div.stack.result",
+    { key: "result", tabindex: -1, onVnodeMounted: ({ el }) => el.focus({ preventScroll: true }) },
+    isPrices ? pricesFiled(saved) : [report(saved), warnings(saved)],
+    h("div.row", !isPrices && onward(saved), saved.commit && undoButton(saved.commit)),
+  );
 
 function body(reading, id) {
-  if (reading.saved) return reading.isPrices ? pricesFiled(reading.saved) : [report(reading.saved), warnings(reading.saved)];
+  if (reading.saved) return result(reading);
   if (reading.isPrices) return priceForm(reading, id);
   return form({ id, class: "stack", question: true, submit: reading.read, onChange: reading.read }, (state) => questions(reading, state));
 }

@@ -56,8 +56,8 @@ const skippedRows = ({ skipped, skipped_total = skipped.length, skipped_also = {
 
 // A backtest's trades are seen only under its account.
 export function onward({ account, closed, open }) {
-  const { accounts } = screen.choices;
-  const own = account?.split(", ").find((name) => /^backtest/i.test(name)) ?? (accounts.includes(account) ? account : null);
+  const { accounts, backtests } = screen.choices;
+  const own = account?.split(", ").find((name) => backtests.includes(name)) ?? (accounts.includes(account) ? account : null);
   const status = open && !closed ? "open" : null;
   return [
     h("a.button.primary", { href: to("trades", { account: own, status }) }, "See the trades"),
