@@ -65,9 +65,11 @@ def stated_multiplier(record: Record, symbol: str, currency: str) -> float | Non
 
 
 def share_currency(record: Record, symbol: str) -> str | None:
-    """That of a share's closed trades in which a point was worth 1, if they agree."""
-    closed = record.closed_pages
-    currencies = closed[closed.contract.matches(instrument(symbol).name) & (closed.multiplier == 1)].currency.names
+    """That of a share's trades in which a point was worth 1, if they agree. An open one in the journal's
+    currency may only have named none."""
+    pages = record.pages[record.pages.contract.matches(instrument(symbol).name) & (record.pages.multiplier == 1)]
+    unsure = pages.status.matches("open") & pages.currency.matches(record.finances.settings.base_currency)
+    currencies = pages[~unsure].currency.names
     return currencies[0] if len(currencies) == 1 else None
 
 

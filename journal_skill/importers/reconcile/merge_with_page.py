@@ -27,11 +27,19 @@ SAME_FILL: tuple[Callable[[Fill], object], ...] = (
 def joined(page: Trade, new: Trade, *, from_broker: bool) -> Trade:
     """A trade that was recorded some other way meets its import. The file's figures replace remembered ones, which
     stay on the page as `recorded_as`. Beside a broker's figures, a sheet only fills what is blank."""
+    if _names_the_month(new, page):
+        page = replace(page, symbol=new.symbol)
     base = page.only(*EXECUTED).as_trade("", page.status, new.symbol)
     merged = restated(new, Restate(page, standing := _standing(page, new, from_broker)))
     if "pnl" not in standing and "fees" in standing and new.pnl is not None and new.pnl == new.priced_pnl:
         merged = replace(merged, pnl=merged.priced_pnl)
     return _with_recorded(page, revised(base, merged, page))
+
+
+def _names_the_month(filed: Trade, told: Trade) -> bool:
+    """MNQH7 for MNQ. Left as it was told, the trade would not be known for a copy of those in other accounts."""
+    named = filed.instrument
+    return bool(named.future) and told.instrument.name == named.underlying != named.name
 
 
 def figures_of(page: Trade) -> Trade:
@@ -51,7 +59,8 @@ def without_import(base: Trade, told: Trade, page: Trade) -> Trade:
     someone has added or corrected since then stay."""
     trade = with_figures(page, told) if page.fills == base.fills and page.status == base.status else page
     account = told.account if page.account == base.account else page.account
-    return replace(trade, account=account, source=told.source if page.imported else page.source)
+    symbol = told.symbol if page.symbol == base.symbol and _names_the_month(base, told) else page.symbol
+    return replace(trade, symbol=symbol, account=account, source=told.source if page.imported else page.source)
 
 
 def is_corrected(base: Trade, new: Trade) -> bool:

@@ -57,9 +57,9 @@ def save_new(ctx: Context, trade: Trade, told: Told) -> Recorded:
 
 
 def _lacks_currency(ctx: Context, trade: Trade) -> bool:
-    if trade.status != "open" or trade.currency or trade.usual_multiplier is None:
+    if trade.status != "open" or trade.currency or trade.instrument.currency or trade.usual_multiplier is None:
         return False
-    return quoted_in(trade, pricing(ctx)) is None
+    return quoted_in(trade, pricing(ctx)) != ctx.settings.base_currency
 
 
 def save_edits(ctx: Context, stored: Stored, edits: Iterable[Edit], told: Told) -> Recorded:

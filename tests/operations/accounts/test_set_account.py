@@ -180,3 +180,16 @@ def test_an_agent_can_undo_a_rename_until_the_account_has_new_trades(j):
     mnq(agent, "2026-05-05T10:00", -100, "Live")
     for who in (agent, j):
         assert 'set_account(account="Live", rename="Funded")' in refused(who, "undo", commit=renamed).message
+
+
+def test_a_future_told_without_its_month_is_one_trade_with_its_imported_copies(j):
+    evaluation(j, "APEX001", max_daily_loss=1000)
+    told = {"symbol": "MNQ", "direction": "long", "entry_price": 20_000, "stop_price": 19_975, "lot_size": 1}
+    told |= {"account": "APEX001", "timestamp": "2026-05-04T10:00"}
+    j.call("store_trade_memory", **told)
+    imported = tradovate(j, 4, "APEX001", "APEX002")["commit"]
+    assert check(j, 20, account=None)["edge"]["pooled_trades"] == 1
+    assert not j.call("store_trade_memory", **told)["committed"]
+    tradovate(j, 5, "APEX001")
+    j.call("undo", commit=imported)
+    assert [each["symbol"] for each in state(j, account="APEX001")["open_trades"]] == ["MNQ"]

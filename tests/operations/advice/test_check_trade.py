@@ -443,3 +443,13 @@ def test_open_risk_is_given_in_the_journals_money(j):
     state = j.call("get_agent_state")
     assert state["open_risk"] == 100 + 80
     assert "left out of open risk: SPY260918P00600000." in " ".join(state["notes"])
+
+
+def test_a_shares_currency_is_asked_once_even_while_its_first_trade_is_open(j):
+    j.call("journal_init", currency="EUR", starting_equity=80_000)
+    shares = {"symbol": "MSFT", "direction": "long", "stop_price": 380, "lot_size": 10}
+    j.call("store_trade_memory", **shares, entry_price=400, currency="USD")
+    more = j.call("store_trade_memory", **shares, entry_price=410)
+    assert "counted in EUR" in more["note"]
+    closed = j.call("remember_trade", trade_id=more["memory_id"], exit_price=420)
+    assert (closed["pnl"], closed["currency"]) == (100, "USD")
