@@ -1,12 +1,18 @@
 """An import reads only the entries that it bears on, and does just what it would with them all."""
 
 import os
-from datetime import datetime, timedelta
+import random
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal as D
 
 import long_history
 import pytest
 from import_support import FILLS, load, totals
 
+from journal_skill.importers.reconcile.fill_matching import flat_moments, runs_of
+from journal_skill.model.fill import Fill
+from journal_skill.model.imports.imported import LoggedItem, Origin, time_of
+from journal_skill.model.statement import Charge, Execution
 from journal_skill.store.imports import import_log, indexed_log
 
 
@@ -78,3 +84,37 @@ def test_a_log_that_is_changed_by_hand_is_indexed_anew(j):
         file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
     reply = load(j, *fills(3, 8))
     assert (reply["imported"], reply["unchanged"]) == (1, 4)
+
+
+def any_entries(rng):
+    """Of one symbol: fills of every kind, splits, transfers and charges, several at a time."""
+    origin, at = Origin(source="raw/x", digest="1", format="webull-orders-csv"), datetime(2026, 1, 5, tzinfo=UTC)
+    odd = [
+        {"effect": "close"}, {"effect": "open"}, {"maybe_held": True}, {"split": True}, {"in_kind": True},
+        {"removal": True}, {"spot": True, "base_fee": D("0.01")}, {"position": "hedge"},
+        {"effect": "close", "net_realised": D(7)},
+    ]  # fmt: skip
+    for key in range(24):
+        at += timedelta(hours=rng.choice([0, 1, 1, 30]))
+        side = ("buy", "sell")[(key + (rng.random() < 0.1)) % 2]
+        fill = Fill(at, side, D(rng.choice([1] * 9 + [2])), D(rng.choice([40, 100])))
+        more = rng.choice(odd) if rng.random() < 0.2 else {}
+        yield LoggedItem(str(key), origin, Execution(symbol="AAPL", fill=fill, multiplier=D(1), **more), key)
+        if rng.random() < 0.1:
+            yield LoggedItem(f"fee {key}", origin, Charge(at + timedelta(hours=rng.choice([0, 2])), "AAPL", D(1)), key)
+
+
+def test_matching_can_be_resumed_at_each_flat_moment_whatever_follows():
+    resumed = 0
+    for seed in range(300):
+        entries = list(any_entries(random.Random(seed)))
+        end = time_of(entries[len(entries) // 2].item)
+        runs, loose = runs_of(entries)
+        for start in flat_moments([entry for entry in entries if time_of(entry.item) <= end], resumed=False):
+            head = [entry for entry in entries if time_of(entry.item).timestamp() < start]
+            tail = [entry for entry in entries if entry not in head]
+            if flat_moments(tail, resumed=True) is not None:
+                (earlier, left), (later, more) = runs_of(head), runs_of(tail, resumed=True)
+                assert (earlier + later, left + more) == (runs, loose), seed
+                resumed += 1
+    assert resumed > 200
