@@ -15,6 +15,16 @@ def sheet(j, columns, rows, **more):
     j.call("import_content", name="t.csv", content=content, **more)
 
 
+def pointed_at(user):
+    """What the first chart says of its middle."""
+    canvas = user.main.locator("canvas").first
+    canvas.hover()
+    user.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    return canvas.evaluate(
+        "(each) => (({ title, body }) => [...title, ...body[0].lines])(Chart.getChart(each).tooltip)"
+    )
+
+
 def first_cells(user):
     return user.main.locator("tbody td:first-child")
 
@@ -32,6 +42,8 @@ def test_the_overview_shows_what_the_operations_say(tourist, truth):
     assert max(above) - min(above) > 100 and max(above) < min(below)
     hour = "(each) => new Date(Chart.getChart(each).data.datasets[0].data[0].x).getHours()"
     assert tourist.main.locator("canvas").first.evaluate(hour) == int(curve["times"][0][11:13])  # seen from Tokyo
+    said = pointed_at(tourist)
+    assert said[0] in [time[:16].replace("T", " ") for time in curve["times"]] and "below the peak" in said[2]
 
 
 def test_the_overview_asks_for_a_balance_and_shows_an_accounts_room(user, j):
@@ -126,5 +138,6 @@ def test_a_trade_is_drawn_over_its_candles(tourist, truth):
     assert [wick["y"] for wick in wicks] == [[each["low"], each["high"]] for each in found["candles"]]
     assert (entries[0]["y"], exits[0]["y"]) == (trade["entry_price"], trade["exit_price"])
     assert stop[0]["y"] == found["stop_price"]
+    assert pointed_at(tourist)[1].startswith("Open ")
     tourist.open("trade", id=truth("list_trades", symbol="DELPH", limit=1)["trades"][0]["memory_id"])
     tourist.sees("For candles here")

@@ -15,7 +15,8 @@ export async function draw(query, choices) {
   const { currency, other_currencies: others } = found;
   const name = format.month(found.month, "short");
   const net = (title, { pnl, trades }) => [`Net P&L, ${title}`, money(pnl, currency), format.count(trades, "closed trade")];
-  const step = (way, sign) => inPeriod(found[way]) && h("a.button", { href: changed({ month: found[way] }), key: way, "aria-label": `${format.words(way)} month` }, sign);
+  const step = (way, sign) =>
+    inPeriod(found[way]) && h("a.button", { href: changed({ month: found[way] }), key: way, "aria-label": `${format.words(way)} month` }, sign);
   return [
     tiles(
       net(periodName(query, choices), found.period),

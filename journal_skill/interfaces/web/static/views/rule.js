@@ -54,7 +54,10 @@ function answer({ summary, saved, trades, beyond_chance, interval, upper_bound, 
   return card(
     ["What it would have done", chance(beyond_chance, saved)],
     saved != null && h(`p.large.${saved < 0 ? "down" : "up"}`, verb, h("span.figure", format.amount(Math.abs(saved), currency))),
-    facts([["Trades changed", format.number(trades)], interval && ["90% interval of the saving", [money(interval[0], currency), " to ", money(interval[1], currency)]]]),
+    facts([
+      ["Trades changed", format.number(trades)],
+      interval && ["90% interval of the saving", [money(interval[0], currency), " to ", money(interval[1], currency)]],
+    ]),
     halves.length > 0 && table(columns, halves),
     said,
   );
@@ -64,7 +67,11 @@ const chance = (beyond, saved) => (beyond ? badge("Beyond chance", "up") : saved
 
 function plan(made, untold, { max_loss, stop_r, target_r }) {
   const { type, factor, note: reminder } = made.planned_action;
-  const does = { skip_trade: "say to skip these trades", reduce_size: `give these trades ${format.share(factor)} of the size`, remind: `remind you: “${reminder}”` };
+  const does = {
+    skip_trade: "say to skip these trades",
+    reduce_size: `give these trades ${format.share(factor)} of the size`,
+    remind: `remind you: “${reminder}”`,
+  };
   const make = () => save("create_trading_plan", made, ({ plan: text }) => `The plan is made: ${text}`);
   return card(
     "Enforce it",

@@ -52,10 +52,11 @@ function thesis(each, currency) {
     return save("edit_page", { path, properties }, `${nameOf(path)} is saved.`);
   };
   const position = (held) => h("div", tradeLink(held.memory_id, held.symbol), held.unrealised_pnl != null && [" ", money(held.unrealised_pnl, held.currency)]);
+  const badges = [each.needs_a_look && badge("needs a look", "caution"), [symbol, direction].map((text) => text && badge(text))];
   return h(
     "section.card",
     { key: path },
-    h("header", h("h2", pageLink(path, nameOf(path))), h("div.row", each.needs_a_look && badge("needs a look", "caution"), [symbol, direction].map((text) => text && badge(text)))),
+    h("header", h("h2", pageLink(path, nameOf(path))), h("div.row", badges)),
     each.wrong_if && h("p", h("span.none", "Wrong if: "), format.plain(each.wrong_if)),
     facts([
       ["Written", each.written],
