@@ -1,7 +1,5 @@
 """What to change, Try a rule, Forecast and Theses."""
 
-import re
-
 from playwright.sync_api import expect
 from prop_accounts import evaluation
 from support import trade
@@ -87,4 +85,5 @@ def test_a_thesis_is_ended_and_given_its_verdict(user, j):
     assert (thesis["status"], thesis["verdict"]) == ("invalidated", "wrong")
     user.fill(name="AMD: share gains?")
     user.press("Start it")
-    expect(user.page).to_have_url(re.compile(r"#/edit\?path=journal%2Ftheses%2Famd-share-gains\.md"))
+    user.press("Save")
+    assert j.call("review_theses", status="watching")["total"] == 1

@@ -77,7 +77,7 @@ def test_days_can_be_told_apart_and_a_week_is_whole_across_a_months_end(user, j)
         user.open("calendar", month=month)
         expect(user.main.locator(".week", has_text="−$5,950.00")).to_be_visible()
         shown = user.main.locator("a.cell.down strong:visible").all_inner_texts()
-        assert [re.sub(r"\D|\.00", "", text) for text in shown] == ["1600", "2040", "2310"]
+        assert [re.sub(r"\.00|\D", "", text) for text in shown] == ["1600", "2040", "2310"]
         assert user.page.evaluate(OVERPRINTED, ".cell strong, .month b, .tiles .figure") == []
     expect(user.main.locator(".month")).to_have_count(12)
     expect(user.main.locator(".month", has_text="Mar 2026")).to_contain_text("−$3,640.00")
