@@ -34,18 +34,18 @@ async def connected(server):
             yield call
 
 
-async def in_turn(subjects, questions, before=()):
-    """The median milliseconds of each subject. Each question goes to all of them, in rotating order.
-    What is to be done `before` each round is not timed."""
+async def in_turn(subjects, questions, before=(), in_a_row=1):
+    """The median milliseconds of each subject. The questions go to all of them, so many `in_a_row`, in rotating order.
+    `before` has for each subject what it does, untimed, straight before each question."""
     spent = [[] for _ in subjects]
-    for number, asked in enumerate(questions):
-        for prepare in before:
-            await prepare()
-        for offset in range(len(subjects)):
-            which = (number + offset) % len(subjects)
-            start = time.perf_counter()
-            await subjects[which](asked)
-            spent[which].append(time.perf_counter() - start)
+    for turn, first in enumerate(range(0, len(questions), in_a_row)):
+        for which in ((turn + offset) % len(subjects) for offset in range(len(subjects))):
+            for asked in questions[first : first + in_a_row]:
+                if before:
+                    await before[which]()
+                start = time.perf_counter()
+                await subjects[which](asked)
+                spent[which].append(time.perf_counter() - start)
     return [1000 * statistics.median(times) for times in spent]
 
 

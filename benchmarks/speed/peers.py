@@ -88,6 +88,8 @@ async def trades(options, home):
             lambda trade: decide(theirs, "check_trade_legitimacy", "current_regime", trade),
         ]
         report("recall, check, record", await in_turn(loops, [data.trade(rng) for _ in rounds]), 3)
+        without_pause = await in_turn(loops, [data.trade(rng) for _ in rounds], in_a_row=25)
+        report("The same, with no pause between trades", without_pause, 3)
     starts = [[], []]
     for _ in range(9):
         for server, times in zip(servers, starts, strict=True):
