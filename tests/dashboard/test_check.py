@@ -55,6 +55,9 @@ def test_the_rules_get_their_fields_and_the_size_follows_the_journal(user, j):
         "strategy_name": "Gaps",
         "lot_size": f"{size:.0f}",
     }
+    user.follow("Record this trade")
+    user.press("Record")
+    assert j.call("list_trades", status="open")["trades"][0]["quantity"] == size
 
 
 def test_what_a_size_lacks_is_asked_for_on_the_spot(user, j):

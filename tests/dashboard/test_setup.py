@@ -45,6 +45,12 @@ def test_the_settings_say_what_a_change_does_and_can_be_mended_when_broken(user,
     user.press("Save")
     expect(user.alert).to_have_count(0)
     assert j.call("get_strategy_performance")["totals"] == {"USD": 100.5}
+    whole = file.read_text()
+    file.write_text(whole.replace("currency: JPY", "currency: a: b"))
+    user.follow("Mend the page")
+    user.fill(text=whole)
+    user.press("Save")
+    assert file.read_text() == whole
 
 
 def test_an_account_is_added_paid_out_of_loosened_and_renamed(user, j):

@@ -55,7 +55,11 @@ function questions(reading, state) {
     ),
     columns.length > 0 && columnChooser(reading, state),
     otherOptions(asked),
-    refusal && h("div.row", h("button", "Read it again"), h("button.quiet", { type: "button", onClick: () => (reading.isPrices = true) }, "It is a price history")),
+    h(
+      "div.row",
+      h("button", "Read it again"),
+      refusal && h("button.quiet", { type: "button", onClick: () => (reading.isPrices = true) }, "It is a price history"),
+    ),
   ];
 }
 
