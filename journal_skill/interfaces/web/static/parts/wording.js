@@ -12,6 +12,7 @@ const PHRASES = [
   [/Try what_if with a (stop|target)_r\./g, "Try a rule with another $1."],
   [/bars that fit them \(import_prices\) or mae and mfe\. get_trade_reflection says/g, "imported bars that fit them, or mae and mfe. Open a trade to see"],
   [/(?<=^No closed trade here has a property .*) They have: .*/, ""],
+  [/^since (\(.*?\)) is after until/, "“From” $1 is after “To”"],
   [/Try a size_factor\./g, "Try a smaller size instead."],
   [/For the odds of a floor or a target, give account: /g, "For the odds of a floor or a target, choose an account: "],
   [/^Within them, at/, "Within these trades, at"],
