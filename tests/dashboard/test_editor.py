@@ -107,6 +107,7 @@ def test_pictures_are_filed_and_embedded_at_the_caret(user, j, file):
         area.evaluate(SEND, event)
         user.settle()
     expect(user.alert).to_contain_text("run.exe was not added")
+    assert "#/edit" in user.page.url
     user.press("Save")
     embedded = re.fullmatch(r"one\n!\[\[(.*)\]\]\n!\[\[(.*)\]\]\ntwo\nthree\nfour\n", file.read_text())
     assert [re.search('id="(.*)"', (j.root / path).read_text())[1] for path in embedded.groups()] == ["paste", "drop"]

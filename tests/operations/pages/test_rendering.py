@@ -2,11 +2,16 @@
 
 import base64
 import os
+import random
 import re
 
+import lxml.html
 import pytest
 from pdfs import pdf
 from support import refused, trade
+
+from journal_skill.store.index.query import sought_by
+from journal_skill.store.rendering import marking, obsidian, to_html
 
 
 def rendered(j, text, **arguments):
@@ -133,3 +138,19 @@ def test_the_newest_pages_come_first_and_all_can_be_reached(j):
     assert [page["path"] for part in parts for page in part["pages"]] == [notes[0], new, old, *notes[1:]]
     assert [page["path"] for page in j.call("newest_pages", prefix="journal/trades/")["pages"]] == [new, old]
     assert refused(j, "newest_pages", prefix="raw/", linking_to="a")
+
+
+def test_any_markdown_gives_only_known_markup_and_marking_changes_no_text():
+    pieces = r"""== %% [^a] [^a]: ^[ ] [ [[ ]] ![[ ( ) |9 # ^b ** ` <u> " &amp; \ x x.svg www.a.b http://a.b a@b.c"""
+    pieces = [*pieces.split(), " ", " ", "\n", "\n\n", "\n- [x] ", "\n> ", "\n# ", "[!a]"]
+    known = {"href", "target", "rel", "class", "id", "title", "alt", "width", "type", "checked", "disabled"}
+    rng, query = random.Random(1), sought_by('x u "a b"')
+    for _ in range(1500):
+        text = obsidian.without_comments("".join(rng.choices(pieces, k=rng.randrange(25))))
+        html = to_html.html(text, lambda target: target)
+        plain, marked = (lxml.html.fromstring(f"<div>{each}</div>") for each in (html, marking.marked(html, query)))
+        assert marked.text_content() == plain.text_content(), text
+        for element in marked.iter():
+            assert element.tag != "u", text
+            assert {*element.attrib} <= known | {"data-path", "data-heading"}, text
+            assert re.match("#|https?://|mailto:", element.get("href", "#")), text

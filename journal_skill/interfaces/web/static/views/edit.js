@@ -2,7 +2,7 @@
 
 import { save } from "../parts/actions.js";
 import { Refusal, call } from "../parts/api.js";
-import { component, h, heading, link, note, problem, warning } from "../parts/dom.js";
+import { component, h, heading, link, note, warning } from "../parts/dom.js";
 import { control, form, saveRow } from "../parts/forms.js";
 import { to } from "../parts/route.js";
 import { clashes } from "./edit/clashes.js";
@@ -16,11 +16,11 @@ export async function draw({ path, title }) {
 
 const editor = component((given) => {
   const merge = Vue.shallowRef(null);
-  const adding = pictures();
+  const adding = Vue.ref(0);
 
   async function submit({ text: mine }, _, typing) {
     const { path, version, text: theirs } = given().page;
-    if (adding.busy) throw new Refusal("A picture is still being added. Save again in a moment.");
+    if (adding.value > 0) throw new Refusal("A picture is still being added. Save again in a moment.");
     // A page that is gone has no changes to merge.
     const { passages } = await call("merge_edits", { base: version ? typing.was("text") : theirs, mine, theirs });
     merge.value = { mine, theirs, passages };
@@ -39,7 +39,6 @@ const editor = component((given) => {
       readonly: typing.acting.busy,
       value: typing.value("text"),
       set: (text) => typing.set("text", text),
-      ...adding.listeners(typing),
     });
 
   return () => {
@@ -49,8 +48,7 @@ const editor = component((given) => {
       note(path, !version && " · It does not exist until you save."),
       (typing) => !typing.acting.busy && typing.was("text") !== text && (clashes(merge.value, typing) || overtaken(version)),
       area,
-      (typing) => h("div.row.apart", saveRow()(typing), adding.chooser(typing)),
-      adding.failure && problem(adding.failure),
+      (typing) => h("div.row.apart", saveRow()(typing), pictures({ adding })),
       note("Ctrl+Enter saves. Paste or drop a picture to add it. [[Name]] links to a page."),
     );
   };

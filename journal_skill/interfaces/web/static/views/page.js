@@ -42,7 +42,8 @@ export async function draw({ path: name, at, find, page, offset, heading: sought
 
 function body(shown, at) {
   if (shown.image) return h("div.prose", image(shown.path));
-  return shown.html == null ? note("There is no text to show. Download the file to open it.") : prose(shown, at);
+  if (shown.html == null) return note("There is no text to show. Download the file to open it.");
+  return shown.html.trim() || shown.next_offset ? prose(shown, at) : note("Nothing is written here yet.");
 }
 
 const actions = ({ path, trade_id: id, editable }) => [

@@ -22,9 +22,6 @@ export const backlinks = (path) =>
   later(
     someAtATime("newest_pages", { linking_to: path }, ({ pages, total }, offset) => [
       !offset && note(total ? format.count(total, "page") : "No page links here."),
-      total > 0 && list(pages.map((page) => pageLink(page.path, page.type === "trade" ? fileName(page.path) : page.title))),
+      total > 0 && list(pages.map((page) => pageLink(page.path, page.title))),
     ]),
   );
-
-// Trades share their titles, and their files have the date.
-const fileName = (path) => path.split("/").pop().replace(/\.md$/, "");
