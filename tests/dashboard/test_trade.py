@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 from support import git, trade
 
 PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
-HAND_OVER = """([kind, name, bytes]) => {
+HAND_OVER = """([kind, name, type, bytes]) => {
     const files = new DataTransfer();
-    files.items.add(new File([new Uint8Array(bytes)], name));
+    files.items.add(new File([new Uint8Array(bytes)], name, { type }));
     const event = new Event(kind, { bubbles: true, cancelable: true });
     document.querySelector("h1").dispatchEvent(Object.assign(event, { clipboardData: files, dataTransfer: files }));
     return event.defaultPrevented;
@@ -79,7 +79,7 @@ def test_screenshots_are_pasted_dropped_and_chosen_and_one_that_fails_waits(user
     user.open("trade", id="t")
     picture, shown, before = base64.b64decode(PNG), user.card("Screenshots").locator("img"), commits(j)
     for count, kind in enumerate(("paste", "drop"), 1):
-        assert user.page.evaluate(HAND_OVER, [kind, "image.png", [*picture, count]])
+        assert user.page.evaluate(HAND_OVER, [kind, "image.png", "image/png", [*picture, count]])
         expect(shown).to_have_count(count)
     user.page.route("**/attach_screenshots", lambda route: route.abort())
     user.page.locator("[type=file]").set_input_files({"name": "a.png", "mimeType": "image/png", "buffer": picture})
@@ -90,6 +90,8 @@ def test_screenshots_are_pasted_dropped_and_chosen_and_one_that_fails_waits(user
     user.press("Try again")
     expect(shown).to_have_count(3)
     assert commits(j) == before + 3
+    user.page.evaluate(HAND_OVER, ["drop", "bars.csv", "text/csv", [*b"Date,Close"]])
+    expect(user.page.locator("h1")).to_have_text("Import")
 
 
 def test_a_trade_is_closed_in_parts_and_a_fill_is_corrected(user, j):

@@ -9,7 +9,7 @@ import { to } from "../../parts/route.js";
 import { folded } from "./notes.js";
 
 const NUMBER = { kind: "number" };
-const TIME = { kind: "datetime-local", step: 1, class: "time" };
+const TIME = { kind: "datetime-local", step: 1, class: "whole" };
 const FIGURES = {
   symbol: ["Symbol"],
   direction: ["Side", { options: ["long", "short"] }],
@@ -46,7 +46,7 @@ export function closing({ id, still_held }) {
       field("lot_size", "Size to close", { ...NUMBER, placeholder: still_held == null ? "All" : `All ${format.number(still_held)}` }),
       field("fees", "Fees of this exit", NUMBER),
       field("pnl", "Net of this exit", { ...NUMBER, placeholder: "Worked out" }),
-      field("exit_timestamp", "Time of the exit", { ...TIME, class: "whole", hint: "Now, if left empty" }),
+      field("exit_timestamp", "Time of the exit", { ...TIME, hint: "Now, if left empty" }),
       saveRow("Record the exit"),
     ),
   );

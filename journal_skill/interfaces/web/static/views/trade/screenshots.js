@@ -18,8 +18,11 @@ const receiver = component((given) => {
     const isTyping = event.target.matches?.("input, textarea") && event.clipboardData.types.includes("text/plain");
     if (!isTyping && take(event.clipboardData.files)) event.preventDefault();
   });
-  listen("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
-  listen("drop", (event) => take(event.dataTransfer.files) && event.preventDefault());
+  // Any other file goes on to be imported.
+  listen("drop", (event) => {
+    const files = [...event.dataTransfer.files];
+    if (files.some(({ type }) => type.startsWith("image/")) && take(files)) event.preventDefault();
+  });
   const onChange = ({ target }) => (take(target.files), (target.value = ""));
   return () => [
     h("label.shot", h("span", "Paste a screenshot, drop one, or choose a file"), h("input", { type: "file", accept: "image/*", multiple: true, onChange })),
