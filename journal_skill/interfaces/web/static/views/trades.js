@@ -21,7 +21,7 @@ export async function draw(query, choices) {
   const totals = Object.entries(found.totals).map(([currency, net]) => [" · ", money(net, currency)]);
   return h(
     "section.card",
-    h("header", h("h2", format.count(found.total, "trade"), totals), h("div.row", h("a.button", { href: across("export", pick(query, ["where"])) }, "Export"), record())),
+    h("header", h("h2", format.count(found.total, "trade"), totals), ways(query)),
     h("div.row.apart", finder(query), narrowings(query)),
     found.total ? selectable(found, wanted, sortLink(query)) : nothing(),
     pager(found, SHOWN),
@@ -30,7 +30,8 @@ export async function draw(query, choices) {
   );
 }
 
-const record = () => h("a.button.primary", { href: to("record") }, "Record a trade");
+const ways = ({ where }) =>
+  h("div.row", h("a.button", { href: across("export", { where }) }, "Export"), h("a.button.primary", { href: to("record") }, "Record a trade"));
 
 function finder(query) {
   const undecided = (kind) => ["open", "expired", "hold"].includes(kind);
@@ -59,7 +60,8 @@ const sortLink = ({ sort: sorted = "time", ascending }) => (sort, text) => {
   return link(href, text, sort === sorted && (ascending ? " ↑" : " ↓"));
 };
 
-const nothing = () => empty("No trade matches", link(to("trades"), "Clear the filters"), ", or see ", link(across("trades", { status: "open" }), "the open trades"), ".");
+const nothing = () =>
+  empty("No trade matches", link(to("trades"), "Clear the filters"), ", or see ", link(across("trades", { status: "open" }), "the open trades"), ".");
 
 function backtests(accounts) {
   const links = accounts.map((name, place) => [place > 0 && ", ", link(changed({ account: name }), name)]);

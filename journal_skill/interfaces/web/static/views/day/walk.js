@@ -70,7 +70,8 @@ function entry(trade, isOpen, labels, { date, has_prices }, onClick) {
     { key: trade.id, class: isOpen && "open" },
     h("button.line", { type: "button", "aria-expanded": String(isOpen), onClick }, line(trade, date)),
     isOpen && !trade.legs && prices(trade.figures),
-    (isOpen || isUnsaved(trade)) && form({ ...notesOf(trade, trade.symbol), class: "stack" }, isOpen && notesFields(trade, labels, { brief: true }), isOpen && buttons),
+    (isOpen || isUnsaved(trade)) &&
+      form({ ...notesOf(trade, trade.symbol), class: "stack" }, isOpen && notesFields(trade, labels, { brief: true }), isOpen && buttons),
     isOpen && trade.html && markup("div.prose", trade.html),
     isOpen && has_prices && candles(trade.id),
   );

@@ -20,7 +20,8 @@ export function figureTiles(trade, held, currency) {
   );
 }
 
-const stopTile = ({ stop_price: first, last_stop: last }) => ["Stop", format.price(last ?? first), last && first != null && `First stop ${format.price(first)}`];
+const stopTile = ({ stop_price: first, last_stop: last }) =>
+  ["Stop", format.price(last ?? first), last && first != null && `First stop ${format.price(first)}`];
 
 export const details = ({ account, target_price: target, multiplier, source }) =>
   facts([

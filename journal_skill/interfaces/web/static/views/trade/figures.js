@@ -75,7 +75,8 @@ export function corrections({ id, path, status, figures }, fills = [], choices) 
 // A fill whose profit the broker stated is left out, since another price would not say what it made.
 function fillCorrection(id, fills) {
   const byKey = new Map(fills.filter(({ profit }) => profit == null).map((fill) => [`${fill.time} ${fill.side} ${fill.quantity} ${fill.price}`, fill]));
-  const options = [...byKey].map(([key, { time, side, quantity, price }]) => [key, `${format.clock(time)} ${side} ${format.number(quantity)} at ${format.price(price)}`]);
+  const named = ({ time, side, quantity, price }) => `${format.clock(time)} ${side} ${format.number(quantity)} at ${format.price(price)}`;
+  const options = [...byKey].map(([key, fill]) => [key, named(fill)]);
   function submit({ fill: key, price, quantity, fees }) {
     const was = byKey.get(key);
     if (!was) throw new Refusal("That fill has changed. Choose it again.");
@@ -86,5 +87,6 @@ function fillCorrection(id, fills) {
     field("fill", "Fill", { options: [["", "Choose one"], ...options], required: true, class: "whole" }),
     ["price", "quantity", "fees"].map((name) => field(name, `Right ${name}`, { ...NUMBER, placeholder: "As it is" })),
   ];
-  return byKey.size > 0 && form({ id: `fill ${id}`, submit }, (state) => folded("Correct a fill", state.dirty, h("div.fields", fields, saveRow("Correct the fill")(state))));
+  const content = (state) => folded("Correct a fill", state.dirty, h("div.fields", fields, saveRow("Correct the fill")(state)));
+  return byKey.size > 0 && form({ id: `fill ${id}`, submit }, content);
 }

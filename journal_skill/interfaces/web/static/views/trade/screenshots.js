@@ -37,7 +37,8 @@ const upload = component((given) => {
   const send = () =>
     acting.run(async () => {
       const encoded = await Promise.all(files.map(async (file) => ({ name: file.name, content: (await asDataUrl(file)).split(",")[1] ?? "" })));
-      await save("attach_screenshots", { trade_id: tradeId, pictures: encoded }, ({ committed }) => `The screenshot is on ${symbol}${committed ? "" : " already"}.`);
+      const said = ({ committed }) => `The screenshot is on ${symbol}${committed ? "" : " already"}.`;
+      await save("attach_screenshots", { trade_id: tradeId, pictures: encoded }, said);
       waiting.delete(pictures);
     });
   if (!pictures.tried) (pictures.tried = true), send();
