@@ -36,9 +36,7 @@ def test_a_search_keeps_its_words_and_opens_a_long_filing_at_the_match(user, j):
     user.sees("End.")
     user.follow("Read from the top")
     expect(user.main.locator("h1")).to_be_in_viewport()
-    with user.page.expect_download() as download:
-        user.press("Download")
-    assert download.value.path().read_bytes() == (j.root / "raw/filings/annual.md").read_bytes()
+    assert user.download("Download") == (j.root / "raw/filings/annual.md").read_bytes()
 
 
 def test_every_version_and_backlink_can_be_reached_and_a_version_restored(user, j):

@@ -1,6 +1,7 @@
 """The first visit, the settings, the accounts and the export."""
 
 import re
+from io import BytesIO
 
 from openpyxl import load_workbook
 from playwright.sync_api import expect
@@ -79,13 +80,10 @@ def test_an_account_is_added_paid_out_of_loosened_and_renamed(user, j):
     expect(user.card("Eval")).to_contain_text("left of $500.00")
 
 
-def test_the_selection_is_downloaded(user, j, tmp_path):
+def test_the_selection_is_downloaded(user, j):
     j.call("import_content", name="a.csv", content=SHEET)
     user.open("export", strategy_name="Gaps")
     user.sees("1 closed trade", "+$120.50")
-    for button, name in (("Download CSV", "a.csv"), ("Download Excel", "a.xlsx")):
-        with user.page.expect_download() as download:
-            user.press(button)
-        download.value.save_as(tmp_path / name)
-    for text in ((tmp_path / "a.csv").read_text(), str(list(load_workbook(tmp_path / "a.xlsx").active.values))):
+    workbook = load_workbook(BytesIO(user.download("Download Excel")))
+    for text in (user.download("Download CSV").decode(), str(list(workbook.active.values))):
         assert "NVDA" in text and "AMD" not in text

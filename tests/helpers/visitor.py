@@ -102,6 +102,16 @@ class Visitor:
             expect(self.card(name)).to_be_visible()
         self.settle()
 
+    def download(self, button):
+        """The file's bytes. Firefox saves it without telling its driver, so there they are taken from the page."""
+        if FIREFOX:
+            self.page.evaluate("void (URL.createObjectURL = (blob) => ((window.offered = blob), 'data:,'))")
+            self.press(button)
+            return bytes(self.page.evaluate("async () => [...new Uint8Array(await offered.arrayBuffer())]"))
+        with self.page.expect_download() as download:
+            self.press(button)
+        return download.value.path().read_bytes()
+
     def back(self):
         self.page.evaluate("new Promise((done) => (addEventListener('hashchange', () => done()), history.back()))")
         self.settle()
