@@ -1,5 +1,6 @@
 """What a form must ask for a trade to be checked in full."""
 
+from collections.abc import Sequence
 from typing import TypedDict
 
 from ...analytics.performance.funding import funding
@@ -7,6 +8,7 @@ from ...analytics.risk.point_value import size_unit
 from ...analytics.table.record import Record
 from ...model.rules.condition import COMPARE, Condition
 from ...model.rules.facts import FROM_RECORD, NUMBER_FACTS
+from ...model.rules.playbook import Playbook
 from ...model.values import money
 from ..accounts.list_accounts import account_names
 from ..arguments import Account, Name, Positive
@@ -57,16 +59,10 @@ def get_check_fields(
     """For a form before check_trade: the facts that the rules in force test, with their known values; whose starting
     balance is lacking; and what a size of `symbol` counts."""
     record, books = ctx.record(account), playbooks(ctx)
-    tests = [
-        *(test for rule in in_force(ctx, None) for test in rule.covers),
-        *(test for plan in active_plans(ctx, None) for test in (*plan.tests, *plan.action.scope)),
-        *(rule.condition for book in books for rule in book.rules if rule.condition),
-    ]
-    names = dict.fromkeys(name for name in (*(test.field for test in tests), *USUAL) if name not in NOT_ASKED)
     strategies = (*(book.strategy for book in books if not book.is_for_all), *record.trades.strategy.most_used(100))
     funds = funding(record)
     return {
-        "facts": [_fact(record, name, [test for test in tests if test.field == name]) for name in names],
+        "facts": _facts(record, _tests_in_force(ctx, books)),
         "accounts": account_names(ctx),
         "strategies": list(dict.fromkeys(strategies)),
         "lacks_balance": [_unfunded(record, name) for name in _without_balance(record)[:MOST_UNFUNDED]],
@@ -75,6 +71,19 @@ def get_check_fields(
         "balance_is_in_settings": bool(funds and not funds.accounts),
         "unit": symbol and size_unit(record, symbol, multiplier),
     }
+
+
+def _tests_in_force(ctx: Context, books: Sequence[Playbook]) -> list[Condition]:
+    return [
+        *(test for rule in in_force(ctx, None) for test in rule.covers),
+        *(test for plan in active_plans(ctx, None) for test in (*plan.tests, *plan.action.scope)),
+        *(rule.condition for book in books for rule in book.rules if rule.condition),
+    ]
+
+
+def _facts(record: Record, tests: list[Condition]) -> list[Fact]:
+    names = dict.fromkeys(name for name in (*(test.field for test in tests), *USUAL) if name not in NOT_ASKED)
+    return [_fact(record, name, [test for test in tests if test.field == name]) for name in names]
 
 
 def _fact(record: Record, name: str, tests: list[Condition]) -> Fact:

@@ -1,7 +1,7 @@
 // Files that wait to be imported. One that is dropped anywhere, and that no view takes for itself, joins them.
 
 import { h } from "./dom.js";
-import { go, to } from "./route.js";
+import { current, go, to } from "./route.js";
 
 // Each is { id, name, file }. `file` is null where it could not be read, as with a folder.
 export const dropped = Vue.shallowRef([]);
@@ -14,7 +14,8 @@ async function take(files) {
   const taken = await Promise.all(files.map(async (file) => ({ id: `file ${Math.random()}`, name: file.name, file: await copyOf(file) })));
   forget(({ name }) => taken.some((each) => each.name === name));
   dropped.value = [...taken, ...dropped.value];
-  go(to("import"));
+  if (current().view === "import") scrollTo(0, 0);
+  else go(to("import"));
 }
 
 function onChange({ target }) {
