@@ -61,7 +61,7 @@ class Rebuilt(NamedTuple):
 def match(entries: Iterable[LoggedItem], zone: tzinfo) -> BuiltTrades:
     """The result depends on the entries, and not on their order."""
     whole, runs, loose = _sorted_out(entries)
-    return _built([_as_it_came(*pair) for pair in whole], runs, loose, zone)
+    return BuiltTrades([*(_as_it_came(*pair) for pair in whole), *(_of_run(run, zone) for run in runs)], loose)
 
 
 def rematch(log: ImportLog, added: ImportLog, keys: set[str], zone: tzinfo, resumed: Set[Stream]) -> Rebuilt:
@@ -72,13 +72,17 @@ def rematch(log: ImportLog, added: ImportLog, keys: set[str], zone: tzinfo, resu
         entries = log.entries | added.entries
         whole, runs, loose = _sorted_out((e for key, e in entries.items() if key not in added.dropped), resumed)
     earlier = {run.anchor: run for run in old_runs}
-    settled = {run.anchor for run in runs if run == earlier.get(run.anchor) and keys.isdisjoint(run.keys)}
+    same = [run for run in runs if run == earlier.get(run.anchor)]
+    settled = {run.anchor for run in same if keys.isdisjoint(run.keys)}
+    known = {run.anchor: _of_run(run, zone) for run in same if run.anchor not in settled}
+
+    def built(runs: list[RoundTrip]) -> list[BuiltTrade]:
+        return [known.get(run.anchor) or _of_run(run, zone) for run in runs if run.anchor not in settled]
+
     was = {entry.key: _as_it_came(entry, trade) for entry, trade in old_whole}
     now = [_as_it_came(entry, trade) if entry.key in added.entries else was[entry.key] for entry, trade in whole]
-    after = _built(now, [run for run in runs if run.anchor not in settled], loose, zone)
-    unsettled = [run for run in old_runs if run.anchor not in settled]
-    before = _built(list(was.values()), unsettled, [], zone) if changed else after
-    return Rebuilt(before, after, list(settled))
+    after = BuiltTrades(now + built(runs), loose)
+    return Rebuilt(BuiltTrades([*was.values(), *built(old_runs)], []) if changed else after, after, list(settled))
 
 
 def stream_of(entry: LoggedItem) -> Stream | None:
@@ -138,14 +142,9 @@ def _as_it_came(entry: LoggedItem, trade: Trade) -> BuiltTrade:
     return _finished(trade, entry.key, (entry.key,), entry)
 
 
-def _built(whole: list[BuiltTrade], runs: list[RoundTrip], loose: list[LoggedItem], zone: tzinfo) -> BuiltTrades:
-    trades = whole + [
-        _finished(_trade(run, zone), run.anchor, run.keys, run.legs[0].entry)._replace(
-            split_in_doubt=run.split_in_doubt
-        )
-        for run in runs
-    ]
-    return BuiltTrades(trades, loose)
+def _of_run(run: RoundTrip, zone: tzinfo) -> BuiltTrade:
+    found = _finished(_trade(run, zone), run.anchor, run.keys, run.legs[0].entry)
+    return found._replace(split_in_doubt=run.split_in_doubt)
 
 
 def _trade(run: RoundTrip, zone: tzinfo) -> Trade:
