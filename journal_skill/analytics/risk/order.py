@@ -124,7 +124,7 @@ def point_in(currency: str, situation: Situation, ticket: Ticket) -> float | str
             return f"For a quantity, give multiplier: the {currency} that one lot of {symbol} makes on a move of 1."
         if (quoted := (ticket.currency or known or currency * (currency == "USD"))) == "":
             return f"For a quantity, give currency: that of {symbol}'s prices."
-    rate = _rate(situation, quoted, currency)
+    rate = rate_now(situation, quoted, currency)
     return point * rate if rate else f"For a quantity, add a rate for {quoted} to journal/rates.md."
 
 
@@ -135,7 +135,7 @@ def _refuse_wrong_multiplier(situation: Situation, ticket: Ticket) -> None:
     symbol, equity = ticket.symbol, situation.equity
     quoted = ticket.currency or (equity.currency if equity else situation.record.finances.settings.base_currency)
     known = point_value(situation.record, symbol, ticket.price, quoted)
-    if not known.borne_out or not (rate := _rate(situation, known.currency or quoted, quoted)):
+    if not known.borne_out or not (rate := rate_now(situation, known.currency or quoted, quoted)):
         return
     if not 1 / PLAUSIBLE <= given / (shown := known.amount * rate) <= PLAUSIBLE:
         raise contradiction(
@@ -144,7 +144,7 @@ def _refuse_wrong_multiplier(situation: Situation, ticket: Ticket) -> None:
         )
 
 
-def _rate(situation: Situation, of: str, to: str) -> float | None:
+def rate_now(situation: Situation, of: str, to: str) -> float | None:
     if of == to:
         return 1.0
     finances = situation.record.finances

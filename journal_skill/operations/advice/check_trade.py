@@ -11,6 +11,7 @@ from ...analytics.risk.allowance import order_within_rules
 from ...analytics.risk.order import Order, Ticket, cautions
 from ...analytics.risk.proposal import Proposal
 from ...analytics.risk.situation import Situation
+from ...analytics.risk.two_balances import by_smaller_balance
 from ...model.consistency import contradiction
 from ...model.instruments.currencies import currency_code
 from ...model.rules.rule import Rule
@@ -80,7 +81,8 @@ def check_trade(
     """Call before every trade: go, reduce or skip, and why, from the record's edge, risk limits, plans and
     adjustments. size_multiplier is the share of the risk per trade to take; with entry and stop, quantity."""
     distance, direction = _stop(entry_price, stop_price, direction)
-    asked, situation = setup_of(symbol, strategy_name, direction, market), situation_of(ctx, account, as_of)
+    asked = setup_of(symbol, strategy_name, direction, market)
+    situation, of_the_balance = by_smaller_balance(situation_of(ctx, account, as_of))
     symbol, evidence = asked.symbol or symbol, situation.record.evidence
     rules: list[Rule] = [*in_force(ctx, as_of), *active_plans(ctx, as_of)]
     proposal = Proposal(_asked_by(asked, agent, confidence), entry_price, lot_size)
@@ -92,6 +94,7 @@ def check_trade(
     return {
         "verdict": advice.verdict(lot_size, sized),
         "reasons": [
+            *of_the_balance,
             *advice.reasons(ctx.zone, sized),
             *_of_the_order(situation, sized, asked),
             *rule_notes(ctx, situation),

@@ -453,3 +453,13 @@ def test_a_shares_currency_is_asked_once_even_while_its_first_trade_is_open(j):
     assert "counted in EUR" in more["note"]
     closed = j.call("remember_trade", trade_id=more["memory_id"], exit_price=420)
     assert (closed["pnl"], closed["currency"]) == (100, "USD")
+
+
+@pytest.mark.parametrize(("own", "equity"), [(1000, 4200), (49_000, 53_200), (90_000, 53_200)])
+def test_a_sole_account_with_two_starting_balances_is_sized_by_the_smaller(j, own, equity):
+    j.call("journal_init", starting_equity=50_000)
+    record(j, WINNING, account="Main")
+    j.call("set_account", account="Main", starting_equity=own)
+    reply = check(j)
+    assert (reply["risk"]["amount"], reply["quantity"]) == (equity / 100, equity // 200)
+    assert ("sized by the smaller" in said(reply)) == (own == 1000)
