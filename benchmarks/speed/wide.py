@@ -2,91 +2,51 @@
 
     python benchmarks/speed/wide.py [--sizes 100 5000 50000] [--seed 7]
 
-Each journal also has two sources the size of a 10-K. A cell is the median in milliseconds. For the three
-that keep running, it is the first call after a trade has been written, when nothing computed earlier can
-be reused.
+Each journal also has two sources the size of a 10-K, a thesis and a week of bars. A cell is in milliseconds: the
+median of three calls, or in the shell one call. Each comes straight after a trade has been written, when nothing
+computed earlier can be reused and the MCP server has had no pause to work ahead in.
 """
 
 import argparse
-import itertools
 import json
 import statistics
 import subprocess
 import sys
 import time
-from base64 import b64encode
 from pathlib import Path
 
 import anyio
 import data
 import httpx2
 from harness import connected, header, ours, row
+from questions import furnish, questions
 from serving import TOKEN, served
 
 from journal_skill import operations
+from journal_skill.interfaces.web.uploads import FILE_ARGUMENTS
 
 SLOW = 2.0
 """Seconds, after which a call is not repeated."""
 
 
-def questions(journal, rng, folder):
-    """For each operation, a function that sets up what it needs and gives fresh arguments."""
-    serial = itertools.count()
-
-    def page():
-        number = next(serial)
-        return journal.call("write_page", path=f"journal/notes/n{number}.md", content=data.note(rng, number))
-
-    def sheet():
-        return data.sheet(folder / f"{(number := next(serial))}.csv", rng, 20, prefix=f"s{number}-")
-
-    def symbol():
-        return {"symbol": rng.choice(data.SYMBOLS)}
-
-    plan = {"trigger_type": "market_condition", "planned_action": {"type": "skip_trade"}, "reasoning": "Chop."}
-    asked = {
-        "read_page": lambda: {"path": rng.choice(["10k-0", "10k-1"])},
-        "render_page": lambda: {"path": rng.choice(["10k-0", "10k-1"])},
-        "list_pages": lambda: {"type": "trade", "where": symbol()},
-        "search": lambda: {"query": data.words(rng, 2)},
-        "write_page": lambda: {"path": f"journal/notes/w{next(serial)}.md", "content": data.note(rng, 1)},
-        "edit_page": lambda: {"path": f"t{rng.randrange(100)}", "properties": {"grade": next(serial)}},
-        "attach_file": lambda: {"source": str(sheet())},
-        "attach_content": lambda: {"name": f"a{next(serial)}.txt", "content": b64encode(rng.randbytes(9000)).decode()},
-        "log": lambda: {"kind": "upkeep", "message": data.words(rng, 10)},
-        "delete_page": lambda: {"path": page()["path"]},
-        "move_page": lambda: {"path": page()["path"], "new_path": f"journal/notes/m{next(serial)}.md"},
-        "page_history": lambda: {"path": f"t{rng.randrange(100)}"},
-        "undo": lambda: {"commit": page()["commit"]},
-        "store_trade_memory": lambda: data.question(rng) | {"direction": "hold"},
-        "remember_trade": lambda: data.trade(rng),
-        "get_trade_reflection": lambda: {"trade_id": f"t{rng.randrange(100)}"},
-        "import_trades": lambda: {"path": str(sheet())},
-        "import_content": lambda: {"name": "more.csv", "content": sheet().read_text()},
-        "record_transfer": lambda: {"amount": 100 + next(serial)},
-        "create_trading_plan": lambda: plan | {"trigger_condition": {"symbol": f"X{next(serial)}"}},
-        "check_active_plans": symbol,
-        "get_breakdown": lambda: {"by": rng.choice(["symbol", "regime", "rsi"])},
-        "reflect": lambda: {"period": "month"},
-    }
-    setups = ("recall_similar_trades", "recall_memories", "check_trade")
-    return asked | dict.fromkeys(setups, lambda: data.question(rng))
-
-
 def over_rest(client, name, arguments):
-    for argument in {"attach_file": ["source"], "import_trades": ["path"]}.get(name, []):
-        file = Path(arguments[argument])
-        return client.post(f"/api/{name}", files={argument: (file.name, file.read_bytes())}).raise_for_status()
+    if argument := FILE_ARGUMENTS.get(name):
+        file, rest = Path(arguments[argument]), {key: value for key, value in arguments.items() if key != argument}
+        return client.post(
+            f"/api/{name}", data=rest, files={argument: (file.name, file.read_bytes())}
+        ).raise_for_status()
     return client.post(f"/api/{name}", json=arguments).raise_for_status()
 
 
 def in_the_shell(root, name, arguments):
+    """`content` goes by standard input, as a file's would."""
+    content, arguments = arguments.get("content", ""), arguments | ({"content": "-"} if "content" in arguments else {})
     words = [sys.executable, "-m", "journal_skill", "--root", root, name]
     for key, parameter in operations.find(name).parameters.items():
         if key in arguments:
             text = arguments[key] if isinstance(arguments[key], str) else json.dumps(arguments[key])
             words.append(text if parameter.required else f"--{key.replace('_', '-')}={text}")
-    subprocess.run(words, check=True, capture_output=True)
+    subprocess.run(words, input=content.encode(), check=True, stdout=subprocess.DEVNULL)
 
 
 async def calls(journal, address, rng, options):
@@ -106,9 +66,9 @@ async def calls(journal, address, rng, options):
             times = []
             for _ in range(1 if way == "Shell" else options.rounds):
                 arguments = asked.get(name, dict)()
-                if way != "Shell":
-                    await call(way, "search", {"query": "catch-up"})  # with what the others have written
-                    await call(way, "remember_trade", data.trade(rng))
+                writer = "Python" if way == "Shell" else way
+                await call(writer, "search", {"query": "catch-up"})  # with what the others have written
+                await call(writer, "remember_trade", data.trade(rng))
                 start = time.perf_counter()
                 await call(way, name, arguments)
                 times.append(time.perf_counter() - start)
@@ -134,6 +94,7 @@ def main():
     for size in options.sizes:
         rng = data.seeded(options.seed)
         with data.filled(rng, size) as journal:
+            furnish(journal, rng)
             print(f"\n{size:,} trades\n")
             with served(journal.root) as address:
                 anyio.run(calls, journal, address, rng, options)
