@@ -133,9 +133,9 @@ class Visitor:
 
 
 @contextmanager
-def signed_in(browser, address, width=DESK):
+def signed_in(browser, address, width=DESK, locale="en-US"):
     size = {"width": width, "height": 800}
-    with browser.new_context(locale="en-US", timezone_id="Asia/Tokyo", viewport=size) as context:
+    with browser.new_context(locale=locale, timezone_id="Asia/Tokyo", viewport=size) as context:
         visitor = Visitor(context.new_page(), address)
         visitor.page.goto(f"{address}/?token={TOKEN}#/changes")
         visitor.settle()

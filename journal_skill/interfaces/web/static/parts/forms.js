@@ -3,8 +3,10 @@
 import { action } from "./actions.js";
 import { component, h, problem } from "./dom.js";
 import { discard, draftOf } from "./drafts.js";
+import { plainNumber } from "./typed_number.js";
 
 const FORM = Symbol("form");
+const NUMBERS = ["number", "money"];
 const same = (one, other) => String(one ?? "") === String(other ?? "");
 
 // form({ id, saved, submit }, ...content)
@@ -42,6 +44,7 @@ function formState(given) {
   const state = {
     acting: action(),
     labels: {},
+    kinds: {},
     saved,
     get typed() {
       return Object.fromEntries(Object.entries(draft).map(([name, { value }]) => [name, value]));
@@ -67,10 +70,18 @@ function formState(given) {
   };
   const settled = () => !Object.keys(draft).some(state.clashes);
 
+  // In the fields too, so that it is seen how each was read.
+  function respellNumbers() {
+    for (const [name, entry] of Object.entries(draft)) {
+      if (NUMBERS.includes(state.kinds[name])) entry.value = plainNumber(String(entry.value), state.kinds[name], state.labels[name]);
+    }
+  }
+
   async function send() {
     if (!settled() && !state.acting.busy) return void (state.acting.failure = "Something here was changed elsewhere. Choose which to keep, then save.");
     let sent;
-    const done = await state.acting.run(() => given().submit(state.values, (sent = state.typed), state), settled);
+    const submit = () => (respellNumbers(), given().submit(state.values, (sent = state.typed), state));
+    const done = await state.acting.run(submit, settled);
     if (done && !given().question) {
       for (const name of Object.keys(draft)) (same(draft[name].value, sent[name]) ? state.drop : state.keep)(name);
     }
@@ -83,7 +94,7 @@ function formState(given) {
 export const enclosingForm = () => Vue.inject(FORM);
 
 // field(name, label, options), inside a form.
-//   kind     "text", "number", "area", "check", or a type of input such as "date"
+//   kind     "text", "number", "money", "area", "check", or a type of input such as "date"
 //   options  makes it a menu: each is a value, or [value, text]
 //   known    values to offer while typing
 //   hint, class, and any attribute of the control, such as required or placeholder
@@ -95,6 +106,7 @@ const fieldOf = component((given) => {
     const { id, label, hint, class: classes, ...options } = given();
     const { name, kind } = options;
     state.labels[name] = label;
+    state.kinds[name] = kind;
     return h(
       "div.field",
       { class: [classes, kind === "check" && "check"] },
@@ -120,13 +132,13 @@ const clash = (state, name) =>
 
 export const labelled = (label, ...controls) => h("label", h("span", label), controls);
 
-// A number is typed as text and read by the server. A browser's own number field drops the comma of 1,5 in silence.
+// A number is typed as text. A browser's own number field drops the comma of 1,5 in silence.
 export function control({ name, kind = "text", options, known, value, set, ...attributes }) {
   const common = { name, value, onInput: ({ target }) => set(target.value), ...attributes };
   if (options) return menu(name, options, value, set, attributes);
   if (kind === "area") return h("textarea", { rows: 4, ...common });
   if (kind === "check") return h("input", { name, type: "checkbox", checked: Boolean(value), onChange: ({ target }) => set(target.checked || ""), ...attributes });
-  const typing = kind === "number" ? { type: "text", inputmode: "decimal" } : { type: kind };
+  const typing = NUMBERS.includes(kind) ? { type: "text", inputmode: "decimal" } : { type: kind };
   return [
     h("input", { ...typing, autocomplete: "off", list: known && `known ${name}`, ...common }),
     known && h("datalist", { id: `known ${name}` }, known.map((each) => h("option", { value: each }))),

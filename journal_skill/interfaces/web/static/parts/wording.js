@@ -22,7 +22,7 @@ const PHRASES = [
   [/unlinked_trades link to no thesis, and count/g, "Trades that link to no thesis count"],
   [/\b(?:trades_today|losses_today|pnl_today|consecutive_(?:losses|wins)|minutes_since_loss|size_vs_usual|drawdown_pct)\b(?![:=])/g, (name) => `“${format.fact(name)}”`],
   [/^[a-z]+(?:_[a-z]+)*: (?=[a-z_]+(?:[.:]| is required))/, ""],
-  [/Input should be a valid number, unable to parse string as a number/g, "type a number such as 1234.50, with no commas or signs of currency"],
+  [/Input should be a valid number, unable to parse string as a number/g, "type a number such as 1234.50"],
   [/Input should be a valid integer, unable to parse string as an integer/g, "type a whole number"],
   [/Input should be/g, "it must be"],
   [/Find it with (?:search or list_pages|list_pages|search)\./g, "Find it under Pages."],

@@ -40,7 +40,7 @@ export async function draw(query, choices) {
           field("exit_price", "Exit", NUMBER),
           field("fees", "Fees", NUMBER),
           field("exit_timestamp", "Closed", { ...TIME, hint: "Now, if left empty" }),
-          field("pnl", "Net P&L", { ...NUMBER, placeholder: "Worked out" }),
+          field("pnl", "Net P&L", { kind: "money", placeholder: "Worked out" }),
           field("multiplier", "Money per point", { ...NUMBER, placeholder: "Usual" }),
           field("currency", "Currency", { known: choices.currencies, placeholder: "Usual" }),
         ),

@@ -5,7 +5,7 @@ import { call } from "../parts/api.js";
 import { card, h, heading, link, note, problem, warning } from "../parts/dom.js";
 import { form, saveRow } from "../parts/forms.js";
 import { to } from "../parts/route.js";
-import { BROWSER_ZONE, asChanges, currencyField, limitFields, numberField, zoneField } from "../parts/setting_fields.js";
+import { BROWSER_ZONE, asChanges, currencyField, limitFields, moneyField, zoneField } from "../parts/setting_fields.js";
 
 const PAGE = { path: "settings.md" };
 const IF_CHANGED = {
@@ -39,7 +39,7 @@ function journal({ values, typed, set, saved }, choices) {
       currencyField("Currency", { placeholder: "USD", hint: "Of totals, and of trades that name none" }),
       zoneField("Time zone", { placeholder: "UTC", hint: "It decides when a day ends" }),
       values.timezone !== BROWSER_ZONE && h("div.whole", useBrowsers),
-      numberField("starting_equity", "Starting balance", { hint: "Before the first trade" }),
+      moneyField("starting_equity", "Starting balance", { hint: "Before the first trade" }),
     ),
     choices?.trades !== 0 && Object.entries(IF_CHANGED).map(([name, said]) => name in typed && warning(name === "currency" && !saved(name) ? FIRST_CURRENCY : said)),
   );

@@ -7,7 +7,7 @@ import { dropZone } from "../parts/dropped.js";
 import * as format from "../parts/format.js";
 import { form } from "../parts/forms.js";
 import { pick, to } from "../parts/route.js";
-import { BROWSER_ZONE, asChanges, currencyField, numberField, zoneField } from "../parts/setting_fields.js";
+import { BROWSER_ZONE, asChanges, currencyField, moneyField, zoneField } from "../parts/setting_fields.js";
 
 export async function draw(_, choices) {
   const { settings } = await call("get_settings");
@@ -37,7 +37,7 @@ function firstSettings({ currency, timezone, starting_equity }) {
   return form(
     { id: "first settings", class: "fields", saved: offered, submit },
     currencyField("Currency", { required: true }),
-    numberField("starting_equity", "Starting balance"),
+    moneyField("starting_equity", "Starting balance"),
     zoneField("Time zone", { required: true, class: "whole" }),
     h("div.whole", h("button.primary", "Save")),
   );

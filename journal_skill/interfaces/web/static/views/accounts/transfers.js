@@ -5,7 +5,7 @@ import { Refusal } from "../../parts/api.js";
 import { h, money, table } from "../../parts/dom.js";
 import * as format from "../../parts/format.js";
 import { field, form } from "../../parts/forms.js";
-import { numberField, trimmed } from "../../parts/setting_fields.js";
+import { moneyField, trimmed } from "../../parts/setting_fields.js";
 
 // By choice: its name, its kind in the journal, and its sign.
 const KINDS = {
@@ -36,7 +36,7 @@ export function transfers({ account, currency, transfers: latest }) {
     form(
       { id: `transfer ${account ?? ""}`, class: "fields", saved: { kind: "deposit" }, submit },
       field("kind", "What", { options: account ? options : options.slice(0, 2) }),
-      numberField("amount", `Amount, ${currency}`, { required: true }),
+      moneyField("amount", `Amount, ${currency}`, { required: true }),
       field("timestamp", "When", { kind: "date", hint: "Now, if blank" }),
       field("note", "Note"),
       h("div.whole", h("button", "Record")),

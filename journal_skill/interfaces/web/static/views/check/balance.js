@@ -3,7 +3,7 @@
 import { save } from "../../parts/actions.js";
 import { card, h, note } from "../../parts/dom.js";
 import { form } from "../../parts/forms.js";
-import { currencyField, numberField, trimmed } from "../../parts/setting_fields.js";
+import { currencyField, moneyField, trimmed } from "../../parts/setting_fields.js";
 
 // One of the `lacks_balance` of get_check_fields.
 export function balanceForm({ account, currency, currency_is_set }) {
@@ -16,7 +16,7 @@ export function balanceForm({ account, currency, currency_is_set }) {
       note(`A size is a share of your equity. Give the balance before the first trade. You can correct it later, under ${account ? "Accounts" : "Settings"}.`),
       form(
         { id: `balance ${account ?? ""}`, class: "fields", saved: { currency }, submit },
-        numberField("starting_equity", currency_is_set ? `Starting balance, ${currency}` : "Starting balance", { required: true }),
+        moneyField("starting_equity", currency_is_set ? `Starting balance, ${currency}` : "Starting balance", { required: true }),
         !currency_is_set && currencyField(account ? "The account's currency" : "The journal's currency", { required: true }),
         h("div.whole", h("button.primary", "Save the balance")),
       ),

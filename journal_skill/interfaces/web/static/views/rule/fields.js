@@ -19,7 +19,7 @@ export const ruleFields = (facts, currency) => (state) => {
     h("h3", "Or another exit, for every trade"),
     h(
       "div.exits",
-      field("max_loss", `Largest loss, ${currency}`, { kind: "number" }),
+      field("max_loss", `Largest loss, ${currency}`, { kind: "money" }),
       field("stop_r", "Stop, in R", { kind: "number" }),
       field("target_r", "Target, in R", { kind: "number" }),
     ),
@@ -38,10 +38,11 @@ function condition(state, place, facts) {
   };
   const options = [["", fact ? "Remove this" : "Choose…"], ...facts.map(({ name }) => [name, format.fact(name)])];
   const known = facts.find(({ name }) => name === fact)?.values;
+  const kind = fact === "pnl_today" ? "money" : fact !== "hour" && testsOf(fact) === OF_NUMBERS ? "number" : "text";
   const placeholder = known?.length > 1 ? known.slice(0, 2).join(" | ") : Object.hasOwn(EXAMPLES, fact) && EXAMPLES[fact];
   return h(
     "div.condition",
     field(`fact${place}`, place === 1 ? "When, before a trade" : "And", { options, onChange }),
-    fact && [field(`test${place}`, "Test", { options: testsOf(fact) }), field(`value${place}`, "Value", { known, placeholder, required: true })],
+    fact && [field(`test${place}`, "Test", { options: testsOf(fact) }), field(`value${place}`, "Value", { kind, known, placeholder, required: true })],
   );
 }
