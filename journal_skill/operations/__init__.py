@@ -68,6 +68,7 @@ CATALOGUE = {
     "list_price_needs": "prices.list_needs",
     "create_trading_plan": "advice.plans",
     "check_active_plans": "advice.plans",
+    "list_plans": "advice.plans",
     "check_trade": "advice.check_trade",
     "get_check_fields": "advice.check_fields",
     "replay": "advice.replay",

@@ -42,11 +42,12 @@ def test_the_rules_get_their_fields_and_the_size_follows_the_journal(user, j):
     check(user, **ORDER, strategy_name="Gaps", rsi=80, **{"property.mood": "frustrated"})
     expect(user.main.locator(".verdict")).to_contain_text("Skip")
     user.sees("Broken rsi < 70")
-    check(user, **{"property.mood": "calm"})
+    check(user, context_regime="ranging", session="london", **{"property.mood": "calm"})
     user.main.get_by_label("Waited for the close").check()
     user.sees("All confirmed")
     j.call("edit_settings", starting_equity=20_000)
-    size = j.call("check_trade", **ORDER, strategy_name="Gaps", rsi=80, properties={"mood": "calm"})["quantity"]
+    market = {"rsi": 80, "context_regime": "ranging", "session": "london", "properties": {"mood": "calm"}}
+    size = j.call("check_trade", **ORDER, strategy_name="Gaps", **market)["quantity"]
     user.sees(f"{size:.0f} shares")
     carried = user.page.get_by_role("link", name="Record this trade").get_attribute("href").partition("?")[2]
     assert dict(parse_qsl(carried)) == {
@@ -54,10 +55,22 @@ def test_the_rules_get_their_fields_and_the_size_follows_the_journal(user, j):
         "direction": "long",
         "strategy_name": "Gaps",
         "lot_size": f"{size:.0f}",
+        "rsi": "80",
+        "context_regime": "ranging",
+        "session": "london",
+        "property.mood": "calm",
     }
     user.follow("Record this trade")
+    expect(user.main.get_by_label("Mood")).to_have_value("calm")
     user.press("Record")
-    assert j.call("list_trades", status="open")["trades"][0]["quantity"] == size
+    (opened,) = j.call("list_trades", status="open")["trades"]
+    assert opened["quantity"] == size
+    lines = set(next(j.root.rglob(f"{opened['memory_id']}.md")).read_text().splitlines())
+    assert {"mood: calm", "regime: ranging", "session: london", "rsi: 80"} <= lines
+    user.open("check", **ORDER)
+    user.sees("Already open in AMD: long AMD since 20")
+    user.open("check", symbol="NQ", entry_price=21_000, stop_price=20_000)
+    user.sees("No size fits at this stop", "0 contracts")
 
 
 def test_what_a_size_lacks_is_asked_for_on_the_spot(user, j):

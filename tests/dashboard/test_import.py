@@ -1,9 +1,14 @@
 """Importing files, and answering what the importer asks."""
 
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+from visitor import visiting
+
+from journal_skill import Journal
 
 SHEET = "Symbol,Closed,PnL\nNVDA,2026-03-02,120.50\nAMD,2026-03-03,-20\n"
 FOR_PROGRAMS = re.compile(r"[a-z]_[a-z]|[{}=]")
@@ -121,3 +126,18 @@ def test_a_result_that_differs_from_the_files_own_is_saved_only_when_accepted(us
     user.field("accept_difference").check()
     user.press("Import")
     assert totals(j) == {"USD": 100.5}
+
+
+def test_what_an_earlier_version_missed_is_added_when_ticked(browser, width, root):
+    shutil.copytree(Path(__file__).parents[1] / "frozen/reading-1", root)
+    with Journal(root) as j:
+        j.call("journal_init")
+        with visiting(browser, root, width) as user:
+            user.open("import")
+            user.choose_files({"ibkr.csv": (root / "raw/statements/ibkr.csv").read_bytes().decode()})
+            user.sees("all in the journal already", "tick “Add what an earlier version missed”")
+            user.field("reread").check()
+            expect(user.main).not_to_contain_text("tick “Add")
+            user.press("Import")
+            user.sees("Imported")
+        assert "reread" not in str(j.call("import_trades", path="raw/statements/ibkr.csv")["notes"])

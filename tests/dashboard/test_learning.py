@@ -53,6 +53,18 @@ def test_a_rule_is_chosen_from_lists_tried_and_made_a_plan(user, j):
         expect(user.field("stop_r")).to_be_visible()
 
 
+def test_a_plan_is_listed_and_cancelled(user, j):
+    rule = {"trigger_condition": ["losses_today >= 0"], "planned_action": {"type": "skip_trade"}}
+    j.call("create_trading_plan", trigger_type="rest", reasoning="Tired.", **rule)
+    user.open("check", symbol="AMD")
+    user.sees("you can cancel it under Adjustments")
+    user.open("adjustments")
+    expect(user.card("Your plans")).to_contain_text("If “Losses today” >= 0: skip trade")
+    user.press("Cancel the plan")
+    expect(user.card("Your plans")).to_have_count(0)
+    assert j.call("check_trade", symbol="AMD")["verdict"] != "skip"
+
+
 def test_the_forecast_gives_an_accounts_odds(user, j):
     evaluation(j, max_drawdown=2000, drawdown_type="static", profit_target=3000)
     rows = [f"2026-03-{day:02},XYZ,{450 if day % 3 else -800}" for day in range(1, 29)]
@@ -78,6 +90,7 @@ def test_a_thesis_is_ended_and_given_its_verdict(user, j):
     user.choose("status", "invalidated")
     user.press("Save")
     expect(user.card("Need a look")).to_contain_text("Was it right, wrong or unclear?")
+    expect(user.main.get_by_role("link", name="Demand", exact=True)).to_have_count(2)
     user.choose("verdict", "wrong")
     user.press("Save")
     expect(user.card("Need a look")).to_have_count(0)

@@ -15,7 +15,7 @@ def test_the_first_visit_leads_from_an_empty_folder_to_a_sized_trade(browser, wi
         user.open("overview")
         user.sees("No trades yet")
         zone = user.page.evaluate("Intl.DateTimeFormat().resolvedOptions().timeZone")
-        user.fill(currency="EUR")
+        user.fill(currency="euro")
         user.press("Save")
         assert f"currency: EUR\ntimezone: {zone}\n" in (root / "settings.md").read_text()
         user.drop_files({"mine.csv": SHEET})
@@ -31,6 +31,29 @@ def test_the_first_visit_leads_from_an_empty_folder_to_a_sized_trade(browser, wi
         user.follow("Started with €10,000.00")
         expect(user.field("starting_equity")).to_have_value("10000")
         assert (root / "raw/statements/mine.csv").read_text() == SHEET
+
+
+def test_a_journal_is_started_among_other_files_only_when_asked(browser, width, root):
+    root.mkdir(exist_ok=True)
+    (root / "Recipes.md").write_text("Soup")
+    with visiting(browser, root, width) as user:
+        user.open("overview")
+        user.sees("holds other files")
+        assert [file.name for file in root.iterdir()] == ["Recipes.md"]
+        user.press("Start the journal here")
+        user.sees("No trades yet")
+        expect(user.alert).to_have_count(0)
+        assert (root / "Recipes.md").read_text() == "Soup"
+
+
+def test_money_is_shown_in_the_currency_traded_and_says_which_where_there_are_two(user, j):
+    j.call("import_content", name="a.csv", content=SHEET, currency="GBP")
+    user.open("overview")
+    user.sees("Net P&L+£100.502 closed trades, worth +$")
+    j.call("import_content", name="b.csv", content="Symbol,Closed,PnL\nF,2026-03-04,5\n", currency="USD")
+    user.sees("3 closed trades, converted")
+    user.open("calendar")
+    user.sees("+£100.502 closed trades in GBP")
 
 
 def test_the_settings_say_what_a_change_does_and_can_be_mended_when_broken(user, j):

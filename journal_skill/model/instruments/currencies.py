@@ -12,8 +12,23 @@ EXCHANGE_QUOTES = ("FDUSD", "RLUSD", "BUSD", "TUSD", "USDP", "USDE", "USD1", "EU
                    "BNB", "MNT", "SOL", "XRP", "TRX", "DOGE", *QUOTES)  # fmt: skip
 """On a coin exchange. Elsewhere DOTUSD is not DO in TUSD."""
 MAJOR_COINS = ("BTC", "ETH", "SOL", "XRP", "ADA", "DOGE", "LTC", "BNB", "BCH", "DOT", "LINK", "AVAX")
+CODE_OF_NAME = {
+    "EURO": "EUR",
+    "EUROS": "EUR",
+    "POUND": "GBP",
+    "YEN": "JPY",
+    "FRANC": "CHF",
+    "YUAN": "CNY",
+    "RMB": "CNY",
+}
+"""Names that are short enough to pass for a code."""
 
 
 def currency_code(text: str) -> str:
     """In capitals. London's prices are marked GBp, which is pence and not pounds."""
     return "GBX" if text == "GBp" else text.upper()
+
+
+def typed_currency(text: str) -> str:
+    """The code of a journal's or an account's currency, as someone typed it."""
+    return CODE_OF_NAME.get(text.upper(), text.upper())

@@ -1,6 +1,7 @@
 """The one call before a trade."""
 
 from dataclasses import replace
+from datetime import date
 from typing import Annotated, NotRequired, TypedDict, Unpack
 
 from ...analytics.edge.sizing import FEWEST, Sizing
@@ -14,6 +15,7 @@ from ...analytics.risk.situation import Situation
 from ...analytics.risk.two_balances import by_smaller_balance
 from ...model.consistency import contradiction
 from ...model.instruments.currencies import currency_code
+from ...model.row import Row
 from ...model.rules.rule import Rule
 from ...model.trade import DIRECTIONS
 from ...model.values import figure, money
@@ -30,6 +32,7 @@ from .setup import setup_of, situation_of
 from .theses import Thesis, thesis_of_trade
 
 SIMILAR = 3
+MOST_HELD = 3
 
 
 class Risk(TypedDict):
@@ -127,7 +130,7 @@ def _stop(entry: float | None, stop: float | None, direction: str | None) -> tup
         return None, direction
     direction = direction or ("long" if stop < entry else "short")
     if entry == stop or (stop < entry) != (direction == "long"):
-        raise contradiction(f"A {direction} at {entry:g} cannot have its stop at {stop:g}. Correct one.")
+        raise contradiction(f"A {direction} at {entry:.12g} cannot have its stop at {stop:.12g}. Correct one.")
     return abs(entry - stop), direction
 
 
@@ -152,9 +155,14 @@ def _of_the_order(situation: Situation, sized: Order, asked: Setup) -> list[str]
     if situation.equity is None:
         return sized.notes
     underlying, said = asked.categories.get("symbol"), list(sized.notes)
-    if held := situation.holdings.trades.where(symbol=underlying).ids() if len(situation.holdings.trades) else []:
-        said.append(f"Already open in {underlying}: {', '.join(held[-3:])}{' and more' * (len(held) > 3)}.")
+    if len(situation.holdings.trades) and len(held := situation.holdings.trades.where(symbol=underlying)):
+        latest = ", ".join(map(_position, held[-MOST_HELD:].rows()))
+        said.append(f"Already open in {underlying}: {latest}{' and more' * (len(held) > MOST_HELD)}.")
     return [*said, *cautions(situation, situation.equity)]
+
+
+def _position(row: Row) -> str:
+    return " ".join(filter(None, (row.direction, row.symbol, f"since {date.fromordinal(row.entry_day)}")))
 
 
 def _against(thesis: Thesis | None, direction: str | None) -> list[str]:

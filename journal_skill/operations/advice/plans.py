@@ -72,6 +72,16 @@ class ActivePlans(TypedDict):
     note: NotRequired[str]
 
 
+class ListedPlan(TypedDict):
+    path: str
+    text: str
+    expiry: str | None
+
+
+class Plans(TypedDict):
+    plans: list[ListedPlan]
+
+
 @operation(writes=True)
 def create_trading_plan(
     ctx: Context,
@@ -137,6 +147,12 @@ def check_active_plans(
         reply["expired"] = [{"path": path, "expiry": end.isoformat(timespec="seconds")} for end, path in latest]
         reply["expired_count"] = len(expired)
     return reply
+
+
+@operation(mcp=False)
+def list_plans(ctx: Context) -> Plans:
+    """The plans in force, each in words, highest priority first."""
+    return {"plans": [{"path": p.path, "text": p.text, "expiry": _expiry(p)} for p in active_plans(ctx, None)]}
 
 
 def active_plans(ctx: Context, as_of: str | None) -> list[Plan]:

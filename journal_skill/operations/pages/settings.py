@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal, TypedDict, Unpack
 
+from ...model.instruments.currencies import typed_currency
 from ...model.settings import parse_zone
 from ...model.values import Value, exact
 from ...store import templates
@@ -75,7 +76,7 @@ def as_properties(given: Mapping[str, object], cleared: Sequence[str]) -> dict[s
     """Of the settings or of an account, for `set_properties`."""
     properties = {name: exact(value) if isinstance(value, float) else value for name, value in given.items()}
     if "currency" in given:
-        properties["currency"] = str(given["currency"]).upper()
+        properties["currency"] = typed_currency(str(given["currency"]))
     return dict.fromkeys(cleared) | properties
 
 

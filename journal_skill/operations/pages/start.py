@@ -5,6 +5,7 @@ from typing import Annotated, NotRequired, TypedDict
 
 from pydantic import Field
 
+from ...model.instruments.currencies import typed_currency
 from ...model.settings import FORMAT, parse_zone
 from ...model.values import exact, money
 from ...store import templates
@@ -43,7 +44,7 @@ def journal_init(
     """Create the journal. Called again, it fills only the settings that are unset."""
     store = ctx.store
     given = {
-        "currency": currency and currency.upper(),
+        "currency": currency and typed_currency(currency),
         "timezone": timezone and str(parse_zone(timezone)),
         "starting_equity": starting_equity and exact(starting_equity),
     }

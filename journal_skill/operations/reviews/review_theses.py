@@ -19,7 +19,7 @@ from .thesis_prices import PriceSince
 from .thesis_review import Reason, Reviewed, ThesisReview
 
 ROOM_FOR_EACH, ROOM_FOR_LOOKS = 600, 4500
-MOST_OPEN = 3
+MOST_OPEN, LONGEST_TITLE = 3, 80
 
 
 class OpenPosition(Valued):
@@ -40,6 +40,8 @@ class ShownThesis(TypedDict):
     wins: int
     net: float | None
     open_trades: int
+    title: NotRequired[str]
+    """Unless its file is so named."""
     symbol: NotRequired[str]
     direction: NotRequired[str]
     first_conviction: NotRequired[str]
@@ -54,6 +56,7 @@ class NeedsALook(TypedDict):
     path: str
     reasons: list[Reason]
     why: str
+    title: NotRequired[str]
 
 
 class Extras(TypedDict, total=False):
@@ -128,6 +131,7 @@ def _shown(ctx: Context, review: ThesisReview, each: Reviewed) -> ShownThesis:
         "open_trades": len(each.held),
     }
     where_known = {
+        "title": _title(each),
         "symbol": thesis.symbol,
         "direction": thesis.direction,
         "first_conviction": life.first_conviction if life.first_conviction != thesis.conviction else None,
@@ -147,7 +151,15 @@ def _open(review: ThesisReview, held: Trades) -> list[OpenPosition]:
 
 
 def _needs_a_look(each: Reviewed) -> NeedsALook:
-    return {"path": each.life.path, "reasons": each.reasons, "why": each.why}
+    look: NeedsALook = {"path": each.life.path, "reasons": each.reasons, "why": each.why}
+    if title := _title(each):
+        look["title"] = title
+    return look
+
+
+def _title(each: Reviewed) -> str | None:
+    title = each.life.latest.title
+    return shortened(title, LONGEST_TITLE) if title and not each.life.path.endswith(f"/{title}.md") else None
 
 
 def _notes(chosen: list[Reviewed]) -> list[str]:

@@ -259,3 +259,12 @@ def test_the_root_of_weekly_index_options_finds_them(j):
     trade(j, -100, symbol="SPXW260619P05000000", lot_size=1)
     assert fires(j, symbol="SPXW260619C06000000") and not fires(j, symbol="SPY")
     assert j.call("what_if", skip_when=["symbol = SPXW"])["saved"] == 100
+
+
+def test_only_the_plans_in_force_are_listed(j, clock):
+    plan = {"trigger_type": "rest", "planned_action": {"type": "skip_trade"}, "reasoning": "Tired."}
+    j.call("create_trading_plan", trigger_condition=["rsi > 80"], expiry_days=1, **plan)
+    kept = j.call("create_trading_plan", trigger_condition=["rsi > 70"], **plan)
+    clock.advance(days=2)
+    listed = {"path": kept["path"], "text": "If rsi > 70: skip trade", "expiry": kept["expiry"]}
+    assert j.call("list_plans")["plans"] == [listed]

@@ -10,6 +10,7 @@ import { across, to } from "./parts/route.js";
 import { redraw, screen } from "./parts/screen.js";
 import { inScreenWords } from "./parts/wording.js";
 import { VIEWS } from "./views.js";
+import { otherFiles } from "./views/other_files.js";
 
 const FLAGS = { unreadable: "Left out, because they cannot be read", doubtful: "Their figures disagree" };
 
@@ -30,6 +31,7 @@ export function frame() {
 
 function shown() {
   const { view, query, choices, content, failure, flagged } = screen;
+  if (failure?.reason === "not_a_journal") return otherFiles(failure.message);
   const { name = "Journal", filters: offered } = VIEWS[view] ?? {};
   return [
     (offered || failure) && heading(name, offered && choices?.trades > 0 && filters(choices, query, offered)),

@@ -49,6 +49,6 @@ async function look() {
     screen.offline = null;
     if (wasOffline || revision !== screen.revision) await redraw();
   } catch (refusal) {
-    screen.offline = refusal.message;
+    screen.offline = refusal.reason === "not_a_journal" ? null : refusal.message;
   }
 }

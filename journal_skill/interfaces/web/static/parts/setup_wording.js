@@ -9,6 +9,7 @@ export const SETUP_PHRASES = [
   // Columns
   [mapping(String.raw`\s*If that is what the columns hold, import it again with columns `, ".*remembered\\."), ""],
   [mapping(" The sheet has: .*?\\. Name it with columns, such as ", "\\."), " Choose it under Columns."],
+  [/( Or make the quantity of a sale negative\.)( Choose it under Columns\.)/g, "$2$1"],
   [mapping("As for an earlier file of this layout, columns is ", '\\. "auto" forgets one\\.'), "Its columns are read as you chose for an earlier file."],
   [mapping("give it for each with columns, such as ", " for a share or a coin"), "give the money per point of each"],
   [mapping("To import them with none, give columns "), "Or choose to import them with none"],
@@ -40,6 +41,8 @@ export const SETUP_PHRASES = [
   [/kept as last_stop/g, "kept as the last stop"],
   [/ Make them again with create_trading_plan\./g, " Ask your agent to make them again."],
   // Sizes and accounts
+  [/\(to end it, set status: cancelled in .*?\.md\)/g, "(you can cancel it under Adjustments)"],
+  [/Use an IANA name such as/g, "Choose one from the list, such as"],
   [/give journal_init a starting_equity/g, "give a starting balance"],
   [/give set_account a starting_equity/g, "give a starting balance"],
   [/First give set_account starting_equity/g, "First give it a starting balance"],

@@ -5,6 +5,7 @@ import { call } from "../parts/api.js";
 import { badge, card, empty, h, heading, note, pageLink } from "../parts/dom.js";
 import { go, to } from "../parts/route.js";
 import { inScreenWords } from "../parts/wording.js";
+import { plansInForce } from "./adjustments/plans.js";
 
 // By status: its colour, and the moves from it.
 const STAGES = {
@@ -17,11 +18,12 @@ const STAGES = {
 const ONWARD = ["approved", "applied"];
 
 export async function draw(_, choices) {
-  const found = await call("review_adjustments");
+  const [found, { plans }] = await Promise.all([call("review_adjustments"), call("list_plans")]);
   // Not by status: a card that moved when it was approved would put another's button under the pointer.
   const inPlace = found.adjustments.toSorted((a, b) => a.path.localeCompare(b.path));
   return [
     heading("Adjustments", choices.trades > 0 && h("div.row", review("week"), review("month"))),
+    plansInForce(plans),
     note("Reviews propose rules from your record. Only one that you approve and then apply changes the pre-trade check, and none raises size."),
     inPlace.length
       ? h("div.columns.three", inPlace.map(adjustment))

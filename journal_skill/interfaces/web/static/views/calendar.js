@@ -14,7 +14,7 @@ export async function draw(query, choices) {
   if (!found.months.length) return nothingClosed();
   const { currency, other_currencies: others } = found;
   const name = format.month(found.month, "short");
-  const net = (title, { pnl, trades }) => [`Net P&L, ${title}`, money(pnl, currency), format.count(trades, "closed trade")];
+  const net = (title, { pnl, trades }) => [`Net P&L, ${title}`, money(pnl, currency), format.count(trades, "closed trade") + (others ? ` in ${currency}` : "")];
   const step = (way, sign) =>
     inPeriod(found[way]) && h("a.button", { href: changed({ month: found[way] }), key: way, "aria-label": `${format.words(way)} month` }, sign);
   return [

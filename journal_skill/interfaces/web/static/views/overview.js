@@ -41,14 +41,15 @@ export async function draw(query, choices) {
   ];
 }
 
-// `sums` are of the trades in `currency`. The net is of all currencies, unless one was chosen.
+// `sums` are of the trades in `currency`. Where there are several, the net is of them all, unless one was chosen.
 function headline({ overall, net, net_currency, rates }, sums, curve, currency, ofAll) {
   const converted = ofAll && rates && net != null;
+  const worth = converted && [", worth ", h("span.figure", format.money(net, net_currency))];
   const which = overall.by_currency ? ` in ${currency}` : "";
   return tiles(
-    converted
+    converted && overall.by_currency
       ? ["Net P&L", money(net, net_currency), `${format.count(overall.trade_count, "closed trade")}, converted`]
-      : ["Net P&L", money(sums.total_pnl, currency), format.count(sums.trade_count ?? 0, "closed trade") + which],
+      : ["Net P&L", money(sums.total_pnl, currency), [format.count(sums.trade_count ?? 0, "closed trade"), which, worth]],
     ["Win rate", format.percent(overall.win_rate), overall.win_rate != null && h("span.meter", { "--percent": overall.win_rate })],
     ["Profit factor", format.ratio(sums.profit_factor), `won for each 1 lost${which}`],
     ["Expectancy", r(overall.expectancy_r), [h("span.figure", format.money(sums.avg_pnl, currency)), ` a trade${which}`]],

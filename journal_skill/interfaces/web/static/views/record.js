@@ -5,6 +5,7 @@ import { Refusal, call } from "../parts/api.js";
 import { card, h, heading, link, note } from "../parts/dom.js";
 import { field, form, saveRow } from "../parts/forms.js";
 import { go, pick, to } from "../parts/route.js";
+import { argumentsOf, circumstanceFields, circumstances } from "./check/question.js";
 import { outcome } from "./trade/figures.js";
 import { thesisMenu } from "./trade/notes.js";
 import { listed } from "./trade/tags.js";
@@ -51,6 +52,7 @@ export async function draw(query, choices) {
           "div.fields",
           field("strategy_name", "Strategy", { known: labels.strategies }),
           field("thesis", "Thesis", { options: thesisMenu(labels.theses, "Its live one") }),
+          circumstanceFields(query),
           field("reasoning", "Reasoning", { kind: "area", class: "whole", rows: 3 }),
           field("tags", "Tags", { known: labels.tags, class: "whole", hint: "With commas between them" }),
         ),
@@ -66,6 +68,7 @@ async function submit(values) {
   const isClosed = Boolean(exit_price || pnl);
   if (exit_timestamp && !isClosed) throw new Refusal("It has a time under “Closed”. Give its exit too, or clear that time.");
   const told = {
+    ...argumentsOf(circumstances(values)),
     ...pick(values, [...GIVEN, "fees", "currency", "thesis", "reasoning"]),
     ...(isClosed ? { exit_price, pnl, entry_timestamp, exit_timestamp } : { timestamp: entry_timestamp }),
     tags: listed(values.tags),

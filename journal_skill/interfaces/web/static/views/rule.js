@@ -5,7 +5,7 @@ import { call } from "../parts/api.js";
 import { badge, card, facts, h, later, link, list, money, note, problem, table, warning } from "../parts/dom.js";
 import * as format from "../parts/format.js";
 import { addressForm, orRefusal } from "../parts/question.js";
-import { across } from "../parts/route.js";
+import { across, to } from "../parts/route.js";
 import { inScreenWords } from "../parts/wording.js";
 import { ruleFields } from "./rule/fields.js";
 import { ruleAddress, ruleIn, written } from "./rule/question.js";
@@ -80,7 +80,7 @@ function plan(made, untold, { max_loss, stop_r, target_r }) {
       : [
           h("p", `For ${made.expiry_days} days, Check a trade and your agent will ${does[type]}.`),
           (max_loss || stop_r || target_r) && note("No plan places a stop or a target. That is for you to do."),
-          h("div.row", button({ id: `plan ${JSON.stringify(made)}`, class: "primary" }, "Make the plan", make)),
+          h("div.row", button({ id: `plan ${JSON.stringify(made)}`, class: "primary" }, "Make the plan", make), link(to("adjustments"), "Your plans")),
         ],
   );
 }

@@ -18,7 +18,7 @@ const LEVELS = [
   ["Average", ([, level]) => r(level.mean_r), "num"],
 ];
 
-const nameOf = (path) => path.split("/").at(-1).replace(/\.md$/, "");
+const nameOf = ({ path, title }) => title ?? path.split("/").at(-1).replace(/\.md$/, "");
 
 export async function draw(query) {
   const found = await call("review_theses", { ...pick(query, ["status", "offset"]), limit: SHOWN });
@@ -28,7 +28,7 @@ export async function draw(query) {
   if (!found.total) return [top, empty("No thesis here", "A thesis says what you expect of a symbol, and what would prove you wrong. Name one above to start it.")];
   return [
     top,
-    looks.length > 0 && card("Need a look", list(looks.map(({ path, why }) => [h("b", pageLink(path, nameOf(path))), " ", inScreenWords(why)]))),
+    looks.length > 0 && card("Need a look", list(looks.map((look) => [h("b", pageLink(look.path, nameOf(look))), " ", inScreenWords(look.why)]))),
     h("div.columns", theses.map((each) => thesis(each, found.net_currency))),
     pager(found, SHOWN),
     notes.length > 0 && note(notes.map((text) => `${inScreenWords(text)} `)),
@@ -49,14 +49,14 @@ function thesis(each, currency) {
   const { path, symbol, direction, conviction, first_conviction: first, trades, wins, net, price, open = [] } = each;
   const submit = (_, typed) => {
     const properties = Object.fromEntries(Object.entries(typed).map(([name, value]) => [name, value || null]));
-    return save("edit_page", { path, properties }, `${nameOf(path)} is saved.`);
+    return save("edit_page", { path, properties }, `${nameOf(each)} is saved.`);
   };
   const position = (held) => h("div", tradeLink(held.memory_id, held.symbol), held.unrealised_pnl != null && [" ", money(held.unrealised_pnl, held.currency)]);
   const badges = [each.needs_a_look && badge("needs a look", "caution"), [symbol, direction].map((text) => text && badge(text))];
   return h(
     "section.card",
     { key: path },
-    h("header", h("h2", pageLink(path, nameOf(path))), h("div.row", badges)),
+    h("header", h("h2", pageLink(path, nameOf(each))), h("div.row", badges)),
     each.wrong_if && h("p", h("span.none", "Wrong if: "), format.plain(each.wrong_if)),
     facts([
       ["Written", each.written],

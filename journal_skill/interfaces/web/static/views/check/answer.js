@@ -6,7 +6,7 @@ import { field, form } from "../../parts/forms.js";
 import { LIMITS } from "../../parts/rooms.js";
 import { pick, to } from "../../parts/route.js";
 import { inScreenWords } from "../../parts/wording.js";
-import { LABELS } from "./question.js";
+import { LABELS, circumstances } from "./question.js";
 
 const VERDICTS = { go: "up", reduce: "caution", skip: "down" };
 const CARRIED = ["symbol", "direction", "entry_price", "stop_price", "strategy_name", "account", "multiplier", "currency"];
@@ -14,15 +14,17 @@ const CARRIED = ["symbol", "direction", "entry_price", "stop_price", "strategy_n
 export function answer(checked, query, needs) {
   const { verdict, reasons, size_multiplier, quantity, risk, edge, similar_trades, worst_loss, playbook, thesis } = checked;
   const priced = query.entry_price && query.stop_price && `${query.symbol} at ${query.entry_price}, stop ${query.stop_price}`;
+  const isTooBig = quantity === 0 && verdict !== "skip";
+  const allowed = isTooBig ? "No size fits at this stop" : `${format.share(size_multiplier)} of your risk per trade`;
   return [
-    h(`div.verdict.${VERDICTS[verdict]}`, h("strong", format.words(verdict)), h("span", `${format.share(size_multiplier)} of your risk per trade`)),
+    h(`div.verdict.${VERDICTS[verdict]}`, h("strong", format.words(verdict)), h("span", allowed)),
     risk && quantity == null && priced && lacksPoint(query),
     tiles(
       ["Size, at most", quantity == null ? format.number(null) : format.count(quantity, needs.unit), priced || "It needs an entry and a stop"],
       ["Risk, at most", h("span.figure", format.amount(risk?.amount, risk?.currency)), startingBalance(needs)],
       ["Expected", r(edge.expectancy_r), `90%: ${format.range(edge.interval)}`],
     ),
-    h("div.row", h(`a.button${verdict === "skip" ? "" : ".primary"}`, { href: recording(checked, query) }, "Record this trade")),
+    h("div.row", h(`a.button${verdict === "skip" || isTooBig ? "" : ".primary"}`, { href: recording(checked, query) }, "Record this trade")),
     playbook && checklist(playbook, query),
     card("Why", list(reasons.map((said) => inScreenWords(said, LABELS)))),
     similar_trades.length > 0 && card("Similar trades", list(similar_trades.map(precedent)), worst_loss && [h("h3", "The worst loss"), h("div", precedent(worst_loss))]),
@@ -32,7 +34,12 @@ export function answer(checked, query, needs) {
 
 // The size is the one in mind if that was allowed, and else the advised one.
 const recording = ({ verdict, quantity }, query) =>
-  to("record", { ...pick(query, CARRIED), direction: query.direction ?? sideOfStop(query), lot_size: (verdict === "go" && query.lot_size) || quantity || null });
+  to("record", {
+    ...pick(query, CARRIED),
+    ...circumstances(query),
+    direction: query.direction ?? sideOfStop(query),
+    lot_size: (verdict === "go" && query.lot_size) || quantity || null,
+  });
 
 const sideOfStop = ({ entry_price, stop_price }) => entry_price && stop_price && (Number(stop_price) < Number(entry_price) ? "long" : "short");
 

@@ -36,6 +36,14 @@ export function argumentsOf(query) {
   return { ...Object.fromEntries(given.filter(([name]) => Object.hasOwn(LABELS, name))), properties: Object.fromEntries(own) };
 }
 
+const OF_THE_ORDER = ["symbol", "strategy_name", "entry_price", "stop_price", "direction", "lot_size", "account", "multiplier", "currency"];
+const isCircumstance = (name) => name.startsWith(PROPERTY) || (Object.hasOwn(LABELS, name) && !OF_THE_ORDER.includes(name));
+
+// What was said beside the order itself, such as the regime or a mood. It is recorded with the trade.
+export const circumstances = (query) => Object.fromEntries(Object.entries(query).filter(([name]) => isCircumstance(name)));
+export const circumstanceFields = (query) =>
+  Object.keys(circumstances(query)).map((name) => field(name, LABELS[name] ?? format.words(name.slice(PROPERTY.length))));
+
 export function questionFields({ set }, { facts, accounts, strategies }, choices) {
   // What a point is worth was said of the symbol before.
   const onInput = ({ target }) => (set("symbol", target.value), set("multiplier", ""), set("currency", ""));

@@ -1,6 +1,6 @@
 // What an import would do, or did.
 
-import { badge, facts, h, list, money, table } from "../../parts/dom.js";
+import { badge, facts, h, list, money, note, table } from "../../parts/dom.js";
 import * as format from "../../parts/format.js";
 import { to } from "../../parts/route.js";
 import { screen } from "../../parts/screen.js";
@@ -17,12 +17,15 @@ const FIRST_TRADES = [
 export function report(reply) {
   const state = reply.dry_run ? badge("Preview: nothing is saved yet", "accent") : reply.source ? badge("Imported", "up") : badge("Nothing new to import");
   return [
-    h("h3.row", state, badge(reply.format === "spreadsheet" ? "Your own sheet" : reply.format)),
+    h("h3.row", state, badge(reply.format === "spreadsheet" ? "Your own sheet" : `Read as ${reply.format.replaceAll("-", " ")}`)),
+    reply.dry_run && isKnown(reply) && note("Its trades are all in the journal already."),
     figures(reply),
     reply.first_trades?.length > 0 && table(FIRST_TRADES, reply.first_trades),
     reply.skipped.length > 0 && skippedRows(reply),
   ];
 }
+
+const isKnown = ({ imported, updated, removed, unchanged }) => unchanged > 0 && !imported && !updated && !removed;
 
 function figures({ account, imported, updated, unchanged, removed, open, transfers, net, income, account_fees, file_total }) {
   const counted = (name, count) => count > 0 && [name, format.number(count)];
