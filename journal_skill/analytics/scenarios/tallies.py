@@ -19,19 +19,15 @@ from ...model.trading_day import Period
 from .. import today
 from ..facts import USUAL_OF
 from ..performance.funding import funding
+from ..table import stats
 from ..table.labels import Floats
 from ..table.record import Record
 from ..table.streaks import signed_results
 
 Taken = dict[int, float]
 """Of one position: each ticket that is not skipped, by its place in `Record.entered`, and the share of it taken."""
-
-
-def grouped(owners: list[int], count: int) -> list[list[int]]:
-    members: list[list[int]] = [[] for _ in range(count)]
-    for index, owner in enumerate(owners):
-        members[owner].append(index)
-    return members
+_Exit = tuple[float, float, float, float]
+"""The amount, the time, the moment and the day's end."""
 
 
 class _Close(NamedTuple):
@@ -53,27 +49,35 @@ class Tickets:
         entered = self.entered
         return today.Events.of(self.record, entered, entered.began, entered.began, entered.entry_day).ends
 
+    def exits(self, ticket: int) -> list[_Exit]:
+        each, starts = self._exits
+        return each[starts[ticket] : starts[ticket + 1]]
+
     @cached_property
-    def exits(self) -> list[list[tuple[float, float, float, float]]]:
-        """The amount, time, moment and day's end of each."""
+    def _exits(self) -> tuple[list[_Exit], list[int]]:
+        """Ticket by ticket, and where each ticket's begin."""
         exits, events = self.record.exits, today.exits(self.record, 0)
-        each = list(zip(*(a.tolist() for a in (events.values, events.times, exits.moment, events.ends)), strict=True))
-        owned = grouped(self.entered.index_of(exits.trade).tolist(), len(self.entered))
-        return [[each[index] for index in own] for own in owned]
+        order = stats.by_code(owners := self.entered.index_of(exits.trade))
+        columns = (column[order].tolist() for column in (events.values, events.times, exits.moment, events.ends))
+        starts = np.searchsorted(owners[order], np.arange(len(self.entered) + 1))
+        return list(zip(*columns, strict=True)), starts.tolist()
 
     def close(self, taken: Taken) -> _Close | None:
         """Of the position, with its last ticket's time."""
-        if not (closes := [(self._closes[ticket], share) for ticket, share in taken.items() if ticket in self._closes]):
-            return None
-        last = max(closes)[0]
-        return _Close(last.time, last.order, round(sum(one.result * share for one, share in closes), 8), last.day_ends)
+        places, times, results, day_ends = self._closes
+        last, result = -1, 0.0
+        for ticket, share in taken.items():
+            if (place := places[ticket]) >= 0:
+                last, result = max(last, place), result + results[place] * share
+        return _Close(times[last], last, round(result, 8), day_ends[last]) if last >= 0 else None
 
     @cached_property
-    def _closes(self) -> dict[int, _Close]:
+    def _closes(self) -> tuple[list[int], list[float], list[float], list[float]]:
+        """Each ticket's place among the closed trades, or -1. Then their times, results and days' ends."""
         closed = self.record.closed
         events = today.Events.of(self.record, closed, signed_results(closed), closed.time, closed.close_day)
-        each = map(_Close, events.times.tolist(), range(len(closed)), events.values.tolist(), events.ends.tolist())
-        return dict(zip(self.entered.index_of(closed.slots).tolist(), each, strict=True))
+        places = closed.index_of(self.entered.slots)
+        return places.tolist(), events.times.tolist(), events.values.tolist(), events.ends.tolist()
 
 
 class Tally:
@@ -95,16 +99,18 @@ class Tally:
 
 
 class _DaySum(Tally):
-    total = 0.0
+    total = shown = 0.0
 
     def count(self, value: float, time: float, day_ends: float) -> None:
         heappush(self.due, (time, value))
         heappush(self.due, (day_ends, -value))
 
     def at(self, time: float, ticket: int) -> float:
-        while change := self._next_by(time):
-            self.total = round(self.total + change[1], 10)
-        return round(self.total, 8)
+        if self.due and self.due[0][0] <= time:
+            while change := self._next_by(time):
+                self.total = round(self.total + change[1], 10)
+            self.shown = round(self.total, 8)
+        return self.shown
 
 
 class _TradesToday(_DaySum):
@@ -122,7 +128,7 @@ class _LossesToday(_DaySum):
 class _PnlToday(_DaySum):
     def enter(self, taken: Taken) -> None:
         for ticket, share in taken.items():
-            for amount, time, _, day_ends in self.tickets.exits[ticket]:
+            for amount, time, _, day_ends in self.tickets.exits(ticket):
                 self.count(amount * share, time, day_ends)
 
 
@@ -196,7 +202,7 @@ class _Drawdown(Tally):
 
     def enter(self, taken: Taken) -> None:
         for ticket, share in taken.items() if not math.isnan(self.fall) else ():
-            for amount, _, moment, _ in self.tickets.exits[ticket]:
+            for amount, _, moment, _ in self.tickets.exits(ticket):
                 heappush(self.due, (moment, False, amount * share))
 
     def at(self, time: float, ticket: int) -> float:
