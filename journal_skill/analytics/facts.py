@@ -12,7 +12,7 @@ from ..model.rules.facts import FROM_RECORD
 from ..model.trading_day import Cutoff
 from . import today
 from .performance.equity import equity
-from .table.labels import SEPARATOR, Floats, Ints, Mask
+from .table.labels import SEPARATOR, Floats, Ints, Labels, Mask
 from .table.positions import positions
 from .table.record import Record
 from .table.stats import split
@@ -32,7 +32,7 @@ class History:
 
     record: Record
     at: Floats
-    underlyings: list[str]
+    underlyings: Labels
     sizes: Floats
     """These two: of the trade that is entered at each moment."""
     day: int | None = None
@@ -46,7 +46,7 @@ class History:
 
     @classmethod
     def at_present(cls, record: Record, now: Cutoff) -> "History":
-        return cls(record, np.array([now.time]), [""], np.array([np.nan]), day=now.day, is_present=True)
+        return cls(record, np.array([now.time]), Labels.repeated(""), np.array([np.nan]), day=now.day, is_present=True)
 
     def fact(self, name: str) -> Floats:
         values: Floats = getattr(self, name)
@@ -101,9 +101,8 @@ class History:
     def usual_sizes(self) -> Floats:
         """The median of the latest trades in the same underlying and account, since a larger account trades larger."""
         usual, entered = np.full(len(self.at), np.nan), self.record.entered
-        names = {name: code for code, name in enumerate(dict.fromkeys(self.underlyings))}
-        asked = np.fromiter(map(names.__getitem__, self.underlyings), np.intp)
-        for name, these in zip(names, split(asked, len(names)), strict=True):
+        names = self.underlyings.names
+        for name, these in zip(names, split(self.underlyings.codes, len(names)), strict=True):
             earlier = np.flatnonzero(entered.underlying.matches(name) & (entered.quantity > 0))
             earlier = earlier[np.argsort(entered.began[earlier], kind="stable")]
             for now, before in self._by_account(these, earlier):
@@ -118,7 +117,8 @@ class History:
         if self.accounts is None:
             return [(moments, entries)]
         asked, entered = self.accounts[moments], self.record.entered.account.values[entries]
-        return [(moments[asked == account], entries[entered == account]) for account in set(asked.tolist())]
+        accounts = np.flatnonzero(np.bincount(asked + 1)) - 1
+        return [(moments.compress(asked == account), entries.compress(entered == account)) for account in accounts]
 
     @cached_property
     def _runs(self) -> Runs:
@@ -142,7 +142,7 @@ def before_entries(record: Record, trades: Trades) -> History:
     held = positions(trades)
     at = trades.began[held.first][held.codes] - 1e-3
     timed = ~np.isnan(trades.hour)
-    return History(record, at, trades.underlying.texts(), trades.quantity, timed=timed, accounts=trades.account.values)
+    return History(record, at, trades.underlying, trades.quantity, timed=timed, accounts=trades.account.values)
 
 
 def meeting(trades: Trades, where: Where, record: Record | None = None, *, as_rule: bool = False) -> Mask:

@@ -103,11 +103,12 @@ class Sums:
         else:
             exits = results.exits[results.owner < len(self.closed)]
             days, values = exits.day, exits.in_currency(self.unit.currency, self.record.finances.rates).values
+        days, day_of = np.unique(days, return_inverse=True)
         dates = np.datetime64(date.min) + (days.astype(np.intp) - 1)
         for name, length, form in (("day", "D", "%Y-%m-%d"), ("month", "M", "%B %Y")):
             starts, period = np.unique(dates.astype(f"datetime64[{length}]"), return_inverse=True)
             if len(starts) > FEW:
-                made = np.bincount(period, values)
+                made = np.bincount(period[day_of], values)
                 yield name, format(starts[most := (sign * made).argmax()].item(), form), float(made[most])
 
     def _costs(self) -> Iterator[Leak]:

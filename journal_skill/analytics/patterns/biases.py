@@ -73,7 +73,7 @@ def revenge(closed: Trades) -> Bias:
     if plain := plain_episodes(closed):
         more = f", and {len(plain) - 1} more like it" if len(plain) > 1 else ""
         signs.append(f"An episode: {max(plain, key=lambda episode: episode.growth).text}{more}.")
-        members |= np.isin(closed.ids(), [id for episode in plain for id in episode.trades.ids()])
+        members |= np.isin(closed.slots, np.concatenate([episode.trades.slots for episode in plain]))
     if not signs:
         enough = min(after_loss.sum(), (~after_loss).sum()) >= FEWEST
         return _absent(REVENGE, closed, "No sign of larger or quicker trades after a loss." if enough else "")

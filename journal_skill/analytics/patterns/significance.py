@@ -104,7 +104,7 @@ class Contrast:
         r, won, days = self._of
         self._trimmed = np.clip(r, *np.quantile(r, [TRIMMED, 1 - TRIMMED])) if len(r) else r
         self._wins, self._means, self._full = (Shuffle(v, days) for v in (won.astype(float), self._trimmed, r))
-        self._by_wins_alone = np.where(won, *(stats.mean(self._trimmed[side]) for side in (won, ~won)))
+        self._by_wins_alone = np.where(won, *(stats.mean(self._trimmed.compress(side)) for side in (won, ~won)))
 
     def of(self, members: Ints) -> Difference | None:
         by_wins, by_means = self._wins.z(members), self._means.z(members)
@@ -140,12 +140,15 @@ class Contrast:
         sign, implied = math.copysign(1, effect), abs(gap(self._by_wins_alone, members))
         if min(2 * abs(effect), sign * gap(self._trimmed, members)) < implied / 2:
             return True
-        return any(sign * sizes.z(place[members[side[members]]]) < -OFFSET for side, place, sizes in self._sides)
+        among = ((sizes, place[members.compress(side[members])]) for side, place, sizes in self._sides)
+        return any(sign * sizes.z(own) < -OFFSET for sizes, own in among)
 
     @cached_property
     def _sides(self) -> list[tuple[Mask, Ints, Shuffle]]:
         r, won, days = self._of
-        return [(side, np.cumsum(side) - 1, Shuffle(ranks(r[side]), days[side])) for side in (won, ~won)]
+        return [
+            (side, np.cumsum(side) - 1, Shuffle(ranks(r.compress(side)), days.compress(side))) for side in (won, ~won)
+        ]
 
 
 def gap(values: Floats, members: Ints) -> float:

@@ -1,6 +1,6 @@
 """The fills of trades, and whether bars agree with them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -49,8 +49,8 @@ def fills_of(pages: Trades, until: Cutoff) -> Fills:
     """A page with no fills of its own has its entry and its exit. One with no time of entry has none."""
     steps, size = pages.steps, np.nan_to_num(pages.quantity, nan=1.0)
     real = steps.change != 0
-    plain = np.setdiff1d(np.arange(len(pages)), steps.trade[real])
-    parts = (
+    plain = np.flatnonzero(np.bincount(steps.trade[real], minlength=len(pages)) == 0)
+    parts: tuple[tuple[Any, ...], ...] = (
         (steps.trade, steps.time, steps.day, np.where(real, steps.price, np.nan), steps.change),
         (plain, pages.opened[plain], pages.entry_day[plain], pages.entry_price[plain], size[plain]),
         (plain, pages.time[plain], pages.close_day[plain], pages.exit_price[plain], -size[plain]),

@@ -14,7 +14,7 @@ from ..facts import History
 from ..patterns.habits import Episode, revenge_on
 from ..performance.equity import Equity, equity
 from ..table import stats
-from ..table.labels import Floats, Mask
+from ..table.labels import Floats, Labels, Mask
 from ..table.money import converted
 from ..table.record import Record
 from ..today import Events
@@ -52,7 +52,7 @@ class _Totals:
     @cached_property
     def pnl_today(self) -> list[float]:
         count = len(self.times)
-        history = History(self.record, self.times, [""] * count, np.full(count, np.nan))
+        history = History(self.record, self.times, Labels.repeated("", count), np.full(count, np.nan))
         found: list[float] = history.pnl_today.tolist()
         return found
 

@@ -15,6 +15,7 @@ from ..facts import History
 from ..patterns.habits import Episode, revenge_on
 from ..performance.equity import Equity, equity
 from ..recall.similarity import Setup
+from ..table.labels import Labels
 from ..table.record import Record
 from .open_risk import Holdings, holdings
 from .proposal import Proposal, own_facts, timed
@@ -79,7 +80,7 @@ class Situation:
         def find() -> float:
             if (entered.derivative.matches("option") & entered.underlying.matches(underlying)).any():
                 return np.nan
-            return float(replace(self.history, underlyings=[underlying]).usual_sizes[0])
+            return float(replace(self.history, underlyings=Labels.repeated(underlying)).usual_sizes[0])
 
         return entered.memo(("usual size", underlying, np.count_nonzero(entered.began <= self.now.time)), find)
 
@@ -90,7 +91,7 @@ class Situation:
         """What conditions are tested against. Of the record's facts, only the `wanted` are worked out."""
         history, underlying = self.history, proposal.setup.categories.get("symbol")
         if "size_vs_usual" in wanted and proposal.size and underlying:
-            history = replace(history, underlyings=[underlying], sizes=np.array([proposal.size]))
+            history = replace(history, underlyings=Labels.repeated(underlying), sizes=np.array([proposal.size]))
         of_record = {name: float(history.for_rules(name)[0]) for name in FROM_RECORD if name in wanted}
         own = own_facts(proposal, self.now, self.record.finances, self.record.account)
         return {**own, **{name: value for name, value in of_record.items() if not np.isnan(value)}}

@@ -58,6 +58,11 @@ class Labels:
         vocabulary = Vocabulary()
         return cls(np.array([*map(vocabulary.number, names), 0], np.intp)[codes], vocabulary)
 
+    @classmethod
+    def repeated(cls, name: str, count: int = 1) -> "Labels":
+        """So many with one label."""
+        return cls.of(np.zeros(count, np.intp), [name])
+
     def __getitem__(self, which: Mask | Ints | slice) -> "Labels":
         return Labels(self.spelled[which], self.vocabulary)
 

@@ -1,6 +1,7 @@
 """Tickets that were opened together, and copies of a trade in other accounts, are one decision and one piece of
 evidence. The legs of a spread have been joined before this, by `leg_groups`."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -115,20 +116,29 @@ def _tickets(trades: Trades, by_entry: Ints, within: float) -> Positions:
 
 
 def _copies(trades: Trades, ended: Floats, within: float) -> Positions:
-    """Of trades that are alike and at one time, each account's first is one position, and its second the next."""
+    """Of trades that are alike and at one time, each account's first is one position, and its second the next.
+    They come in the order of their entries."""
     side = _side(trades)
-    order = np.lexsort((trades.began, side))
+    order = stats.by_code(side)
     began, timed = trades.began[order], ~np.isnan(trades.hour)[order]
     gap = np.diff(began)
     overlap = (gap == 0) | (began[1:] < ended[order][:-1])
     near = np.where(timed[1:] & timed[:-1], (gap <= within) & overlap, gap <= ONE_ORDER)
-    run, nth = np.empty((2, len(trades)), np.intp)
-    run[order] = np.cumsum(np.append(True, ~near | (np.diff(side[order]) != 0)))
-    order = np.lexsort((trades.entry_price, ended, trades.began, trades.account.codes, run))
-    starts = np.append(True, (np.diff(run[order]) != 0) | (np.diff(trades.account.codes[order]) != 0))
+    run = np.cumsum(np.append(True, ~near | (np.diff(side[order]) != 0)))
+    nth, shared = np.zeros(len(trades), np.intp), np.flatnonzero(np.bincount(run)[run] > 1)
+    nth[shared] = _nth_of_account(trades[order[shared]], ended[order[shared]], run[shared])
+    copy_of = run * len(trades) + nth
+    by_copy = np.argsort(copy_of, kind="stable")
+    return _numbered(trades, order[by_copy], np.diff(copy_of[by_copy], prepend=-1) != 0)
+
+
+def _nth_of_account(trades: Trades, ended: Floats, run: Ints) -> Ints:
+    """For each trade, how many of its run and its account come before it."""
+    account, nth = trades.account.values, np.empty(len(trades), np.intp)
+    order = np.lexsort((trades.entry_price, ended, trades.began, account, run))
+    starts = (np.diff(run[order], prepend=-1) != 0) | (np.diff(account[order], prepend=-1) != 0)
     nth[order] = np.arange(len(trades)) - np.flatnonzero(starts)[np.cumsum(starts) - 1]
-    order = np.lexsort((trades.began, nth, run))
-    return _numbered(trades, order, np.append(True, (np.diff(run[order]) != 0) | (np.diff(nth[order]) != 0)))
+    return nth
 
 
 def _side(trades: Trades, *more: Ints) -> Ints:
@@ -165,14 +175,15 @@ def relatives_of(trades: Trades, pages: Trades, whole: Ints, ids: Iterable[str])
     """For each of these pages, the ids of the other legs of its trade, and of that trade's copies in other accounts.
     `whole` gives each page's trade, by slot."""
     trade = trades.index_of(whole[pages.slots])
-    position, account, all_ids = positions(trades).codes[trade], pages.account.codes, pages.ids()
-    index_of, members = (
-        {id: n for n, id in enumerate(all_ids)},
-        stats.split(position, int(position.max(initial=-1)) + 1),
-    )
+    position, account = positions(trades).codes[trade], pages.account.codes
+    found: dict[str, list[str]] = {id: [] for id in ids}
+    concerned = np.flatnonzero(np.isin(position, position[pages.has_id(found)]))
+    id_of, members = dict(zip(concerned.tolist(), pages[concerned].ids(), strict=True)), defaultdict(list)
+    for page in id_of:
+        members[position[page]].append(page)
 
     def related(page: int) -> list[str]:
-        others = (int(other) for other in members[position[page]] if other != page)
-        return [all_ids[other] for other in others if trade[other] == trade[page] or account[other] != account[page]]
+        others = (other for other in members[position[page]] if other != page)
+        return [id_of[other] for other in others if trade[other] == trade[page] or account[other] != account[page]]
 
-    return {id: related(index_of[id]) if id in index_of else [] for id in ids}
+    return found | {id: related(page) for page, id in id_of.items() if id in found}

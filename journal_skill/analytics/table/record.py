@@ -193,9 +193,9 @@ class Record:
 
     def legs_of(self, trade_id: str) -> list[Row]:
         """Of the position that a page is in, as they stood at `until`. Empty for a page that stands alone."""
-        if self.pages is self.trades or trade_id not in (ids := self.pages.ids()):
+        if self.pages is self.trades or (place := self.pages.place_of(trade_id)) is None:
             return []
-        legs = self.legs(Trades(self.pages.columns, self.whole[self.pages.slots]), ids.index(trade_id))
+        legs = self.legs(Trades(self.pages.columns, self.whole[self.pages.slots]), place)
         return self.as_they_stood(legs) if len(legs) > 1 else []
 
     def as_they_stood(self, pages: Trades) -> list[Row]:

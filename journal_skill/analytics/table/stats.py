@@ -77,7 +77,7 @@ def _in_r(closed: Trades) -> InR:
 
 def usual_loss(values: Floats) -> float:
     """The median loss, so that one huge loss counts as many; the median win where nothing was lost."""
-    sizes = -values[values < 0] if (values < 0).any() else values[values > 0]
+    sizes = -values.compress(values < 0) if (values < 0).any() else values.compress(values > 0)
     return float(np.median(sizes)) if len(sizes) else 1.0
 
 

@@ -1,7 +1,7 @@
 """A selection of trades, read by column. `model.row.Row` says what each column holds."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Container, Hashable, Iterable
 from functools import cached_property, reduce
 from typing import Any, NamedTuple, TypeVar
 
@@ -115,7 +115,7 @@ class Trades:
         trade = self.index_of(kept[:, 0].astype(np.intp))
         mine = np.flatnonzero(trade >= 0)
         mine = mine[np.argsort(trade[mine], kind="stable")]
-        return Steps(trade[mine], *kept[mine, 1:].T)
+        return Steps(trade[mine], *kept.take(mine, axis=0)[:, 1:].T)
 
     def index_of(self, slots: Ints) -> Ints:
         """Where each slot stands among these trades, or -1."""
@@ -168,6 +168,14 @@ class Trades:
 
     def ids(self) -> list[str]:
         return [self.columns.ids[slot] for slot in self.slots.tolist()]
+
+    def has_id(self, ids: Container[str]) -> Mask:
+        """Whether each trade's id is one of these."""
+        return np.fromiter(map(ids.__contains__, self.columns.ids), bool, len(self.columns))[self.slots]
+
+    def place_of(self, id: str) -> int | None:
+        """Where the trade with this id stands among these."""
+        return next(iter(np.flatnonzero(self.has_id({id})).tolist()), None)
 
     def row(self, index: int | np.integer[Any]) -> Row:
         return Row.decoded(self.columns.rows[self.slots[index]], undecided=self._undecided)

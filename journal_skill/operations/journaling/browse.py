@@ -43,7 +43,7 @@ def browse_trades(
 def _saying(ctx: Context, record: Record, words: str) -> Sieve:
     """It passes the pages that have the words, and the positions that they are legs of."""
     found = text_index.trades_saying(ctx.store.index, words)
-    slots = record.pages.slots[np.array([id in found for id in record.pages.ids()], bool)]
+    slots = record.pages.slots[record.pages.has_id(found)]
     return lambda trades: np.isin(trades.slots, np.append(slots, record.whole[slots]))
 
 

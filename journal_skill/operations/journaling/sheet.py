@@ -109,7 +109,7 @@ def _checked(ctx: Context, trades: list[Trade]) -> dict[str, dict[str, Checked |
         return {}
     ctx.doubtful, account = ctx.doubtful or {}, trades[0].account
     record, ids = ctx.record(account if account and is_backtest(account) else None), {trade.id for trade in trades}
-    pages = record.pages[np.array([id in ids for id in record.pages.ids()], bool)]
+    pages = record.pages[record.pages.has_id(ids)]
     entered = record.entered[np.isin(record.entered.slots, record.whole[pages.slots])]
     places = dict(zip(pages.ids(), entered.index_of(record.whole[pages.slots]).tolist(), strict=True))
     found: dict[str, dict[str, Checked | None]] = {id: {} for id in places}

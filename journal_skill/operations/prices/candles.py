@@ -54,9 +54,9 @@ def get_candles(ctx: Context, trade_id: Name) -> TradeCandles:
     """The bars around a trade, joined so that there are at most 120, with its fills, stop and target. There are none
     unless imported bars fit its fills."""
     pages = ctx.everything()
-    if trade_id not in (ids := pages.ids()):
+    if (place := pages.place_of(trade_id)) is None:
         raise JournalError("not_found", f"There is no trade {trade_id}. Find it with list_trades.")
-    row, prices = pages.row(ids.index(trade_id)), ctx.prices()
+    row, prices = pages.row(place), ctx.prices()
     reply: TradeCandles = {"symbol": row.symbol, "candles": [], "why_none": None}
     found = among_its_like(ctx, row.id, row.account, None) if row.instrument.family in prices.families else None
     if not found:

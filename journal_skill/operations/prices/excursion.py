@@ -27,8 +27,8 @@ def among_its_like(ctx: Context, trade_id: str, account: str | None, as_of: str 
     ctx.doubtful = ctx.doubtful or {}
     record = ctx.record(account if account and is_backtest(account) else None, as_of)
     for pages in (record.closed_pages, record.open_pages):
-        if trade_id in (ids := pages.ids()):
-            return pages, ids.index(trade_id)
+        if (place := pages.place_of(trade_id)) is not None:
+            return pages, place
     return None
 
 
