@@ -27,6 +27,8 @@ from journal_skill.interfaces.web.uploads import FILE_ARGUMENTS
 
 SLOW = 2.0
 """Seconds, after which a call is not repeated."""
+WRITTEN = "just-written"
+ADD_TRADES = ("remember_trade", "import_trades", "import_content")
 
 
 def over_rest(client, name, arguments):
@@ -49,6 +51,13 @@ def in_the_shell(root, name, arguments):
     subprocess.run(words, input=content.encode(), check=True, stdout=subprocess.DEVNULL)
 
 
+def take_back(journal, name):
+    """The trades that a round has added, so that the journal keeps its size."""
+    if name in ADD_TRADES:
+        journal.call("undo", commit=journal.call("page_history", limit=1)["commits"][0]["commit"])
+    journal.call("delete_page", path=WRITTEN)
+
+
 async def calls(journal, address, rng, options):
     asked = questions(journal, rng, journal.root.parent)
     client = httpx2.Client(base_url=address, headers={"authorization": f"Bearer {TOKEN}"}, trust_env=False, timeout=600)
@@ -68,10 +77,11 @@ async def calls(journal, address, rng, options):
                 arguments = asked.get(name, dict)()
                 writer = "Python" if way == "Shell" else way
                 await call(writer, "search", {"query": "catch-up"})  # with what the others have written
-                await call(writer, "remember_trade", data.trade(rng))
+                await call(writer, "remember_trade", data.trade(rng) | {"trade_id": WRITTEN})
                 start = time.perf_counter()
                 await call(way, name, arguments)
                 times.append(time.perf_counter() - start)
+                take_back(journal, name)
                 if times[-1] > SLOW:
                     break
             return 1000 * statistics.median(times)
