@@ -55,7 +55,7 @@ def take_back(journal, name):
     """The trades that a round has added, so that the journal keeps its size."""
     if name in ADD_TRADES:
         journal.call("undo", commit=journal.call("page_history", limit=1)["commits"][0]["commit"])
-    journal.call("delete_page", path=WRITTEN)
+    journal.call("delete_page", path=journal.call("get_trade_sheet", trade_id=WRITTEN)["path"])
 
 
 async def calls(journal, address, rng, options):
