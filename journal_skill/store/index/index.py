@@ -26,7 +26,7 @@ from .page_summary import summarise
 from .seal import SEALED, sealed
 
 FILE = ".journal-fts.sqlite"
-VERSION = 15
+VERSION = 16
 """Raise it whenever the tables, or what is derived from a page, change."""
 LARGEST_PAGE = 16 * 2**20
 BATCH = 2000
@@ -44,6 +44,7 @@ CREATE TABLE files(
 );
 CREATE UNIQUE INDEX by_path ON files(path, signature);
 CREATE INDEX by_position ON files(position) WHERE position IS NOT NULL;
+CREATE INDEX newest ON files(began DESC, path);
 CREATE INDEX by_name ON files(name);
 CREATE INDEX by_type ON files(type, path);
 CREATE INDEX tagged ON files(path, tags, type) WHERE {TAGGED};

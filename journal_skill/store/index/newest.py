@@ -17,22 +17,26 @@ DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 def in_scope(index: Index, scope: Scope, limit: int) -> tuple[list[PageLabel], int]:
     """The first `limit`, and how many there are."""
-    return _newest(index, *scope.as_sql(), limit)
+    condition, values = scope.as_sql()
+    [(total,)] = index.rows(f"SELECT count(*) FROM files WHERE {condition}", *values)
+    return _newest(index, condition, values, total, limit), total
 
 
 def linking_to(index: Index, path: str, limit: int) -> tuple[list[PageLabel], int]:
     """As `in_scope`."""
-    sources, _ = text_index.backlinks(index, path)
-    return _newest(index, "path IN (SELECT value FROM json_each(?))", [orjson.dumps(sources).decode()], limit)
+    sources, total = text_index.backlinks(index, path)
+    among = "+path IN (SELECT value FROM json_each(?))"
+    return _newest(index, among, [orjson.dumps(sources).decode()], total, limit), total
 
 
-def _newest(index: Index, condition: str, values: Sequence[object], limit: int) -> tuple[list[PageLabel], int]:
-    sql = f"SELECT began, path, title, type FROM files WHERE {condition} ORDER BY began IS NULL DESC, began DESC, path"
-    count = f"SELECT count(*), count(*) - count(began) FROM files WHERE {condition}"
-    [(total, undated)] = index.rows(count, *values)
-    found = index.rows(f"{sql} LIMIT ?", *values, undated + limit)
+def _newest(index: Index, condition: str, values: Sequence[object], total: int, limit: int) -> list[PageLabel]:
+    """Of the `total` that meet the condition."""
+    sql = f"SELECT began, path, title, type FROM files INDEXED BY newest WHERE {condition}"
+    found = index.rows(f"{sql} AND began IS NULL", *values)
+    if dated := min(limit, total - len(found)):
+        found += index.rows(f"{sql} AND began IS NOT NULL ORDER BY began DESC, path LIMIT ?", *values, dated)
     found.sort(key=lambda row: (-(row[0] or _time_of(index, row[1])), row[1]))
-    return [PageLabel(*row[1:]) for row in found[:limit]], total
+    return [PageLabel(*row[1:]) for row in found[:limit]]
 
 
 def _time_of(index: Index, path: str) -> float:
