@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 from weakref import WeakSet
 
@@ -51,8 +51,8 @@ class Columns:
         first = len(self.rows)
         self._reserve(first + len(encoded))
         steps = [self._append(encoded[start : start + BATCH]) for start in range(0, len(encoded), BATCH)]
-        if any(steps):
-            self.steps = np.concatenate([self.steps, *(np.array(batch, float) for batch in steps if batch)])
+        if any(map(len, steps)):
+            self.steps = np.concatenate([self.steps, *filter(len, steps)])
         return range(first, len(self.rows))
 
     def has_had(self, key: str) -> bool:
@@ -73,7 +73,8 @@ class Columns:
         self._unposted.clear()
         return np.array(self._postings.get(stem, ()), np.intp)
 
-    def _append(self, encoded: Sequence[bytes]) -> list[list[float | None]]:
+    def _append(self, encoded: Sequence[bytes]) -> Floats:
+        """Returns their steps."""
         rows: list[dict[str, Any]] = [orjson.loads(row) for row in encoded]
         span, steps = slice(len(self.rows), len(self.rows) + len(rows)), []
         for slot, row in enumerate(rows, span.start):
@@ -91,7 +92,7 @@ class Columns:
         own = [row[PROPERTIES] for row in rows]
         for name in set().union(*own):
             self._fill(OWN + name, span, [properties.get(name) for properties in own])
-        return steps
+        return np.array(steps, float)
 
     def _fill(self, key: str, span: slice, values: list[Any]) -> None:
         """One property may be text on some pages and a number on others."""
@@ -99,7 +100,10 @@ class Columns:
         if has_text := bool(kinds & {str, list}):
             if key not in self.texts:
                 self.texts[key] = np.zeros(self._capacity, np.intp)
-            self.texts[key][span] = list(map(self.vocabularies[key].number, values))
+            number: Callable[[Any], int] = self.vocabularies[key].number
+            if list not in kinds:  # most values repeat
+                number = {value: number(value) for value in dict.fromkeys(values)}.__getitem__
+            self.texts[key][span] = list(map(number, values))
         if kinds & {int, float}:
             if key not in self.numbers:
                 self.numbers[key] = np.full(self._capacity, np.nan)
