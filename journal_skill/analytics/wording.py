@@ -1,6 +1,7 @@
 """Figures inside sentences."""
 
 from collections.abc import Mapping
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 from typing import SupportsInt
 
 MOST_CURRENCIES = 4
@@ -8,8 +9,15 @@ MOST_CURRENCIES = 4
 
 def amounts(totals: Mapping[str, float]) -> str:
     """Signed, and never added across currencies."""
-    parts = [f"{total:+,.{8 if 0 < abs(round(total, 8)) < 0.1 else 2}f} {name}" for name, total in totals.items()]
+    parts = [f"{_signed(total)} {name}" for name, total in totals.items()]
     return " and ".join(parts[:MOST_CURRENCIES] + ["more"] * (len(parts) > MOST_CURRENCIES))
+
+
+def _signed(total: float) -> str:
+    """Half a cent rounds away from zero, as it does in a figure beside the sentence."""
+    plain = round(float(total), 8)
+    with localcontext(rounding=ROUND_HALF_UP):
+        return f"{Decimal(str(plain)):+,.{8 if 0 < abs(plain) < 0.1 else 2}f}"
 
 
 def counted(count: SupportsInt, noun: str) -> str:

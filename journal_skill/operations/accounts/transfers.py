@@ -16,6 +16,7 @@ from ...store.writing.writer import Committed
 from ..arguments import Name, Number
 from ..context import Context
 from ..registry import operation
+from ..trades.arguments import is_future
 
 REFUND = re.compile(r"\b(refund(ed)?|rebate|reimburse(d|ment))\b", re.IGNORECASE)
 
@@ -50,6 +51,8 @@ def record_transfer(
     if kind == "payout" and text is None:
         _refuse_unknown(ctx, known.name)
     time = ctx.time(timestamp, "timestamp") if timestamp else ctx.now
+    if is_future(ctx, time):
+        raise invalid(f"{time.date()} is in the future. Correct the date, or record it once the money has moved.")
     currency = currency_code(currency or known.currency or ctx.settings.base_currency)
     new = Transfer(time, exact(amount), currency, note or "", kind=kind, symbol=symbol and symbol.upper())
     reply = TransferRecorded(

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal, TypedDict, Unpack
 
+from pydantic import Field
+
 from ...model.instruments.currencies import typed_currency
 from ...model.settings import parse_zone
 from ...model.values import Value, exact
@@ -22,15 +24,17 @@ LimitName = Literal[
     "max_trades_per_day",
     "max_consecutive_losses",
 ]
+Percent = Annotated[Positive, Field(le=100)]
+Count = Annotated[Positive, Field(multiple_of=1)]
 
 
 class Limits(TypedDict, total=False):
-    risk_per_trade_pct: Positive
-    max_open_risk_pct: Positive
-    max_daily_loss_pct: Positive
-    max_drawdown_pct: Positive
-    max_trades_per_day: Positive
-    max_consecutive_losses: Positive
+    risk_per_trade_pct: Percent
+    max_open_risk_pct: Percent
+    max_daily_loss_pct: Percent
+    max_drawdown_pct: Percent
+    max_trades_per_day: Count
+    max_consecutive_losses: Count
 
 
 class NewSettings(Limits, total=False):

@@ -107,8 +107,12 @@ def past(ctx: Context, text: str | None, name: str) -> datetime | None:
     return not_future(ctx, ctx.time(text, name), name) if text else None
 
 
+def is_future(ctx: Context, moment: datetime) -> bool:
+    return moment > ctx.now + timedelta(days=2)
+
+
 def not_future(ctx: Context, moment: datetime, name: str) -> datetime:
-    if moment > ctx.now + timedelta(days=2):
+    if is_future(ctx, moment):
         raise invalid(f"{name} is {moment.date()}, which is in the future. Correct it, or make a plan instead.")
     return moment
 

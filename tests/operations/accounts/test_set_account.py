@@ -193,3 +193,9 @@ def test_a_future_told_without_its_month_is_one_trade_with_its_imported_copies(j
     tradovate(j, 5, "APEX001")
     j.call("undo", commit=imported)
     assert [each["symbol"] for each in state(j, account="APEX001")["open_trades"]] == ["MNQ"]
+
+
+def test_a_payout_in_a_mistyped_year_is_refused(j):
+    j.call("set_account", account="Eval", starting_equity=50_000)
+    payout = {"account": "Eval", "kind": "payout", "amount": 1000}
+    assert "in the future" in refused(j, "record_transfer", timestamp="2062-03-02", **payout).message

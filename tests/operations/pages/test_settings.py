@@ -1,4 +1,5 @@
 import pytest
+from support import refused
 
 from journal_skill import Journal, JournalError
 
@@ -29,3 +30,10 @@ def test_an_agent_cannot_loosen_a_limit(j, change):
     j.call("edit_settings", max_trades_per_day=3)
     with pytest.raises(JournalError, match="never loosen"):
         j.for_agent().call("edit_settings", **change)
+
+
+def test_a_limit_that_cannot_be_meant_is_refused(j):
+    for limit in ({"risk_per_trade_pct": 150}, {"max_daily_loss_pct": 1000}, {"max_trades_per_day": 2.5}):
+        assert next(iter(limit)) in refused(j, "edit_settings", **limit).message
+        assert next(iter(limit)) in refused(j, "edit_account", account="Eval", **limit).message
+    assert j.call("edit_settings", max_drawdown_pct=100, max_trades_per_day=3)["committed"]

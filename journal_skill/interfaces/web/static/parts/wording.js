@@ -24,6 +24,7 @@ const PHRASES = [
   [/^[a-z]+(?:_[a-z]+)*: (?=[a-z_]+(?:[.:]| is required))/, ""],
   [/Input should be a valid number, unable to parse string as a number/g, "type a number such as 1234.50"],
   [/Input should be a valid integer, unable to parse string as an integer/g, "type a whole number"],
+  [/Input should be a multiple of 1\b/g, "type a whole number"],
   [/Input should be/g, "it must be"],
   [/Find it with (?:search or list_pages|list_pages|search)\./g, "Find it under Pages."],
   [/Find it with list_trades\./g, "Find it under Trades."],

@@ -22,6 +22,7 @@ const NAMES = {
   broke: "Rule broken",
 };
 const named = (by) => (Object.hasOwn(NAMES, by) ? NAMES[by] : format.fact(by));
+const inSentence = (by) => named(by).replace(/^.(?![A-Z])/, (first) => first.toLowerCase());
 
 export async function draw(query, choices) {
   const by = query.by ?? (choices.strategies.length > 1 ? "strategy" : "symbol");
@@ -33,7 +34,7 @@ export async function draw(query, choices) {
   const bar = ({ name, total_pnl }) => ({ at: name, value: total_pnl, good: total_pnl > 0, said: [name, format.money(total_pnl, currency)] });
   return [
     card(
-      [`By ${named(by).toLowerCase()}`, h("div.row", labelled("Group by", menu("by", options, by, (by) => change({ by, sort: null, ascending: null }))))],
+      [`By ${inSentence(by)}`, h("div.row", labelled("Group by", menu("by", options, by, (by) => change({ by, sort: null, ascending: null }))))],
       others && note(`These are the trades in ${currency}. For those in ${others.join(", ")}, choose that currency above.`),
       table(columns(found, query), groups, ({ name }) => name),
       pager(found, SHOWN),
@@ -43,7 +44,7 @@ export async function draw(query, choices) {
         " lists what holds up after allowing for that.",
       ),
     ),
-    h("div.columns", card(`Net P&L in ${currency}`, bars(`Net P&L by ${named(by).toLowerCase()}`, groups.map(bar))), distribution(spread)),
+    h("div.columns", card(`Net P&L in ${currency}`, bars(`Net P&L by ${inSentence(by)}`, groups.map(bar))), distribution(spread)),
   ];
 }
 
