@@ -73,3 +73,14 @@ def test_some_rows_or_all_that_match_are_labelled_in_one_commit(user, j):
     assert j.call("list_trades", where=["grade = C", "strategy = Gap", "tags != late"])["totals"] == {"USD": -27}
     user.press("Undo", user.notice)
     assert j.call("list_trades", strategy_name="Gap")["total"] == 0
+
+
+def test_export_takes_the_search_and_the_outcome_along(user, j):
+    for pnl, words in ((10, "Gap"), (-20, "Gap"), (-40, "Range")):
+        trade(j, pnl, reflection=words)
+    user.open("trades", words="gap", outcome="lost")
+    user.follow("Export")
+    user.sees("1 closed trade · −$20.00", "Losers", "Search: gap")
+    assert len(user.download("Download CSV").decode().splitlines()) == 2
+    user.follow("See them")
+    user.sees("1 trade · −$20.00")

@@ -7,6 +7,7 @@ import numpy as np
 from ...model.row import Row
 from ...model.steps import Step
 from ..table import money
+from ..table.labels import Floats, Mask
 from ..table.trades import Trades
 from .results import Results
 
@@ -27,14 +28,21 @@ def by_page(results: Results) -> list[PageResult]:
     """Each page that closed or had an exit in the period, by its last exit there. They add up to the totals."""
     record, period, finances = results.record, results.period, results.record.finances
     pages, closed = record.pages, record.closed_pages
-    made = money.exits(pages, np.arange(len(record.whole))).within(period)
+    days = np.union1d(results.exits.day, results.closed.close_day)  # a group, such as a month, has only some of them
+
+    def covers(times: Floats, on: Floats) -> Mask:
+        return period.covers(times, on) & np.isin(on, days)
+
+    made = money.exits(pages, np.arange(len(record.whole)))
+    made = made[covers(made.time, made.day)]
     converted = made.in_currency(finances.settings.base_currency, finances.rates).values
     sums = np.bincount(made.trade, converted, len(record.whole))
-    slots = np.union1d(made.trade, closed.slots[period.covers(closed.time, closed.close_day)])
+    slots = np.union1d(made.trade, closed.slots[covers(closed.time, closed.close_day)])
+    slots = slots[np.isin(record.whole[slots], results.trades.slots)]
     found = []
     for slot, row in zip(slots.tolist(), Trades(pages.columns, slots).rows(), strict=True):
         exits = [step for step in row.steps or () if step.made is not None]
-        within = [step for step in exits if period.covers(np.array([step.time]), np.array([step.day]))[0]]
+        within = [step for step in exits if covers(np.array([step.time]), np.array([step.day]))[0]]
         is_known = (within or row.pnl is not None) and not np.isnan(sums[slot])
         whole = int(record.whole[slot])
         found.append(

@@ -13,10 +13,12 @@ from ...store.private import guard
 from ..accounts.fees import after_fees
 from ..arguments import Account, Name, Since, Until
 from ..context import Context
+from ..journaling.browse import Words, saying
 from ..pages.attaching import absolute
 from ..registry import operation
 from ..reports import figures
 from ..reports.figures import Totals
+from ..reports.list_trades import Narrowing, Wanted
 from ..reports.selection import Selection, results_of
 from ..summaries import Notes, noted
 from ..trades import trade_pages
@@ -49,7 +51,7 @@ class Sent(Exported):
 def export_trades(ctx: Context, path: Annotated[str, "A new .csv or .xlsx file"], **which: Unpack[Which]) -> Written:
     """Write closed trades to a file, for an accountant or another journal."""
     file = _new_file(ctx, path)
-    reply, content = _export(ctx, file, cast(Selection, which))
+    reply, content = _export(ctx, file, results_of(ctx, cast(Selection, which)))
     with file.open("xb") as new:
         try:
             new.write(content)
@@ -62,19 +64,19 @@ def export_trades(ctx: Context, path: Annotated[str, "A new .csv or .xlsx file"]
 
 @operation(mcp=False)
 def export_content(
-    ctx: Context, name: Annotated[Name, "Ends in .csv or .xlsx"], **selection: Unpack[Selection]
+    ctx: Context, name: Annotated[Name, "Ends in .csv or .xlsx"], words: Words = None, **which: Unpack[Narrowing]
 ) -> Sent:
-    """As export_trades, of any selection, with the file in the reply: a CSV as text, a workbook in base64."""
-    reply, content = _export(ctx, PurePath(name), selection)
+    """As export_trades, of the closed trades that browse_trades lists, with the file in the reply: a CSV as text,
+    a workbook in base64."""
+    reply, content = _export(ctx, PurePath(name), Wanted(which, saying(ctx, which, words)).results(ctx))
     is_text = name.lower().endswith(".csv")
     text = (content if is_text else base64.b64encode(content)).decode()
     return {"name": name, **reply, "content": text, "base64": not is_text}
 
 
-def _export(ctx: Context, file: PurePath, selection: Selection) -> tuple[Exported, bytes]:
+def _export(ctx: Context, file: PurePath, results: Results) -> tuple[Exported, bytes]:
     if (write := WRITERS.get(file.suffix.lower())) is None:
         raise invalid(f"{file.name[:100]!r} must end in .csv or .xlsx.")
-    results = results_of(ctx, selection)
     if not (pages := by_page(results)):
         raise JournalError("not_found", "No trade closed in that period and account, so no file was written.")
     trades = [(page, after_fees(ctx, trade_pages.require(ctx, page.row.id).trade)) for page in pages]

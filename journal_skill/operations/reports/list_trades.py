@@ -18,12 +18,12 @@ from ..context import Context
 from ..registry import operation
 from ..summaries import ShownLeg, fitting, shown_legs
 from . import figures
-from .breakdown import By
 from .figures import Totals
 from .grouping import GroupBy
 from .open_trades import Expired, Held, expired, held_in
 from .selection import Selection, entered_in, holdings_of, results_of, whole_record
 
+USUAL_LIMIT = 25
 ROOM_EACH, MOST_PARTIAL = 600, 25
 """Characters: a page of trades that are long, as spreads are, is cut short."""
 Sort = Literal["time", "symbol", "strategy", "direction", "quantity", "pnl", "pnl_r"]
@@ -83,11 +83,31 @@ class _Found(NamedTuple):
     beside: Beside
 
 
+class Narrowing(Selection, total=False):
+    outcome: Outcome
+    by: Name
+    group: Annotated[str, "With by: a group's name"]
+
+
+class Listing(Narrowing, total=False):
+    status: Status
+    sort: Sort
+    ascending: bool
+    limit: Limit
+    offset: Offset
+
+
 class Page(NamedTuple):
     sort: Sort
     ascending: bool
     limit: int
     offset: int
+
+    @classmethod
+    def asked(cls, by: Listing) -> "Page":
+        return cls(
+            by.get("sort", "time"), by.get("ascending", False), by.get("limit", USUAL_LIMIT), by.get("offset", 0)
+        )
 
     def of(self, trades: Trades, *, closed: bool) -> Ints:
         sign = 1 if self.ascending else -1
@@ -98,24 +118,26 @@ class Page(NamedTuple):
 class Wanted(NamedTuple):
     """Which trades a list is of."""
 
-    selection: Selection
-    status: Status
-    outcome: Outcome | None
-    by: str | None
-    group: str | None
+    selection: Narrowing
     sieves: Sequence[Sieve]
+    status: Status = "closed"
+
+    @classmethod
+    def asked(cls, listing: Listing, sieves: Sequence[Sieve]) -> "Wanted":
+        return cls(listing, sieves, listing.get("status", "closed"))
 
     def results(self, ctx: Context) -> Results:
-        if (self.by is None) != (self.group is None) or (self.status != "closed" and (self.by or self.outcome)):
+        outcome, by, group = self.selection.get("outcome"), self.selection.get("by"), self.selection.get("group")
+        if (by is None) != (group is None) or (self.status != "closed" and (by or outcome)):
             raise invalid("Give by and group together. They and outcome select among closed trades only.")
         results = results_of(ctx, self.selection)
         if self.status != "closed":
             return results.only(Part.none())
-        if self.by and self.group is not None:
+        if by and group is not None:
             whole = whole_record(ctx, self.selection)
-            results = results.only(GroupBy.of(ctx, self.by).one(results, whole, self.group))
-        if self.outcome:
-            results = results.only(results.with_outcome(won=self.outcome == "won"))
+            results = results.only(GroupBy.of(ctx, by).one(results, whole, group))
+        if outcome:
+            results = results.only(results.with_outcome(won=outcome == "won"))
         for sieve in self.sieves:
             results = results.only(results.part(sieve(results.trades)))
         return results
@@ -131,21 +153,13 @@ class Wanted(NamedTuple):
 @operation()
 def list_trades(
     ctx: Context,
-    status: Status = "closed",
-    outcome: Outcome | None = None,
     words: Annotated[Name | None, "Any of these, in its notes or tags"] = None,
-    by: By | None = None,
-    group: Annotated[str | None, "With by: a group's name"] = None,
-    sort: Sort = "time",
-    ascending: bool = False,
-    limit: Limit = 25,
-    offset: Offset = 0,
-    **selection: Unpack[Selection],
+    **listing: Unpack[Listing],
 ) -> TradeList:
-    """Trades, newest first, with the total of all that match. A spread or a roll is one, with its legs. An open one
-    has its size still held, stop, money at risk and thesis."""
+    """Trades (by default the newest 25 closed), with the total of all that match. A spread or a roll is one, with its
+    legs. An open one has its size still held, stop, money at risk and thesis."""
     sieves: list[Sieve] = [lambda trades: trades.bm25(words) > 0] if words else []
-    return trade_list(ctx, Wanted(selection, status, outcome, by, group, sieves), Page(sort, ascending, limit, offset))
+    return trade_list(ctx, Wanted.asked(listing, sieves), Page.asked(listing))
 
 
 def trade_list(ctx: Context, wanted: Wanted, page: Page) -> TradeList:

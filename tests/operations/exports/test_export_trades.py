@@ -6,7 +6,7 @@ import io
 import pytest
 from import_support import FILLS, load, pages
 from openpyxl import load_workbook
-from support import git, refused
+from support import git, refused, trade
 
 from journal_skill import Journal
 
@@ -163,3 +163,26 @@ def test_what_the_journal_keeps_for_retries_is_not_exported(j):
     j.call("remember_trade", symbol="NVDA", exit_price=110)
     header = j.call("export_content", name="trades.csv")["content"].splitlines()[0]
     assert header.endswith(",reflection")
+
+
+@pytest.mark.parametrize(
+    "narrowing",
+    [
+        {"outcome": "won"},
+        {"outcome": "lost"},
+        {"words": "hedge"},
+        {"by": "symbol", "group": "AMD", "since": "2026-02-01"},
+        {"by": "month", "group": "2026-02"},
+        {"by": "month", "group": "2026-01"},
+    ],
+)
+def test_an_export_holds_what_the_list_shows(j, narrowing):
+    load(j, *SCALED)
+    trade(j, -7)
+    trade(j, 11, 130)
+    trade(j, 30, symbol="KO", properties={"position": "pair"}, reflection="A hedge.")
+    trade(j, -10, symbol="PEP", properties={"position": "pair"})
+    listed, sent = j.call("browse_trades", **narrowing), j.call("export_content", name="a.csv", **narrowing)
+    rows = csv.DictReader(io.StringIO(sent["content"]))
+    assert sum(float(row["pnl"]) for row in rows) == pytest.approx(listed["totals"]["USD"])
+    assert (sent["total_closed_trades"], sent["totals"]) == (listed["total"], listed["totals"])

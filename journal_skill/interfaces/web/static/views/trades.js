@@ -7,22 +7,22 @@ import { call } from "../parts/api.js";
 import { empty, h, link, money, note, pager } from "../parts/dom.js";
 import * as format from "../parts/format.js";
 import { field, form, labelled, menu } from "../parts/forms.js";
-import { SELECTION, across, change, changed, pick, to } from "../parts/route.js";
+import { across, change, changed, pick, to } from "../parts/route.js";
+import { NARROWING, narrowed, narrowings } from "./trades/narrowing.js";
 import { selectable } from "./trades/selecting.js";
 
 const SHOWN = 25;
 const KINDS = [["", "Closed"], ["won", "Winners"], ["lost", "Losers"], ["open", "Open"], ["expired", "Expired"], ["hold", "Passed on"]];
 const SORTS = ["time", "symbol", "direction", "strategy", "quantity", "pnl_r", "pnl"];
-const FOUND = { habit_found: "Habit", pattern_found: "Pattern" };
 
 export async function draw(query, choices) {
-  const wanted = { ...pick(query, [...SELECTION, "status", "outcome", "words", "by", "group"]), where: query.where?.split("\n") };
+  const wanted = { ...narrowed(query), status: query.status };
   const found = await call("browse_trades", { ...wanted, ...pick(query, ["sort", "ascending", "offset"]), limit: SHOWN });
   const totals = Object.entries(found.totals).map(([currency, net]) => [" · ", money(net, currency)]);
   return h(
     "section.card",
     h("header", h("h2", format.count(found.total, "trade"), totals), ways(query)),
-    h("div.row.apart", finder(query), narrowings(query)),
+    h("div.row.apart", finder(query), narrowings(pick(query, ["by", "group", "where"]))),
     found.total ? selectable(found, wanted, sortLink(query)) : nothing(),
     pager(found, SHOWN),
     found.partial_exits && note("The total includes partial exits of trades that did not close in this period."),
@@ -30,8 +30,12 @@ export async function draw(query, choices) {
   );
 }
 
-const ways = ({ where }) =>
-  h("div.row", h("a.button", { href: across("export", { where }) }, "Export"), h("a.button.primary", { href: to("record") }, "Record a trade"));
+const ways = (query) =>
+  h(
+    "div.row",
+    h("a.button", { href: across("export", pick(query, NARROWING)) }, query.status ? "Export closed trades" : "Export"),
+    h("a.button.primary", { href: to("record") }, "Record a trade"),
+  );
 
 function finder(query) {
   const undecided = (kind) => ["open", "expired", "hold"].includes(kind);
@@ -41,16 +45,6 @@ function finder(query) {
     labelled("Show", menu("kind", KINDS, query.status ?? query.outcome, choose)),
     field("words", "Search the trades", { kind: "search", placeholder: "Any word, tag or value" }),
     h("button", "Search"),
-  );
-}
-
-function narrowings({ by, group, where }) {
-  const chip = (text, without) => h("a.chip", { href: changed(without), "aria-label": `Remove the filter ${text}` }, `${text} ×`);
-  const conditions = where?.split("\n") ?? [];
-  return h(
-    "div.row",
-    by && chip(`${FOUND[by] ?? format.fact(by)}: ${group}`, { by: null, group: null }),
-    conditions.map((condition, place) => chip(condition.replaceAll("_", " "), { where: conditions.toSpliced(place, 1).join("\n") })),
   );
 }
 
