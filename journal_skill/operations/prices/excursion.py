@@ -44,7 +44,7 @@ def _explained(ctx: Context, reaches: Reaches, index: int) -> WithExcursion:
         "mfe_r": figure(best.r[index]),
         "worst_pnl": money(worst.money[index]),
         "best_pnl": money(best.money[index]),
-        "kept_pct": figure(100 * gross / most, 1) if most > 0 else None,
+        "kept_pct": figure(100 * max(gross, 0) / most, 1) if most > 0 else None,
     }
     stated = {"mae": reaches.mae, "mfe": reaches.mfe}
     typed = {name: page.read_as for name, page in stated.items() if not np.isnan(reaches.trades.numbers(name)[index])}

@@ -192,3 +192,9 @@ def test_what_the_price_did_next_ends_at_a_split(j):
     held = trade(j, "2026-01-05", 100, "2026-01-08", 102, stop_price=98)
     after = reflection(j, held)["excursion"]["after_exit"]
     assert (after["price"], after["best_r"]) == (104, 1)
+
+
+def test_a_loser_kept_none_of_its_best(j):
+    file_bars(j, "XYZ", table(DAY + "14:59", BARS))
+    found = reflection(j, trade(j, DAY + "15:00", 100, DAY + "15:04", 90))["excursion"]
+    assert (found["best_pnl"], found["kept_pct"]) == (60, 0)
