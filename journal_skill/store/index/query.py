@@ -70,6 +70,8 @@ def _phrase(term: str) -> str:
 def _spelling(term: str) -> re.Pattern[str] | None:
     if re.fullmatch(r"[A-Za-z]+\*", term):
         return re.compile(rf"(?<![^\W_]){term[:-1]}", re.IGNORECASE)
+    if re.fullmatch(r"[A-Za-z][+-]", term):  # a grade
+        return re.compile(rf"(?<![^\W_]){re.escape(term)}(?![^\W_])", re.IGNORECASE)
     if re.fullmatch(r"\$?[A-Z]{2,4}S", term):
         return re.compile(rf"(?<![^\W_]){term.lstrip('$')}(?![^\W_])", re.IGNORECASE)
     return None

@@ -35,3 +35,9 @@ def test_ids_are_of_all_that_match_and_a_backtest_is_apart(j):
     reply = j.call("browse_trades", outcome="lost", limit=1, ids=True)
     assert sorted(reply["ids"]) == ["t2", "t3"]
     assert found(j, account="backtest-a") == ["simulated"]
+
+
+def test_a_grade_is_sought_with_its_sign(j):
+    for pnl, grade in enumerate(("A+", "A", "A-"), 1):
+        trade(j, pnl, properties={"grade": grade}, reflection="Took a gap.")
+    assert [j.call("browse_trades", words=grade)["totals"] for grade in ("a+", "A-")] == [{"USD": 1}, {"USD": 3}]
