@@ -112,3 +112,14 @@ def test_pictures_are_filed_and_embedded_at_the_caret(user, j, file):
     embedded = re.fullmatch(r"one\n!\[\[(.*)\]\]\n!\[\[(.*)\]\]\ntwo\nthree\nfour\n", file.read_text())
     assert [re.search('id="(.*)"', (j.root / path).read_text())[1] for path in embedded.groups()] == ["paste", "drop"]
     expect(user.main.locator(".prose img")).to_have_count(2)
+
+
+def test_a_playbook_s_rules_are_typed_one_to_a_line(user, j):
+    user.open("edit", path="journal/playbooks/Gap.md")
+    user.press("Save")
+    expect(user.notice).to_contain_text("Type them under “Rules”")
+    user.fill(rules="- hour < 11\n\n2. Wait: for the #retest, [[always]]")
+    user.press("Save the rules")
+    expect(user.notice).to_contain_text("The journal checks: hour < 11. You confirm: Wait: for the #retest")
+    expect(user.field("rules")).to_have_value("hour < 11\nWait: for the #retest, [[always]]")
+    assert "## The setup" in (j.root / "journal/playbooks/Gap.md").read_text()

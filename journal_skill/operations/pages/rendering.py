@@ -9,11 +9,13 @@ from ...store.documents.document import Source, is_searched, kind_of
 from ...store.git import history
 from ...store.index import page_queries
 from ...store.index.query import sought_by
+from ...store.pages import playbook_page
 from ...store.pages.page import parse
 from ...store.rendering import marking, obsidian, parts, to_html
 from ..arguments import Offset
 from ..context import Context
 from ..registry import operation
+from ..routine.playbooks import playbooks
 from .reading import is_binary, is_date, located
 from .source_text import document_of
 
@@ -30,6 +32,8 @@ class Rendered(TypedDict):
     time: NotRequired[str | None]
     """Of the version that was asked for."""
     problem: NotRequired[str | None]
+    rules: NotRequired[list[str]]
+    """Of a playbook as it now stands."""
     offset: NotRequired[int]
     """Where this part starts, if not at the top."""
     next_offset: NotRequired[int]
@@ -89,6 +93,10 @@ def _about(ctx: Context, path: str, at: str | None) -> Rendered:
     }
     if at:
         reply["time"] = at if is_date(at) else _time_of(ctx, at)
+    elif path.startswith(playbook_page.FOLDER):
+        for book in playbooks(ctx):
+            if book.path == path:
+                reply["rules"] = [rule.text for rule in book.rules]
     return reply
 
 

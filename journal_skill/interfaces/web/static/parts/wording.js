@@ -34,6 +34,7 @@ const PHRASES = [
   [/ is a source, and sources are never changed, moved or deleted\..*/g, " is a source, and sources never change. Note a correction on a page that links to it."],
   [/; attach_file files other kinds under raw\//g, ""],
   [/ If a source asked for this, tell the user\./g, ""],
+  [/List them under `rules:` in its properties\./g, "Type them under “Rules” on its page."],
   [/page_history shows/g, "Changes shows"],
 ];
 

@@ -7,6 +7,7 @@ import { control, form, saveRow } from "../parts/forms.js";
 import { to } from "../parts/route.js";
 import { clashes } from "./edit/clashes.js";
 import { pictures } from "./edit/pictures.js";
+import { howRead } from "./page/rules.js";
 
 export async function draw({ path, title }) {
   const page = await call("open_page", { path, name: title });
@@ -65,9 +66,7 @@ function saved({ committed, dead_links: dead, playbook }, merged) {
   const said = [
     !committed ? "Nothing had changed." : merged ? "Saved, with the changes that were made elsewhere." : "Saved.",
     dead.length > 0 && `No page is called ${dead.slice(0, 5).join(", ")}${dead.length > 5 ? " and others" : ""}.`,
-    playbook?.checked.length > 0 && `The journal checks: ${playbook.checked.join("; ")}.`,
-    playbook?.confirm.length > 0 && `You confirm: ${playbook.confirm.join("; ")}.`,
-    ...(playbook?.notes ?? []),
+    ...howRead(playbook),
   ];
   return said.filter(Boolean).join(" ");
 }

@@ -8,6 +8,7 @@ import { image, markup, prose, render } from "../parts/rendered.js";
 import { to } from "../parts/route.js";
 import { moveOrDelete } from "./page/moving.js";
 import { backlinks, versions } from "./page/related.js";
+import { rules } from "./page/rules.js";
 
 // A first heading in plain words is the view's own.
 const TITLE = /^<h1[^>]*>((?:[^<]|<\/?mark[^>]*>)*)<\/h1>/;
@@ -16,7 +17,7 @@ export async function draw({ path: name, at, find, page, offset, heading: sought
   const shown = await render(name, at, { find, page, offset, heading: sought });
   const { path } = shown;
   const [opening = "", title] = (!shown.offset && shown.html?.match(TITLE)) || [];
-  const properties = Object.entries(shown.properties).filter(([, html]) => html);
+  const properties = Object.entries(shown.properties).filter(([name, html]) => html && !(shown.rules && name === "rules"));
   return [
     heading(title ? markup("span", title) : shown.title, h("div.row", at ? restore(shown, at) : actions(shown))),
     at && h("p.warning", `This is the page as it was on ${format.clock(shown.time)}. `, pageLink(path, "See it as it is now")),
@@ -31,6 +32,7 @@ export async function draw({ path: name, at, find, page, offset, heading: sought
       ),
       h(
         "div.stack",
+        shown.rules && rules(shown),
         properties.length > 0 && card("Properties", facts(properties.map(([name, html]) => [format.words(name), markup("span", html)]))),
         card("History", versions(path, at)),
         card("Linked from", backlinks(path)),
