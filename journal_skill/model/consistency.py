@@ -26,7 +26,7 @@ def completed(trade: Trade, *, multiplier_stated: bool) -> Trade:
     if trade.opened and trade.closed and _before(trade.closed, trade.opened):
         raise contradiction(
             f"The exit ({trade.closed:%Y-%m-%d %H:%M %Z}) is before the entry "
-            f"({trade.opened:%Y-%m-%d %H:%M %Z}). Correct one of the times."
+            f"({trade.opened.astimezone(trade.closed.tzinfo):%Y-%m-%d %H:%M %Z}). Correct one of the times."
         )
     if trade.status != "closed":
         if trade.fills and trade.realised_pnl is None and len({fill.side for fill in trade.fills}) > 1:

@@ -48,6 +48,7 @@ CATALOGUE = {
     "get_trade_sheet": "journaling.sheet",
     "revise_trades": "journaling.revise",
     "correct_trade": "journaling.revise",
+    "add_to_trade": "journaling.revise",
     "attach_screenshots": "journaling.screenshots",
     "get_day": "journaling.day",
     "write_day": "journaling.day",

@@ -2,6 +2,7 @@
 
 import base64
 import os
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -165,3 +166,36 @@ def test_a_trade_is_not_recorded_twice_unless_it_is_said_to_be_another(user, j):
     user.field("separate").check()
     user.press("Record")
     assert j.call("list_trades")["totals"] == {"USD": 20}
+
+
+def test_a_position_is_added_to_and_a_second_exit_like_the_first_is_not_dropped_in_silence(user, j):
+    entry = {"entry_price": 100, "lot_size": 10, "timestamp": "2026-05-28T10:00"}
+    j.call("store_trade_memory", symbol="AMD", direction="long", trade_id="t", **entry)
+    user.open("trade", id="t")
+    user.page.get_by_text("Add to the position").click()
+    user.fill(price=104, quantity=30, time="2026-05-28T11:00")
+    user.press("Record the entry")
+    user.sees("103.00", "Still held40")
+    for _ in range(2):
+        user.fill(exit_price=110, lot_size=10)
+        user.press("Record the exit")
+    expect(user.alert).to_contain_text("recorded already")
+    user.fill(exit_timestamp="2026-05-29T11:00")
+    user.press("Record the exit")
+    user.sees("Still held20")
+
+
+def test_times_that_cannot_be_right_are_asked_about_in_the_screen_s_words(user, j):
+    user.open("record")
+    user.fill(symbol="AMD", entry_price=100, exit_price=101, lot_size=10, entry_timestamp="2026-05-28T10:00")
+    user.press("Record")
+    expect(user.alert).to_contain_text("entered before today")
+    user.fill(exit_timestamp="2027-05-28T11:00")
+    user.press("Record")
+    expect(user.alert).to_have_text("2027-05-28 is in the future. Correct the date.")
+    user.fill(exit_timestamp="2026-05-28T11:00")
+    user.press("Record")
+    user.page.get_by_text("Correct the figures").click()
+    user.fill(closed="2026-05-27T11:00")
+    user.press("Correct")
+    expect(user.alert).to_have_text(re.compile(r"^The exit \(2026-05-27 11:00"))

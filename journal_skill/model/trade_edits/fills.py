@@ -101,10 +101,13 @@ def refilled(trade: Trade, fills: Sequence[Fill]) -> Trade:
         day, at = fill.time.astimezone(fills[-1].time.tzinfo).date(), fill.time.timestamp()
         latest[day] = max(at, latest.get(day, at))
         places.append(latest[day] if fill.time.time() == time.min else at)
-    new = with_fills(trade, tuple(fills[n] for n in sorted(range(len(fills)), key=places.__getitem__)))
-    if trade.direction not in (None, new.direction):
-        raise contradiction(f"The trade is {trade.direction}, but its earliest fill is a {new.fills[0].side}.")
-    return replace(new, pnl_r=None)
+    in_order = tuple(fills[n] for n in sorted(range(len(fills)), key=places.__getitem__))
+    if trade.direction and (first := in_order[0]).side != entry_side(trade.direction):
+        raise contradiction(
+            f"The trade is {trade.direction}, but its earliest fill is a {first.side}, at {first.time:%Y-%m-%d %H:%M}. "
+            "An exit cannot come before the entry."
+        )
+    return replace(with_fills(trade, in_order), pnl_r=None)
 
 
 def own_fills(trade: Trade) -> tuple[Fill, ...]:

@@ -1,4 +1,4 @@
-"""Rewriting what a trade says, and correcting its figures. Neither can do the other's work by a slip."""
+"""Rewriting what a trade says, correcting its figures, and adding to it. None can do another's work by a slip."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -6,17 +6,22 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from ...model.consistency import contradiction
 from ...model.errors import invalid
 from ...model.rules.playbook import BROKE, rule_key
 from ...model.trade import Trade
+from ...model.trade_edits.change import Change
 from ...model.trade_edits.edits import LAST_STOP, Rewrite
+from ...model.trade_edits.fills import own_fills
 from ...model.values import parse_number
-from ..arguments import Name
+from ..arguments import Name, Number, Positive
 from ..context import Context
 from ..registry import operation
 from ..trades import trade_pages
-from ..trades.arguments import Text, as_prose
+from ..trades.arguments import GivenFill, Text, as_prose
 from ..trades.batch import Asked, Edited, as_change, commit_changes
+from ..trades.remember_trade import remember_trade
+from ..trades.saving import Recorded
 from .labels import is_label
 from .sheet import CORRECTABLE, admitted
 
@@ -80,4 +85,35 @@ def correct_trade(
     if stop := values.get(LAST_STOP):
         values[LAST_STOP] = f"{parse_number(stop, LAST_STOP):f}"
     change = replace(as_change(ctx, values, None, None, None), first_stop=True)
+    _check_first_stop(trade_pages.require(ctx, trade_id).trade, change)
     return commit_changes(ctx, [Asked(trade_id, change)])
+
+
+def _check_first_stop(old: Trade, change: Change) -> None:
+    """A stop at or past the entry gives no R, so the trade would keep the R of its old figures."""
+    new = replace(old, **change.values.only("direction", "entry_price", "stop_price").stated())
+    if "stop_price" in change.removed or None in (new.direction, new.entry_price, new.stop_price):
+        return
+    if new.stop_distance is None and (old.stop_distance is not None or new.stop_price != old.stop_price):
+        raise contradiction(
+            f"A {new.direction} at {new.entry_price:f} cannot start with its stop at {new.stop_price:f}. "
+            f"If the stop was moved there later, give it as {LAST_STOP}."
+        )
+
+
+@operation(writes=True, mcp=False)
+def add_to_trade(
+    ctx: Context,
+    trade_id: Name,
+    price: Number,
+    quantity: Positive,
+    fees: Number | None = None,
+    time: Annotated[str | None, "ISO time; default now"] = None,
+) -> Recorded:
+    """Add to an open trade: a buy for a long, a sell for a short. The same fill at the same time is added once."""
+    trade = trade_pages.require(ctx, trade_id).trade
+    side = own_fills(trade)[0].side
+    fill = GivenFill(time=time or ctx.now.isoformat(), side=side, quantity=quantity, price=price)
+    if fees is not None:
+        fill["fees"] = fees
+    return remember_trade(ctx, trade_id=trade_id, fills=[fill])

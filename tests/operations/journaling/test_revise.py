@@ -89,3 +89,25 @@ def test_screenshots_are_filed_and_shown_in_one_commit_and_only_once(j):
     assert (sheet(j)["html"].count("<img"), sheet(j)["notes"]["reflection"]) == (2, "Fine.")
     assert not j.call("attach_screenshots", trade_id="t", pictures=pictures[:1])["committed"]
     assert "PNG" in str(refused(j, "attach_screenshots", trade_id="t", pictures=[{"name": "a.csv", "content": "eA=="}]))
+
+
+@pytest.mark.parametrize(
+    "figures", [{"stop_price": "105"}, {"stop_price": "100"}, {"entry_price": "94"}, {"direction": "short"}]
+)
+def test_a_correction_cannot_leave_the_first_stop_past_the_entry_with_the_old_r(j, figures):
+    trade(j, 1000, trade_id="t", stop_price=95)
+    assert "cannot start with its stop" in str(refused(j, "correct_trade", trade_id="t", figures=figures))
+    [result] = j.call("correct_trade", trade_id="t", figures=figures | {"stop_price": ""})["results"]
+    assert result.get("pnl_r") is None
+
+
+@pytest.mark.parametrize(("direction", "net"), [("long", 188), ("short", -192)])
+def test_an_addition_is_on_the_side_of_the_entry(j, direction, net):
+    entry = {"entry_price": 100, "lot_size": 10, "timestamp": "2026-05-28T10:00"}
+    j.call("store_trade_memory", symbol="AMD", direction=direction, trade_id="t", **entry)
+    j.call("add_to_trade", trade_id="t", price=107, quantity=30, fees=2)
+    assert sheet(j)["still_held"] == 40
+    early = {"exit_price": 110, "lot_size": 5, "exit_timestamp": "2026-05-27T10:00"}
+    assert "cannot come before the entry" in str(refused(j, "remember_trade", trade_id="t", **early))
+    assert j.call("remember_trade", trade_id="t", exit_price=110)["pnl"] == net
+    assert "is closed" in str(refused(j, "add_to_trade", trade_id="t", price=1, quantity=1))

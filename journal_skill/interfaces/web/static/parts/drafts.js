@@ -24,6 +24,8 @@ export function discard(draft) {
   for (const name of Object.keys(draft)) delete draft[name];
 }
 
+export const hasDraft = (id) => Object.keys(draftOf(id)).length > 0;
+
 export const anyUnsaved = () => Object.keys(localStorage).some((key) => key.startsWith(PREFIX));
 
 // Another tab has typed in the same form, or saved it.

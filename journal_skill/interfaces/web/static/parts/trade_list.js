@@ -13,10 +13,13 @@ const name = ({ memory_id, symbol, position, tags }, short) => [
   !short && tags?.length > 0 && h("small.tags", tags.join(" · ")),
 ];
 
+// On a phone it may break between the day and the time, and nowhere else.
+const when = ({ time }) => format.clock(time).split(" ").map((part, place) => [place > 0 && " ", h("span.figure", part)]);
+
 const result = ({ pnl, pnl_in_period: part, currency }) => [money(pnl, currency), part != null && h("small.tags", money(part, currency), " in period")];
 
 const COLUMNS = {
-  time: ["Closed", (trade) => format.clock(trade.time), "time"],
+  time: ["Closed", when, "time"],
   symbol: ["Symbol", name, "name"],
   direction: ["Side", (trade) => trade.direction && badge(trade.direction), "wide"],
   strategy: ["Strategy", (trade) => trade.strategy, "name wide"],

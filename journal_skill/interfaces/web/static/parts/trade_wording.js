@@ -1,5 +1,7 @@
 // The screen's words for what recording, closing and correcting a trade say to programs. See wording.js.
 
+import { fact } from "./format.js";
+
 const SEPARATE = "tick “It is a separate trade”";
 
 export const TRADE_PHRASES = [
@@ -13,7 +15,15 @@ export const TRADE_PHRASES = [
   [/; list_trades has the rest/g, " and more"],
   [/list_trades shows them/g, "Find it under Trades"],
   [/ No trade was changed\.$/, " Nothing was saved."],
+  [/^\S+: (?=.* Nothing was saved\.$)/s, ""],
+  [/^These trades are so already\./, "Nothing had changed."],
+  // Times
+  [/^(?:opened|closed|(?:entry_|exit_)?timestamp|a fill's time) is (\S+), which is in the future\..*/, "$1 is in the future. Correct the date."],
+  [/^date is ('.*'), which is not a date\..*/, "There is no day $1."],
+  [/ For the latest with any, give date (\S+)\./, " The latest closed on $1."],
+  [/: give date (\S+)\./, ", $1."],
   // Figures
+  [/^(?:rsi|atr_d1)(?= is ')/, (name) => `“${fact(name)}”`],
   [/Give remember_trade the right exit_price .*shows it\./g, "Use “Correct a fill”, or edit its page."],
   [/Send the whole list with replace_fills; get_trade_reflection shows it\./g, "Edit the table on its page."],
   [/repeat this with correction/g, "use “Correct a fill”"],

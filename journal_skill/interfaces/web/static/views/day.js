@@ -1,16 +1,17 @@
 // One trading day: its plan beside its trades, to be gone through from the keyboard.
 
 import { button, save } from "../parts/actions.js";
-import { call } from "../parts/api.js";
+import { Refusal, call } from "../parts/api.js";
 import { card, empty, h, heading, link, list, money, note, pageLink, pager, tiles, tradeLink } from "../parts/dom.js";
+import { hasDraft } from "../parts/drafts.js";
 import * as format from "../parts/format.js";
 import { field, form, labelled, menu } from "../parts/forms.js";
 import { LIMITS } from "../parts/rooms.js";
 import { change, changed, go, pick, to } from "../parts/route.js";
 import { screen } from "../parts/screen.js";
 import { inScreenWords } from "../parts/wording.js";
-import { plan } from "./day/plan.js";
-import { walk } from "./day/walk.js";
+import { plan, planId } from "./day/plan.js";
+import { isUnsaved, walk } from "./day/walk.js";
 
 const SHOWN = 50;
 const SOURCES = { playbook: "Playbook", plan: "Plan", account: "Account", settings: "Limit" };
@@ -73,8 +74,12 @@ function broken({ broken, trades, room, notes }) {
   );
 }
 
-function review({ date, review: path }, { account }) {
-  const write = async () => go(to("page", pick(await save("reflect", { period: "day", date, account }, "The review is written."), ["path"])));
+function review({ date, trades, review: path }, { account }) {
+  async function write() {
+    const unsaved = [...trades.filter(isUnsaved).map(({ symbol }) => symbol), ...(hasDraft(planId(date)) ? ["the plan"] : [])];
+    if (unsaved.length) throw new Refusal(`The review would leave out what is not saved yet: ${unsaved.join(", ")}. Save or discard that first.`);
+    go(to("page", pick(await save("reflect", { period: "day", date, account }, "The review is written."), ["path"])));
+  }
   return card(
     "Review",
     note("It sets the plan, the trades and your notes on one page, and keeps what you add there."),

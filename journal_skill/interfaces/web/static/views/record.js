@@ -6,7 +6,7 @@ import { card, h, heading, link, note } from "../parts/dom.js";
 import { field, form, saveRow } from "../parts/forms.js";
 import { go, pick, to } from "../parts/route.js";
 import { argumentsOf, circumstanceFields, circumstances } from "./check/question.js";
-import { outcome } from "./trade/figures.js";
+import { FEES, outcome } from "./trade/figures.js";
 import { thesisMenu } from "./trade/notes.js";
 import { listed } from "./trade/tags.js";
 
@@ -19,7 +19,7 @@ export async function draw(query, choices) {
   return [
     heading("Record a trade", link(to("import"), "Import a statement instead")),
     form(
-      { id: `record ${new URLSearchParams(query)}`, class: "stack narrow", saved: { direction: "long", ...query }, submit },
+      { id: `record ${new URLSearchParams(query)}`, class: "stack narrow", saved: { direction: "long", ...query }, submit: (values) => record(values, choices.today) },
       card(
         "The entry",
         h(
@@ -39,8 +39,8 @@ export async function draw(query, choices) {
         h(
           "div.fields",
           field("exit_price", "Exit", NUMBER),
-          field("fees", "Fees", NUMBER),
-          field("exit_timestamp", "Closed", { ...TIME, hint: "Now, if left empty" }),
+          field("fees", "Fees", FEES),
+          field("exit_timestamp", "Closed", { ...TIME, hint: "Now, if left empty on a trade of today" }),
           field("pnl", "Net P&L", { kind: "money", placeholder: "Worked out" }),
           field("multiplier", "Money per point", { ...NUMBER, placeholder: "Usual" }),
           field("currency", "Currency", { known: choices.currencies, placeholder: "Usual" }),
@@ -63,10 +63,13 @@ export async function draw(query, choices) {
   ];
 }
 
-async function submit(values) {
+async function record(values, today) {
   const { symbol, entry_timestamp, exit_timestamp, exit_price, pnl } = values;
   const isClosed = Boolean(exit_price || pnl);
   if (exit_timestamp && !isClosed) throw new Refusal("It has a time under “Closed”. Give its exit too, or clear that time.");
+  if (isClosed && !exit_timestamp && entry_timestamp && entry_timestamp < today) {
+    throw new Refusal("It was entered before today. Give the time under “Closed”, so that its result counts on the right day.");
+  }
   const told = {
     ...argumentsOf(circumstances(values)),
     ...pick(values, [...GIVEN, "fees", "currency", "thesis", "reasoning"]),

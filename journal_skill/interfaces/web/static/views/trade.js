@@ -7,7 +7,7 @@ import { form, saveRow } from "../parts/forms.js";
 import { markup } from "../parts/rendered.js";
 import { to } from "../parts/route.js";
 import { details, excursion, figureTiles, fills, position } from "./trade/course.js";
-import { closing, corrections } from "./trade/figures.js";
+import { corrections, whileOpen } from "./trade/figures.js";
 import { notesFields, notesOf } from "./trade/notes.js";
 import { screenshots } from "./trade/screenshots.js";
 import { sinceTheEntry, thesisAtEntry } from "./trade/thesis.js";
@@ -38,7 +38,7 @@ export async function draw({ id }, choices) {
       ),
       h(
         "div.stack",
-        trade.status === "open" && closing(sheet),
+        trade.status === "open" && whileOpen(sheet),
         card("Figures", details(trade), corrections(sheet, trade.fills, choices)),
         fills(trade, currency),
         excursion(found, currency),

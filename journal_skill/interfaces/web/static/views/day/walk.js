@@ -2,7 +2,7 @@
 
 import { candles } from "../../parts/candles.js";
 import { badge, component, h, listen, money, note, r, tradeLink } from "../../parts/dom.js";
-import { draftOf } from "../../parts/drafts.js";
+import { draftOf, hasDraft } from "../../parts/drafts.js";
 import * as format from "../../parts/format.js";
 import { form, saveRow } from "../../parts/forms.js";
 import { markup } from "../../parts/rendered.js";
@@ -12,7 +12,7 @@ import { screenshots } from "../trade/screenshots.js";
 const KEYS = [["J", "next"], ["K", "previous"], ["1–9", "tag"], ["N", "note"], ["Esc", "leave the note"], ["Ctrl+Enter", "save and go on"]];
 const TYPING = "textarea, select, input:not([type=checkbox], [type=file])";
 
-const isUnsaved = (trade) => Object.keys(draftOf(notesId(trade))).length > 0;
+export const isUnsaved = (trade) => hasDraft(notesId(trade));
 
 export const walk = (day, labels, id) => walking({ id, day, labels });
 
@@ -80,6 +80,8 @@ function entry(trade, isOpen, labels, { date, has_prices }, onClick) {
 const prices = ({ quantity, entry_price: entry, exit_price: exit, stop_price: stop }) =>
   note(format.number(quantity), " at ", format.average(entry), exit && `, out at ${format.average(exit)}`, stop && `, first stop ${format.price(stop)}`);
 
+const whyNoResult = ({ status, figures }, date) => (status === "open" ? "still open" : figures.closed?.slice(0, 10) > date ? "closed later" : "no result");
+
 function line(trade, date) {
   const { entered, symbol, direction, legs, tags, notes, made, pnl_r, currency } = trade;
   return [
@@ -92,6 +94,6 @@ function line(trade, date) {
       isUnsaved(trade) ? badge("Unsaved", "caution") : notes.reflection && badge("Noted", "accent"),
     ),
     pnl_r != null && h("span.wide", r(pnl_r)),
-    made == null ? badge("no exit") : h("b", money(made, currency)),
+    made == null ? badge(whyNoResult(trade, date)) : h("b", money(made, currency)),
   ];
 }

@@ -1,4 +1,4 @@
-// Closing a trade, and correcting its figures and its fills. The journal works each change through.
+// Closing a trade, adding to it, and correcting its figures and its fills. The journal works each change through.
 
 import { save } from "../../parts/actions.js";
 import { Refusal } from "../../parts/api.js";
@@ -9,6 +9,7 @@ import { to } from "../../parts/route.js";
 import { folded } from "./notes.js";
 
 const NUMBER = { kind: "number" };
+export const FEES = { ...NUMBER, hint: "No minus sign, unless it is a rebate" };
 const TIME = { kind: "datetime-local", step: 1, class: "whole" };
 const FIGURES = {
   symbol: ["Symbol"],
@@ -18,7 +19,7 @@ const FIGURES = {
   opened: ["Entered", TIME],
   closed: ["Closed", TIME],
   quantity: ["Size entered", NUMBER],
-  fees: ["Fees", NUMBER],
+  fees: ["Fees", FEES],
   stop_price: ["First stop", { ...NUMBER, hint: "It defines 1R" }],
   last_stop: ["Stop now", { ...NUMBER, hint: "If you moved it" }],
   target_price: ["Target", NUMBER],
@@ -36,19 +37,34 @@ export function outcome({ pnl, still_held: held, realised_pnl: realised, currenc
   return held == null ? "" : ` ${format.number(held)} still held${realised == null ? "" : `, ${format.money(realised, currency)} realised`}.`;
 }
 
-export function closing({ id, still_held }) {
-  const submit = (values) => save("remember_trade", { trade_id: id, ...values }, (reply) => `The exit is recorded.${outcome(reply)}`);
-  return card(
-    "Close it, or a part",
-    form(
-      { id: `close ${id}`, class: "fields", submit },
-      field("exit_price", "Exit price", { ...NUMBER, required: true }),
-      field("lot_size", "Size to close", { ...NUMBER, placeholder: still_held == null ? "All" : `All ${format.number(still_held)}` }),
-      field("fees", "Fees of this exit", NUMBER),
-      field("pnl", "Net of this exit", { kind: "money", placeholder: "Worked out" }),
-      field("exit_timestamp", "Time of the exit", { ...TIME, hint: "Now, if left empty" }),
-      saveRow("Record the exit"),
-    ),
+// The journal takes a fill just like one that it has for the same fill, told twice.
+async function saveFill(operation, values, what) {
+  const { committed } = await save(operation, values, (reply) => reply.committed && `The ${what} is recorded.${outcome(reply)}`);
+  if (!committed) throw new Refusal(`An ${what} just like this is recorded already. If this is another, give it a time of its own.`);
+}
+
+export const whileOpen = (sheet) => card("Close it, or a part", closing(sheet), adding(sheet));
+
+const closing = ({ id, still_held }) =>
+  form(
+    { id: `close ${id}`, class: "fields", submit: (values) => saveFill("remember_trade", { trade_id: id, ...values }, "exit") },
+    field("exit_price", "Exit price", { ...NUMBER, required: true }),
+    field("lot_size", "Size to close", { ...NUMBER, placeholder: still_held == null ? "All" : `All ${format.number(still_held)}` }),
+    field("fees", "Fees of this exit", FEES),
+    field("pnl", "Net of this exit", { kind: "money", placeholder: "Worked out" }),
+    field("exit_timestamp", "Time of the exit", { ...TIME, hint: "Now, if left empty" }),
+    saveRow("Record the exit"),
+  );
+
+function adding({ id }) {
+  const fields = [
+    field("price", "Price", { ...NUMBER, required: true }),
+    field("quantity", "Size to add", { ...NUMBER, required: true }),
+    field("fees", "Fees of this entry", FEES),
+    field("time", "Time of the entry", { ...TIME, hint: "Now, if left empty" }),
+  ];
+  return form({ id: `add ${id}`, submit: (values) => saveFill("add_to_trade", { trade_id: id, ...values }, "entry") }, (state) =>
+    folded("Add to the position", state.dirty, h("div.fields", fields, saveRow("Record the entry")(state))),
   );
 }
 
@@ -61,8 +77,8 @@ export function corrections({ id, path, status, figures }, fills = [], choices) 
     Object.entries(FIGURES)
       .filter(([name]) => name in typed || !hidden.includes(name))
       .map(([name, [label, options]]) => field(name, label, { ...options, known: known[name] }));
-  const submit = (_, typed, { dirty }) =>
-    dirty && save("correct_trade", { trade_id: id, figures: typed }, ({ results }) => `The trade is corrected.${outcome(results?.[0])}`);
+  const said = ({ committed, results }) => committed && `The trade is corrected.${outcome(results?.[0])}`;
+  const submit = (_, typed, { dirty }) => dirty && save("correct_trade", { trade_id: id, figures: typed }, said);
   return [
     form({ id: `figures ${id}`, saved: figures, submit }, (state) =>
       folded("Correct the figures", state.dirty, h("div.fields", fields(state.typed), saveRow("Correct")(state))),
