@@ -69,3 +69,11 @@ def test_the_plan_is_written_beside_the_trades_and_the_review_follows(user, j):
     user.press("Save and go on")
     user.press("Write the day's review")
     assert "Only gaps" in (j.root / "journal/reviews/day-2026-05-29.md").read_text()
+
+
+def test_a_key_means_the_same_tag_on_the_next_evening(user, j):
+    j.call("revise_trades", trade_ids=["earlier"], add_tags=["news", "revenge"])
+    user.reload()
+    user.page.keyboard.type("17")
+    user.press("Save and go on")
+    assert written(j, "t0") == ("", ["chased", "news"])
