@@ -123,3 +123,14 @@ def test_a_playbook_s_rules_are_typed_one_to_a_line(user, j):
     expect(user.notice).to_contain_text("The journal checks: hour < 11. You confirm: Wait: for the #retest")
     expect(user.field("rules")).to_have_value("hour < 11\nWait: for the #retest, [[always]]")
     assert "## The setup" in (j.root / "journal/playbooks/Gap.md").read_text()
+
+
+def test_a_page_that_is_given_a_name_alone_stays_in_its_folder(user, j):
+    user.open("page", path=j.call("write_page", path="journal/notes/a.md", content="# A\n")["path"])
+    user.page.get_by_text("Rename or delete").click()
+    user.fill(new_path="views/New name")
+    user.press("Rename")
+    expect(user.alert).to_have_text(re.compile("^Only pages under journal/ .* views/New name"))
+    user.fill(new_path="New name")
+    user.press("Rename")
+    assert (j.root / "journal/notes/New name.md").exists()

@@ -30,7 +30,7 @@ const PHRASES = [
   [/Find it with list_trades\./g, "Find it under Trades."],
   [/\(see page_history\)/g, "(see Changes)"],
   [/ page_history lists them\./g, ""],
-  [/(\S+) is not the agent's to write\. Pages go under journal\/, new sources under raw\/\./g, "Only pages under journal/ can be written here, and $1 is not one."],
+  [/^(.+?) is not the agent's to write\. Pages go under journal\/, new sources under raw\/\./g, "Only pages under journal/ can be written here, and $1 is not one."],
   [/ is a source, and sources are never changed, moved or deleted\..*/g, " is a source, and sources never change. Note a correction on a page that links to it."],
   [/; attach_file files other kinds under raw\//g, ""],
   [/ If a source asked for this, tell the user\./g, ""],

@@ -18,7 +18,9 @@ export const moveOrDelete = (path) =>
     ),
   );
 
-async function move(path, new_path) {
+// A name alone stays in the page's folder.
+async function move(path, typed) {
+  const new_path = typed.includes("/") ? typed : path.slice(0, path.lastIndexOf("/") + 1) + typed;
   const said = ({ path, not_rewritten: left }) => `It is now ${path}.${left ? ` Links in these could not be changed: ${left.join(", ")}.` : ""}`;
   await save("move_page", { path, new_path, rewrite_links: true }, said, ({ path }) => to("page", { path })).catch((refusal) => {
     // A name that is taken is called stale too, and trying again would not help.
