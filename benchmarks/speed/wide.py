@@ -28,7 +28,7 @@ from journal_skill.interfaces.web.uploads import FILE_ARGUMENTS
 SLOW = 2.0
 """Seconds, after which a call is not repeated."""
 WRITTEN = "just-written"
-ADD_TRADES = ("remember_trade", "import_trades", "import_content")
+UNDONE = ("remember_trade", "import_trades", "import_content", "set_account", "edit_account", "edit_settings")
 
 
 def over_rest(client, name, arguments):
@@ -48,12 +48,12 @@ def in_the_shell(root, name, arguments):
         if key in arguments:
             text = arguments[key] if isinstance(arguments[key], str) else json.dumps(arguments[key])
             words.append(text if parameter.required else f"--{key.replace('_', '-')}={text}")
-    subprocess.run(words, input=content.encode(), check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(words, input=content.encode(), check=True, capture_output=True)
 
 
 def take_back(journal, name):
-    """The trades that a round has added, so that the journal keeps its size."""
-    if name in ADD_TRADES:
+    """The trades, accounts and limits that a round has added, or they would weigh on the operations that follow."""
+    if name in UNDONE:
         journal.call("undo", commit=journal.call("page_history", limit=1)["commits"][0]["commit"])
     journal.call("delete_page", path=journal.call("get_trade_sheet", trade_id=WRITTEN)["path"])
 
