@@ -9,6 +9,7 @@ import data
 FILINGS = ["raw/filings/10k-0.md", "raw/filings/10k-1.md"]
 CHARTED = "CHARTED"
 """The symbol that has bars, and the id of its trade."""
+HELD = "still-held"
 PNG = b"\x89PNG\r\n\x1a\n"
 serial = itertools.count()
 
@@ -32,13 +33,15 @@ def bars(rng):
 
 
 def furnish(journal, rng):
-    """Bars with a trade and a thesis on them, so that no operation answers that there is nothing to show."""
+    """Bars with two trades and a thesis on them, so that no operation answers that there is nothing to show."""
     journal.call("import_price_content", name="bars.csv", content=bars(rng), symbol=CHARTED)
     thesis = f"---\ntype: thesis\nsymbol: {CHARTED}\ndirection: long\nstatus: active\n---\n{data.note(rng, 0)}"
     journal.call("write_page", path="journal/theses/charted.md", content=thesis)
     times = {"entry_timestamp": days_ago(5), "exit_timestamp": days_ago(4)}
     prices = {"entry_price": 100, "exit_price": 100.2, "stop_price": 99, "lot_size": 100, "multiplier": 1}
     journal.call("remember_trade", trade_id=CHARTED, symbol=CHARTED, direction="long", **times, **prices)
+    held = {"entry_price": 100, "stop_price": 99, "lot_size": 100, "multiplier": 1, "timestamp": days_ago(3)}
+    journal.call("store_trade_memory", trade_id=HELD, symbol=CHARTED, direction="long", **held)
 
 
 def of_pages(journal, rng):
@@ -95,6 +98,7 @@ def of_trades(rng):
         "edit_trades": lambda: {"trades": [{"trade_id": f"t{n}"} for n in range(20)], "add_tags": [f"a{next(serial)}"]},
         "revise_trades": lambda: {"trade_ids": [one()["trade_id"]], "notes": {"reflection": data.words(rng, 30)}},
         "correct_trade": lambda: one() | {"figures": {"fees": f"{1 + next(serial) / 100:.2f}"}},
+        "add_to_trade": lambda: {"trade_id": HELD, "price": 100, "quantity": 1 + next(serial)},
         "attach_screenshots": lambda: one() | {"pictures": [picture()]},
         "get_trade_reflection": one,
         "get_trade_sheet": one,
