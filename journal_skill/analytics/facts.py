@@ -21,6 +21,7 @@ from .table.trades import Trades
 
 DAYS_APART = 2
 """How far another clock's trading day can be behind the journal's date."""
+NO_UNDERLYING = Labels.repeated("")
 USUAL_OF = 20
 """How many of the latest trades in an underlying make its usual size."""
 WITHIN_THE_DAY = ("trades_today", "losses_today", "pnl_today", "minutes_since_loss")
@@ -46,7 +47,7 @@ class History:
 
     @classmethod
     def at_present(cls, record: Record, now: Cutoff) -> "History":
-        return cls(record, np.array([now.time]), Labels.repeated(""), np.array([np.nan]), day=now.day, is_present=True)
+        return cls(record, np.array([now.time]), NO_UNDERLYING, np.array([np.nan]), day=now.day, is_present=True)
 
     def fact(self, name: str) -> Floats:
         values: Floats = getattr(self, name)

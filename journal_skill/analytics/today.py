@@ -22,13 +22,10 @@ class Events(NamedTuple):
 
     @classmethod
     def of(cls, record: Record, trades: Trades, values: Floats, times: Floats, days: Floats) -> "Events":
-        start_of, account, on_cme = record.finances.day_start, trades.account, trades.on_cme == 1
-        whole_days = days.astype(np.intp)
-        kinds = (2 * account.spelled + on_cme) * (whole_days.max(initial=0) + 1) + whole_days
-        _, first, kind = np.unique(kinds, return_index=True, return_inverse=True)
-        each = zip(account[first].texts(), on_cme[first].tolist(), whole_days[first].tolist(), strict=True)
-        ends = np.array([end_of_day(start_of(name, on_cme=cme), day) for name, cme, day in each], float)
-        return cls(values, times, days, np.maximum(ends[kind], times))
+        start_of = record.finances.day_start
+        each = list(zip(trades.account.texts(), (trades.on_cme == 1).tolist(), days.astype(int).tolist(), strict=True))
+        ends = {(name, cme, day): end_of_day(start_of(name, on_cme=cme), day) for name, cme, day in set(each)}
+        return cls(values, times, days, np.maximum(np.array([ends[one] for one in each], float), times))
 
     def sum_on(self, day: int, times: int) -> Floats:
         return np.full(times, self.values[self.days == day].sum())
