@@ -18,6 +18,7 @@ from serving import TOKEN, served
 VIEWS = ["overview", "day", "check", "trades", "trades?words=squeeze", "accounts", "calendar", "results", "habits"]
 VIEWS += ["rule", "forecast", "adjustments", "theses", "pages", "pages?query=squeeze", "import", "changes", "settings"]
 VIEWS += ["trade?id=t50", "record", "export", "page?path=raw/filings/10k-0.md", "edit?path=journal/index.md"]
+VIEWS += ["check?symbol=NVDA&entry_price=100&stop_price=98", "rule?fact1=losses_today&test1=>%3D&value1=2"]
 QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 DRAWN = """async (address) => {
     const start = performance.now(), turn = () => new Promise((done) => setTimeout(done));

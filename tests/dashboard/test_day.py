@@ -30,6 +30,12 @@ def test_five_trades_are_tagged_and_noted_in_three_keys_each_without_waiting(use
     expect(user.page.get_by_text("Noted")).to_have_count(5)
 
 
+NO_SAVING = """() => {
+    window.connected = window.fetch;
+    window.fetch = (address, options) => (address.includes("revise") ? Promise.reject() : connected(address, options));
+}"""
+
+
 def test_what_is_typed_outlives_moving_on_a_reload_and_a_failed_save(user, j):
     keyboard, note = user.page.keyboard, user.field("note reflection")
     keyboard.type("jnHalf a thought")
@@ -39,10 +45,10 @@ def test_what_is_typed_outlives_moving_on_a_reload_and_a_failed_save(user, j):
     expect(user.page.locator(".walk > li").nth(1)).to_contain_text("Unsaved")
     user.reload()
     keyboard.type("kn, finished")
-    user.page.route("**/revise_trades", lambda route: route.abort())
+    user.page.evaluate(NO_SAVING)
     keyboard.press("Control+Enter")
     expect(user.page.locator(".walk > li").nth(1).get_by_role("alert")).to_be_visible()
-    user.page.unroute("**/revise_trades")
+    user.page.evaluate("void (window.fetch = window.connected)")
     trade(j, 1, 0, trade_id="later")
     keyboard.type("k")
     keyboard.press("Control+Enter")

@@ -81,3 +81,10 @@ def test_the_keyboard_keeps_its_place(tourist):
     tourist.field("strategy_name").focus()
     tourist.choose("strategy_name", "Reversal")
     expect(tourist.field("strategy_name")).to_be_focused()
+
+
+def test_an_option_is_listed_as_a_trader_says_it(user, j):
+    trade(j, 100, symbol="SPY260918P00596500", entry_price=2, exit_price=3, lot_size=1)
+    for view in ("trades", "day"):
+        user.open(view)
+        user.sees("SPY 596.5 put 2026‑09‑18")

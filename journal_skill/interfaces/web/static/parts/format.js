@@ -70,3 +70,9 @@ export const clock = (iso) => iso?.slice(0, 16).replace("T", " ").replace(" 00:0
 export const month = (iso, length = "long") =>
   new Date(`${iso}-01`).toLocaleDateString(undefined, { month: length, year: "numeric", timeZone: "UTC" });
 export const day = (iso) => new Date(iso).toLocaleDateString(undefined, { dateStyle: "full", timeZone: "UTC" });
+
+// An option's OCC code, such as SPY250520C00596000, as a trader says it. Any other symbol stays as it is.
+export function symbol(code) {
+  const [, root, year, month, day, right, whole, thousandths] = code.match(/^(\S+?) *(\d\d)(\d\d)(\d\d)([CP])(\d{5})(\d{3})$/) ?? [];
+  return root ? `${root} ${number(Number(`${whole}.${thousandths}`))} ${right === "C" ? "call" : "put"} 20${year}‑${month}‑${day}` : code;
+}

@@ -8,7 +8,7 @@ import { across } from "./route.js";
 export const tradesAddress = ({ where, ...more } = {}) => across("trades", { ...more, where: where?.join("\n") });
 
 const name = ({ memory_id, symbol, position, tags }, short) => [
-  h("b", tradeLink(memory_id, symbol)),
+  h("b", tradeLink(memory_id, format.symbol(symbol))),
   position && h("small.figure", ` ${format.count(position.length, "leg")}`),
   !short && tags?.length > 0 && h("small.tags", tags.join(" · ")),
 ];

@@ -88,7 +88,7 @@ function line(trade, date) {
     h("span.note.figure", format.clock(entered).replace(date, "")),
     h(
       "span.what",
-      h("b", symbol),
+      h("b", format.symbol(symbol)),
       h("small", " ", [direction, legs && format.count(legs, "leg"), ...tags].filter(Boolean).join(" · ")),
       " ",
       isUnsaved(trade) ? badge("Unsaved", "caution") : notes.reflection && badge("Noted", "accent"),
