@@ -118,7 +118,7 @@ def test_another_root_replaces_ours_and_keeps_its_other_settings(client, tmp_pat
     assert main(["--root", "new", "setup", client]) == 0
     entry = servers_of(client)["journal"]
     assert str(tmp_path / "new") in entry["args"] and entry["env"] == {"A": "b"}
-    assert "it ran journal mcp" in capsys.readouterr().out
+    assert "it ran journal mcp" in " ".join(capsys.readouterr().out.split())
 
 
 @pytest.mark.parametrize("client", CLIENTS)
