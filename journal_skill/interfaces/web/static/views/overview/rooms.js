@@ -12,7 +12,7 @@ export const rooms = (account) =>
   later(async () => {
     const { accounts, journal } = await call("list_accounts", { account, limit: SHOWN });
     const own = accounts.filter(hasRoom);
-    const shown = own.length || !journal ? own : [{ ...journal, account: "Room left" }].filter(hasRoom);
+    const shown = own.length || !journal ? own : [{ ...journal, account: "Balance and limits" }].filter(hasRoom);
     return shown.length > 0 && h("div.rooms", shown.map(brief));
   });
 
