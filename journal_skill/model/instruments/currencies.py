@@ -26,7 +26,7 @@ CODE_OF_NAME = {
 
 def currency_code(text: str) -> str:
     """In capitals. London's prices are marked GBp, which is pence and not pounds."""
-    return "GBX" if text == "GBp" else text.upper()
+    return "GBX" if text == "GBp" else typed_currency(text)
 
 
 def typed_currency(text: str) -> str:

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 from fuzzing import thawed
-from support import git
+from support import git, trade
 
 from journal_skill import Journal
 
@@ -108,3 +108,9 @@ def test_a_journal_of_the_first_release(root):
         before = totals(j)
         change(j, "USD", "JPY")
         assert totals(j) == before
+
+
+def test_a_currency_that_is_given_by_its_name_is_no_currency_of_its_own(j):
+    trade(j, 100, currency="euro")
+    trade(j, 50, days_ago=2, currency="EUR")
+    assert j.call("get_strategy_performance")["totals"] == {"EUR": 150}
