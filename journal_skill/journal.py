@@ -15,21 +15,15 @@ import orjson
 
 from . import operations
 from .model.errors import JournalError, invalid
-from .model.names import safe_name
 from .operations.bookkeeper import Bookkeeper
-from .operations.context import Context, Errand, Progress
-from .operations.registry import Operation, Reply
+from .operations.context import Context, Errand
+from .operations.registry import Operation, Progress, Reply
+from .store.paths import default_root
 from .store.store import Store, Unborn
 from .store.writing.atomic_write import Overtaken
 
 ATTEMPTS = 30
 STARTED = "There was no journal in this folder, so one was started. If the user has one, it was moved: tell them."
-
-
-def default_root(name: str | None = None) -> Path:
-    if name is None and (root := os.environ.get("JOURNAL_ROOT")):
-        return Path(root)
-    return Path.home() / "TradingJournal" / safe_name(name or "default")
 
 
 class Journal:

@@ -5,15 +5,19 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from typing import Any, NoReturn
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import orjson
 
 from .. import operations
-from ..journal import Journal, default_root
 from ..model.errors import JournalError, invalid
 from ..operations.registry import Operation
+from ..store.paths import default_root
 from . import faults, terminal
+
+if TYPE_CHECKING:
+    from ..journal import Journal
 
 COMMANDS = {
     "demo": "Build a journal of simulated trades in a new folder, and show what it knows.",
@@ -25,7 +29,7 @@ COMMANDS = {
     "remove-source": "Delete a source that was filed by mistake, and say what history and remotes still hold.",
 }
 """What the shell has besides the operations. Each is a module in `commands`, with
-`configure(parser)` and `run(options, journal)`, which may return a reply to show."""
+`configure(parser)` and `run(options, journal)`, which may return a reply to show. `mcp` has `run(root)`."""
 
 
 class Parser(argparse.ArgumentParser):
@@ -51,9 +55,7 @@ def main(argv: Sequence[str] | None = None, *, when_loaded: Callable[[], None] =
             return 0
         run = _command(words[0], words[1:], options)
         when_loaded()
-        root, one_call = options.root or default_root(options.name), words[0] not in COMMANDS
-        with terminal.progress_bar() as progress, Journal(root, progress=progress, one_call=one_call) as journal:
-            reply = run(journal)
+        reply = run(Path(options.root or default_root(options.name)))
         if reply is not None and as_json:
             sys.stdout.buffer.write(orjson.dumps(reply, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
         elif reply is not None:
@@ -72,16 +74,26 @@ def main(argv: Sequence[str] | None = None, *, when_loaded: Callable[[], None] =
     return 0
 
 
-def _command(name: str, words: list[str], options: argparse.Namespace) -> Callable[[Journal], Any]:
+def _command(name: str, words: list[str], options: argparse.Namespace) -> Callable[[Path], Any]:
     if name in COMMANDS:
         module = import_module(f".commands.{name.replace('-', '_')}", __package__)
         parser = Parser(prog=f"journal {name}", description=COMMANDS[name])
         module.configure(parser)
         parser.parse_args(words, options)
-        return lambda journal: module.run(options, journal)
+        return module.run if name == "mcp" else _in_journal(lambda journal: module.run(options, journal))
     operation = operations.find(name.replace("-", "_"))
     given = vars(_parser(operation).parse_args(words))
-    return lambda journal: journal.call(operation.name, **given)
+    return _in_journal(lambda journal: journal.call(operation.name, **given), one_call=True)
+
+
+def _in_journal(work: Callable[["Journal"], Any], *, one_call: bool = False) -> Callable[[Path], Any]:
+    from ..journal import Journal
+
+    def run(root: Path) -> Any:
+        with terminal.progress_bar() as progress, Journal(root, progress=progress, one_call=one_call) as journal:
+            return work(journal)
+
+    return run
 
 
 def _parser(operation: Operation) -> Parser:

@@ -2,11 +2,13 @@
 
 import traceback
 from pathlib import PurePath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ..journal import Journal
 from ..model.errors import JournalError
 from ..operations.registry import Reply
+
+if TYPE_CHECKING:
+    from ..journal import Journal
 
 
 def internal(error: Exception) -> JournalError:
@@ -18,7 +20,7 @@ def internal(error: Exception) -> JournalError:
     )
 
 
-def call(journal: Journal, name: str, arguments: dict[str, Any]) -> Reply:
+def call(journal: "Journal", name: str, arguments: dict[str, Any]) -> Reply:
     """For a server, whose log gets the traceback."""
     try:
         return journal.call(name, **arguments)

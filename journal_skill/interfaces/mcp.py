@@ -1,10 +1,11 @@
 """The MCP server, and the operations as its tools."""
 
 import contextlib
+from collections.abc import Callable
 from difflib import get_close_matches
 from functools import cache
 from importlib.metadata import version
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import anyio
 import mcp_types as types
@@ -14,7 +15,6 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
 from .. import operations
-from ..journal import Journal
 from ..model.errors import JournalError
 from ..operations.registry import Reply
 from ..store.templates import shipped
@@ -22,6 +22,9 @@ from . import faults, mcp_progress, mcp_prompts, mcp_sizes
 from .mcp_idle import Idle
 from .mcp_resources import Resources
 from .mcp_stdio import Replies, Requests
+
+if TYPE_CHECKING:
+    from ..journal import Journal
 
 
 @cache
@@ -47,13 +50,18 @@ def from_registry() -> list[types.Tool]:
     ]
 
 
-def server(journal: Journal, listed: dict[str, types.Tool] | None = None, idle: Idle | None = None) -> Server[Any]:
-    journal = journal.for_agent()
+def server(
+    opened: Callable[[], "Journal"], listed: dict[str, types.Tool] | None = None, idle: Idle | None = None
+) -> Server[Any]:
+    """`opened` gives the journal, and is called only from the event loop."""
+    agents = cache(lambda: opened().for_agent())
 
     async def list_tools(_: Any, __: Any) -> types.ListToolsResult:
+        if idle:
+            idle.expect_calls()
         return types.ListToolsResult(tools=list((listed or tools()).values()))
 
-    def call(name: str, arguments: dict[str, Any]) -> Reply:
+    def call(journal: "Journal", name: str, arguments: dict[str, Any]) -> Reply:
         return mcp_sizes.with_fitting_image(faults.call(journal, name, arguments))
 
     async def call_tool(request: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
@@ -63,7 +71,7 @@ def server(journal: Journal, listed: dict[str, types.Tool] | None = None, idle: 
         arguments = params.arguments or {}
         try:
             with idle.ended_by(params.name, arguments) if idle else contextlib.nullcontext():
-                reply = await anyio.to_thread.run_sync(call, params.name, arguments)
+                reply = await anyio.to_thread.run_sync(call, agents(), params.name, arguments)
         except JournalError as error:
             return types.CallToolResult(content=[_text(error.reply())], is_error=True)
         if reply.get("encoding") == "base64":
@@ -71,7 +79,7 @@ def server(journal: Journal, listed: dict[str, types.Tool] | None = None, idle: 
             return types.CallToolResult(content=[_text(reply), image])
         return types.CallToolResult(content=[_text(reply)])
 
-    resources = Resources(journal)
+    resources = Resources(agents)
     made = Server(
         "journal",
         version=version("journal-skill"),
@@ -88,9 +96,9 @@ def server(journal: Journal, listed: dict[str, types.Tool] | None = None, idle: 
     return made
 
 
-def serve_stdio(journal: Journal) -> None:
+def serve_stdio(opened: Callable[[], "Journal"]) -> None:
     async def serve() -> None:
-        running = server(journal, idle=Idle(journal))
+        running = server(opened, idle=Idle(opened))
         async with stdio_server(Requests(), Replies()) as (incoming, outgoing):
             await running.run(incoming, outgoing, running.create_initialization_options())
 

@@ -1,26 +1,33 @@
-"""Using the pause after a write, while the agent thinks, for work that its next call would have to wait for."""
+"""Using the pauses after the start and after a write for work that the agent's next call would have to wait for."""
 
 import asyncio
 import contextlib
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
 
 from .. import operations
-from ..journal import Journal
+
+if TYPE_CHECKING:
+    from ..journal import Journal
 
 PAUSE = 0.005
 """Seconds. A program that sends call after call sends the next one sooner, and is not held up."""
 CHECK = "check_trade"
+EVERYDAY = ("journal_rules", "get_agent_state", CHECK, "remember_trade", "recall_memories", "search")
 
 
 class Idle:
     """What it works out is kept only until a page changes, like all that a call works out, so no answer differs."""
 
-    def __init__(self, journal: Journal) -> None:
-        self._journal = journal
+    def __init__(self, opened: Callable[[], "Journal"]) -> None:
+        self._opened = opened
         self._timer: asyncio.TimerHandle | None = None
         self._checked: dict[str, Any] | None = None
         """The last trade that was checked since there was such a pause."""
+
+    def expect_calls(self) -> None:
+        """Once a client has asked for the tools."""
+        self._after_pause(_load_code)
 
     @contextlib.contextmanager
     def ended_by(self, name: str, arguments: dict[str, Any]) -> Iterator[None]:
@@ -30,21 +37,32 @@ class Idle:
         if name == CHECK:
             self._checked = arguments
         elif operations.find(name).writes:
-            self._cancel()
-            self._timer = asyncio.get_running_loop().call_later(PAUSE, self._begin)
+            journal = self._opened()
+            self._after_pause(lambda: self._prepare(journal))
 
     def _cancel(self) -> None:
         if self._timer:
             self._timer.cancel()
 
-    def _begin(self) -> None:
-        checked, self._checked = self._checked, None
-        asyncio.get_running_loop().run_in_executor(None, self._prepare, checked)
+    def _after_pause(self, work: Callable[[], None]) -> None:
+        def attempt() -> None:
+            with contextlib.suppress(Exception):  # the next call meets the same fault, and reports it
+                work()
 
-    def _prepare(self, checked: dict[str, Any] | None) -> None:
+        self._cancel()
+        loop = asyncio.get_running_loop()
+        self._timer = loop.call_later(PAUSE, loop.run_in_executor, None, attempt)
+
+    def _prepare(self, journal: "Journal") -> None:
         """Whoever checks one trade will check the next. Any check that states the same fields uses the same model
         of the edge, so asking again fits it to the new record."""
-        with contextlib.suppress(Exception):  # the next call meets the same fault, and reports it
-            self._journal.catch_up()
-            if checked:
-                self._journal.call(CHECK, **checked)
+        checked, self._checked = self._checked, None
+        journal.catch_up()
+        if checked:
+            journal.call(CHECK, **checked)
+
+
+def _load_code() -> None:
+    """It touches no file of the journal."""
+    for name in EVERYDAY:
+        operations.find(name).schema()

@@ -1,13 +1,15 @@
 """The pages of schema/prompts as MCP prompts. Each takes one optional argument, in the user's words."""
 
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import mcp_types as types
 from mcp.shared.exceptions import MCPError
 
-from ..store.pages.page import Page, parse
 from ..store.templates import shipped_in
+
+if TYPE_CHECKING:
+    from ..store.pages.page import Page
 
 MAY_BE_CUT = (
     "What follows may be only the first word of what I typed. If you can see the rest in my command, use all of it. "
@@ -17,7 +19,9 @@ MAY_BE_CUT = (
 
 
 @cache
-def _pages() -> dict[str, Page]:
+def _pages() -> dict[str, "Page"]:
+    from ..store.pages.page import parse
+
     return {name.removesuffix(".md"): parse(text) for name, text in shipped_in("prompts").items()}
 
 

@@ -1,17 +1,20 @@
 """Pages and sources as MCP resources, at journal:///<path>."""
 
 import re
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, unquote
 
 import anyio
 import mcp_types as types
 from mcp.shared.exceptions import MCPError
 
-from ..journal import Journal
 from ..model.errors import JournalError
 from ..operations.registry import Reply
 from . import faults, mcp_sizes
+
+if TYPE_CHECKING:
+    from ..journal import Journal
 
 PREFIX = "journal:///"
 LISTED = 500
@@ -20,8 +23,8 @@ LONGEST = 100_000
 
 
 class Resources:
-    def __init__(self, journal: Journal) -> None:
-        self._journal = journal
+    def __init__(self, opened: Callable[[], "Journal"]) -> None:
+        self._opened = opened
 
     async def listed(self, _: Any, params: types.PaginatedRequestParams | None) -> types.ListResourcesResult:
         cursor = (params and params.cursor) or "0"
@@ -60,7 +63,7 @@ class Resources:
 
     async def _call(self, name: str, **arguments: Any) -> Reply:
         try:
-            return await anyio.to_thread.run_sync(faults.call, self._journal, name, arguments)
+            return await anyio.to_thread.run_sync(faults.call, self._opened(), name, arguments)
         except JournalError as error:
             code = types.INTERNAL_ERROR if error.reason in ("io", "busy", "internal") else types.INVALID_PARAMS
             raise MCPError(code, str(error.reply()["message"])) from None

@@ -7,8 +7,7 @@ import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from ..operations.context import Progress
-from ..operations.registry import Reply
+from ..operations.registry import Progress, Reply
 
 if TYPE_CHECKING:
     from rich.console import Console

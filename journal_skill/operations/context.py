@@ -15,6 +15,7 @@ from ..store.store import Changes, Store
 from ..store.writing.writer import Saved
 from .accounts.guard import refuse_loosening
 from .bookkeeper import Bookkeeper
+from .registry import Progress
 
 if TYPE_CHECKING:
     from ..analytics.prices.prices import Prices
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
     from ..analytics.table.trades import Trades
 
 T = TypeVar("T")
-Progress = Callable[[str, int, int], None]
 MOST_NAMED = 20
 
 

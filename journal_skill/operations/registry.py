@@ -5,14 +5,17 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
-from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from ..model.errors import invalid
-from .context import Context
+
+if TYPE_CHECKING:
+    from .context import Context
 
 Reply = dict[str, Any]
+Progress = Callable[[str, int, int], None]
 Function = TypeVar("Function", bound=Callable[..., Mapping[str, object]])
 
 STRICT = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
@@ -81,7 +84,7 @@ class Operation:
             raise invalid(f"{self.name}: " + " ".join(problems)) from None
         return {name: value for name in given if (value := getattr(checked, name)) is not None}
 
-    def run(self, ctx: Context, arguments: Mapping[str, Any]) -> Mapping[str, object]:
+    def run(self, ctx: "Context", arguments: Mapping[str, Any]) -> Mapping[str, object]:
         return self.function(ctx, **arguments)
 
     def _explain(self, problem: Any) -> str:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection
+from pathlib import Path
 
 from ..model.errors import JournalError, invalid
 from ..model.names import FORBIDDEN, RESERVED, fold, safe_name
@@ -15,6 +16,12 @@ TICKERS, IMPORTS, RATES = "journal/tickers/", "journal/imports/", "journal/rates
 LONGEST_PATH = 200
 GIT_ALIAS = re.compile(r"(?i)(^|/)(git~1($|/)|[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]+\.)")
 UNSPEAKABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
+
+
+def default_root(name: str | None = None) -> Path:
+    if name is None and (root := os.environ.get("JOURNAL_ROOT")):
+        return Path(root)
+    return Path.home() / "TradingJournal" / safe_name(name or "default")
 
 
 def inside(root: str, path: str) -> str:

@@ -28,7 +28,7 @@ def anyio_backend():
 
 @pytest.fixture
 async def client(j):
-    async with Client(server(j)) as connected:
+    async with Client(server(lambda: j)) as connected:
         yield connected
 
 
@@ -126,7 +126,7 @@ async def test_progress_rises_through_the_stages_of_long_work(root, monkeypatch)
     instead_of_the_rules(monkeypatch, slow)
     monkeypatch.setattr(mcp_progress, "INTERVAL", 3600)
     with Journal(root, progress=mcp_progress.report) as journal:
-        async with Client(server(journal)) as client:
+        async with Client(server(lambda: journal)) as client:
             await client.call_tool("journal_rules", progress_callback=hear)
             await anyio.wait_all_tasks_blocked()
     assert heard == [(1, 1000, "Reading"), (1001, 2000, "Writing")]

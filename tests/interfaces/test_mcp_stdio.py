@@ -24,7 +24,8 @@ class Noisy(Journal):
         print("noise", repr(sys.stdin.read()), flush=True)
         return super().call(name, **arguments)
 
-serve_stdio(Noisy(sys.argv[1]))
+journal = Noisy(sys.argv[1])
+serve_stdio(lambda: journal)
 """
 
 
@@ -52,7 +53,7 @@ def test_the_edge_is_fitted_in_the_pause_after_a_write_only_for_one_who_checks(j
     monkeypatch.setattr(estimate, "Model", lambda trades, *more: fitted.append(len(trades)) or model(trades, *more))
 
     async def converse():
-        async with Client(server(j, idle=mcp_idle.Idle(j))) as client:
+        async with Client(server(lambda: j, idle=mcp_idle.Idle(lambda: j))) as client:
             await client.call_tool("remember_trade", a_trade(1))
             await client.call_tool("check_trade", SETUP)
             await client.call_tool("remember_trade", a_trade(2))

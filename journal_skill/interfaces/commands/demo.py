@@ -3,9 +3,10 @@
 import tempfile
 from argparse import ArgumentParser, Namespace
 
-from ...journal import Journal, default_root
+from ...journal import Journal
 from ...model.errors import invalid
 from ...operations.registry import Reply
+from ...store.paths import default_root
 from ..demo import build, tour
 from ..terminal import progress_bar
 

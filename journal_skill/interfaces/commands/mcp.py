@@ -1,21 +1,30 @@
 """journal mcp"""
 
-import gc
-from argparse import ArgumentParser, Namespace
+import contextlib
+from argparse import ArgumentParser
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from ...journal import Journal
+from .. import mcp_progress
+from ..mcp import serve_stdio
+
+if TYPE_CHECKING:
+    from ...journal import Journal
 
 
 def configure(parser: ArgumentParser) -> None:
     """It has no options of its own."""
 
 
-def run(options: Namespace, journal: Journal) -> None:
-    gc.disable()  # the imports make many objects and no garbage
-    from .. import mcp_progress
-    from ..mcp import serve_stdio
+def run(root: Path) -> None:
+    """A client waits for the list of tools, which needs no journal. So that is loaded afterwards."""
+    with contextlib.ExitStack() as stack:
 
-    gc.freeze()
-    gc.enable()
-    with Journal(journal.root, progress=mcp_progress.report) as served:
-        serve_stdio(served)
+        @cache
+        def opened() -> "Journal":
+            from ...journal import Journal
+
+            return stack.enter_context(Journal(root, progress=mcp_progress.report))
+
+        serve_stdio(opened)

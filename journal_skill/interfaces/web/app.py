@@ -46,7 +46,7 @@ def create_app(journal: ServedJournal, token: str, names: Collection[str] = (), 
         tools[name].input_schema["properties"][argument]["description"] = DESCRIPTION
     tools[EXPORT].input_schema["properties"]["path"]["description"] = NOT_WRITTEN
     sessions = StreamableHTTPSessionManager(
-        mcp.server(journal, tools), json_response=True, stateless=True, max_request_body_size=LARGEST_JSON
+        mcp.server(lambda: journal, tools), json_response=True, stateless=True, max_request_body_size=LARGEST_JSON
     )
 
     agents = journal.for_agent()
