@@ -14,6 +14,7 @@ from .errors import invalid
 from .fill import Direction
 from .instruments.instrument import Instrument, instrument
 from .names import is_statement_link
+from .point_evidence import is_unquoted, shown_point
 from .settings import Settings
 from .steps import Step, steps_of
 from .trade import PROPERTIES, Status, Trade
@@ -85,6 +86,10 @@ class Row:
     """The price move the trade's way, in percent of the entry."""
     risk: float | None = None
     """The money at stake at the first stop."""
+    unquoted: Literal[1] | None = None
+    """A share whose prices may be in another currency than `currency`."""
+    shown_point: float | None = None
+    """What its result shows a point to be worth."""
     steps: list[Step] | None = None
     doubt: str | None = None
     """Why its figures cannot all be true."""
@@ -139,7 +144,10 @@ def property_column(name: str) -> str:
 
 
 HIDDEN_WHILE_OPEN = frozenset(
-    {*map(property_column, OUTCOME), *map(column, ("close_day", "held_for", "won", "return_pct", "reflection"))}
+    {
+        *map(property_column, OUTCOME),
+        *map(column, ("close_day", "held_for", "won", "return_pct", "shown_point", "reflection")),
+    }
 )
 
 
@@ -163,6 +171,8 @@ def to_row(trade: Trade, path: str, settings: Settings) -> Row:
         entry_day=start.day_of(began.timestamp(), zone),
         dates_only=1 if any(moment and is_bare_date(moment, zone) for moment in (trade.opened, trade.closed)) else None,
         risk=float(risk) if (risk := trade.risk) else None,
+        unquoted=1 if is_unquoted(trade, settings.base_currency) else None,
+        shown_point=float(point) if (point := shown_point(trade, settings.base_currency)) else None,
         doubt=doubt(trade, settings.base_currency),
     )
     if trade.opened and not is_bare_date(trade.opened, zone):

@@ -71,7 +71,7 @@ class Holdings:
         side = np.select([pages.direction.matches("long"), pages.direction.matches("short")], [1.0, -1.0], np.nan)
         stops = np.where(np.isnan(self.stops) & pages.derivative.matches("option") & (side > 0), 0, self.stops)
         distance = np.maximum(side * (pages.entry_price - stops), 0)
-        point = pages.multiplier.copy()
+        point = np.where(pages.unquoted == 1, np.nan, pages.multiplier)
         for index in np.flatnonzero(np.isnan(point) & (distance > 0)).tolist():
             point[index] = self.point_value(index)
         return np.where(distance == 0, 0, distance * self.held * point)
@@ -148,14 +148,20 @@ class Holdings:
         return largest_loss(list(zip(self.pages[legs].rows(), self.held[legs].tolist(), strict=True)))
 
     def point_value(self, index: int) -> float:
-        """Of a page: as it states, or else as the record shows."""
-        if not np.isnan(stated := float(self.pages.multiplier[index])):
+        """Of a page, in its currency: as it states, or else as the record shows."""
+        if not np.isnan(stated := float(self.pages.multiplier[index])) and self.pages.unquoted[index] != 1:
             return stated
         row = self.pages.row(index)
         in_cents = bool(row.instrument.future and row.instrument.future.in_cents)
         key = "point value", row.contract, row.currency, row.entry_price if in_cents else None
         found = self.pages.memo(key, lambda: point_value(self.record, row.symbol, row.entry_price, row.currency))
-        return found.amount if found.currency in (None, row.currency) else np.nan
+        if found.currency is None:
+            return np.nan if row.unquoted else found.amount
+        if found.currency == row.currency:
+            return found.amount
+        quote = self.record.finances.rates.quote(found.currency, row.currency, self.day, row.account or "")
+        is_its_own = row.unquoted or found.currency == row.instrument.currency
+        return found.amount * quote.rate if quote and is_its_own else np.nan
 
 
 def holdings(record: Record, now: Cutoff) -> Holdings:

@@ -119,10 +119,17 @@ def point_in(currency: str, situation: Situation, ticket: Ticket) -> float | str
     if ticket.multiplier:
         point, quoted = ticket.multiplier, ticket.currency or currency
     else:
-        point, known, _ = point_value(situation.record, symbol, ticket.price, ticket.currency or currency)
+        point, known, _, unquoted = point_value(situation.record, symbol, ticket.price, ticket.currency or currency)
         if np.isnan(point):
             return f"For a quantity, give multiplier: the {currency} that one lot of {symbol} makes on a move of 1."
-        if (quoted := (ticket.currency or known or currency * (currency == "USD"))) == "":
+        is_converted = point != instrument(symbol).point_value_at(ticket.price)  # by a result in that currency
+        quoted = (
+            (known if is_converted else None)
+            or ticket.currency
+            or known
+            or currency * (currency == "USD" and not unquoted)
+        )
+        if not quoted:
             return f"For a quantity, give currency: that of {symbol}'s prices."
     rate = rate_now(situation, quoted, currency)
     return point * rate if rate else f"For a quantity, add a rate for {quoted} to journal/rates.md."

@@ -71,7 +71,7 @@ class _Totals:
         held, ends = self._held, self._ends
         has_stop = ~(np.isnan(held.stop_price) & np.isnan(held.last_stop))
         unsteady = self._in_parts | (has_stop & np.isnan(held.multiplier)) | (held.expires < ends)
-        unsteady |= ~held.currency.matches(self.equity.currency)
+        unsteady |= ~held.currency.matches(self.equity.currency) | (held.unquoted == 1)
         steady = ~unsteady & (ends > self.times.min())
         pages = held[steady].undecided()
         risk = Holdings(self.record, 0, pages, pages.quantity, pages[:0]).page_risk

@@ -13,15 +13,18 @@ from ..table.trades import Trades
 LATEST = 9
 """How many of an instrument's trades are asked."""
 AGREEMENT = 0.15
+FEWEST_TO_LOWER = 3
 
 
 class PointValue(NamedTuple):
     amount: float
     """The money that one share or lot makes on a move of 1. NaN where it is not known."""
     currency: str | None
-    """None for a share that the record has never seen."""
+    """None for a share whose currency the record does not show."""
     borne_out: bool = False
     """Whether the latest results in the instrument agree with it."""
+    unquoted: bool = False
+    """Whether it is a share that has pages, none of which shows the currency of its prices."""
 
 
 def point_value(record: Record, symbol: str, price: float | None, preferred: str) -> PointValue:
@@ -31,18 +34,38 @@ def point_value(record: Record, symbol: str, price: float | None, preferred: str
     usual = float(named.point_value_at(price) or np.nan)
     related = record.pages.where(symbol=named.underlying)
     related = related[record.until.covers(related.began, related.entry_day)]
-    if not len(pages := _of_this_size(related, symbol)):
-        return PointValue(usual, named.currency or next(iter(related.currency.names[-1:]), None))
+    own = _of_this_size(related, symbol)
+    if not len(pages := own[(own.unquoted != 1) | ~np.isnan(_shown(record, own))]):
+        priced = related[(related.unquoted != 1) & (related.multiplier > 0)].currency.names
+        return PointValue(usual, named.currency or (priced[-1] if priced else None), unquoted=bool(len(own)))
     currency = preferred if pages.currency.matches(preferred).any() else pages[-1:].currency.names[0]
     pages = pages[pages.currency.matches(currency)][-LATEST:]
-    stated = stats.known(pages.multiplier)
-    same_unit = not (named.future and named.future.in_cents)
-    said = float(stated[-1]) if len(stated) and same_unit else usual if named.currency in (None, currency) else np.nan
-    shown = _revealed(pages[record.until.covers(pages.time, pages.close_day)]) if same_unit else np.empty(0)
-    for value in (said, float(np.median(shown))) if len(shown) else ():
-        if np.mean(np.abs(shown / value - 1) <= AGREEMENT) > 0.5:
+    quoted = pages[pages.unquoted != 1]
+    said = usual if len(quoted) and named.currency in (None, currency) else np.nan
+    if named.future and named.future.in_cents:  # a page may be priced in the other unit
+        found = PointValue(said, currency)
+    else:
+        stated = stats.known(quoted.multiplier)
+        found = _judged(float(stated[-1]) if len(stated) else said, stats.known(_shown(record, pages)), currency)
+    if np.isnan(found.amount) and (named.currency or not len(quoted)):
+        return PointValue(usual, named.currency, unquoted=not len(quoted))
+    return found
+
+
+def _shown(record: Record, pages: Trades) -> Floats:
+    return np.where(record.until.covers(pages.time, pages.close_day), pages.shown_point, np.nan)
+
+
+def _judged(said: float, shown: Floats, currency: str) -> PointValue:
+    """A cheaper point means a larger size, so one mistyped result must not be enough for it."""
+    if not len(shown):
+        return PointValue(said, currency)
+    for value in (said, float(np.median(shown))):
+        agreeing = np.count_nonzero(np.abs(shown / value - 1) <= AGREEMENT)
+        if agreeing > len(shown) / 2 and (agreeing >= FEWEST_TO_LOWER or not value < said):
             return PointValue(value, currency, borne_out=True)
-    return PointValue(usual, named.currency) if np.isnan(said) and named.currency else PointValue(said, currency)
+    is_upheld = (np.abs(shown / said - 1) <= AGREEMENT).any() and shown.max() <= said * (1 + AGREEMENT)
+    return PointValue(said if is_upheld else np.nan, currency)
 
 
 def size_unit(record: Record, symbol: str, multiplier: float | None) -> str:
@@ -65,11 +88,9 @@ def stated_multiplier(record: Record, symbol: str, currency: str) -> float | Non
 
 
 def share_currency(record: Record, symbol: str) -> str | None:
-    """That of a share's trades in which a point was worth 1, if they agree. An open one in the journal's
-    currency may only have named none."""
+    """That of a share's trades in which a point was worth 1, if they agree."""
     pages = record.pages[record.pages.contract.matches(instrument(symbol).name) & (record.pages.multiplier == 1)]
-    unsure = pages.status.matches("open") & pages.currency.matches(record.finances.settings.base_currency)
-    currencies = pages[~unsure].currency.names
+    currencies = pages[pages.unquoted != 1].currency.names
     return currencies[0] if len(currencies) == 1 else None
 
 
@@ -81,9 +102,3 @@ def _of_this_size(related: Trades, symbol: str) -> Trades:
     if named.future:
         return related[related.derivative.matches("future")]
     return related[~related.derivative.known] if named.name == named.underlying else related[:0]
-
-
-def _revealed(closed: Trades) -> Floats:
-    size = np.abs((closed.exit_price - closed.entry_price) * closed.quantity)
-    gross = np.abs(closed.pnl + np.nan_to_num(closed.fees))
-    return stats.known(np.divide(gross, size, out=np.full(len(closed), np.nan), where=(size != 0) & (gross > 0)))

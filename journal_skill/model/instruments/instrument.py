@@ -56,6 +56,11 @@ class Instrument:
         return self.option.expiry if self.option else None
 
     @property
+    def priced_in(self) -> str | None:
+        """The currency of its prices, where the name tells, even if it does not tell the size of a lot."""
+        return self.currency or (self.underlying[3:] if self.kind == "forex" else None)
+
+    @property
     def on_cme(self) -> bool:
         return bool(self.future and self.future.exchange == "CME")
 

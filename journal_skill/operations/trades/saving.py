@@ -6,6 +6,7 @@ from typing import NotRequired, TypedDict
 
 from ...model import consistency
 from ...model.names import wikilink
+from ...model.point_evidence import is_unquoted
 from ...model.trade import Status, Trade
 from ...model.trade_edits.apply import edited, worked_through
 from ...model.trade_edits.edits import Edit
@@ -21,7 +22,7 @@ from .pricing import pricing
 from .trade_pages import Stored
 
 ALREADY = "Already recorded. If this is another just like it, give its own trade_id or timestamp."
-NO_CURRENCY = "Its risk is counted in {}. If its prices are in another currency, give remember_trade that currency."
+NO_CURRENCY = "Its risk is not known without the currency of its prices. Give remember_trade that currency."
 STOP_MOVED = "Kept as last_stop: 1R stays. If the first stop was mistyped, give remember_trade correction."
 
 
@@ -52,14 +53,13 @@ def save_new(ctx: Context, trade: Trade, told: Told) -> Recorded:
         note = f"{other} is still open in {trade.symbol}. If this closed it, undo, and use that trade_id."
         reply.setdefault("note", note)
     if _lacks_currency(ctx, trade):
-        reply.setdefault("note", NO_CURRENCY.format(ctx.settings.base_currency))
+        reply.setdefault("note", NO_CURRENCY)
     return reply
 
 
 def _lacks_currency(ctx: Context, trade: Trade) -> bool:
-    if trade.status != "open" or trade.currency or trade.instrument.currency or trade.usual_multiplier is None:
-        return False
-    return quoted_in(trade, pricing(ctx)) != ctx.settings.base_currency
+    is_open_unquoted = trade.status == "open" and is_unquoted(trade, ctx.settings.base_currency)
+    return is_open_unquoted and quoted_in(trade, pricing(ctx)) is None
 
 
 def save_edits(ctx: Context, stored: Stored, edits: Iterable[Edit], told: Told) -> Recorded:

@@ -438,7 +438,8 @@ def test_open_risk_is_given_in_the_journals_money(j):
     shares = {"direction": "long", "entry_price": 100, "stop_price": 90, "lot_size": 10}
     assert "note" not in j.call("store_trade_memory", symbol="SAP", currency="EUR", **shares)
     unsure = j.call("store_trade_memory", symbol="AAPL", **shares)
-    assert "counted in EUR" in unsure["note"]
+    assert "not known without the currency" in unsure["note"]
+    assert j.call("get_agent_state")["open_risk"] == 100
     j.call("remember_trade", trade_id=unsure["memory_id"], currency="USD")
     state = j.call("get_agent_state")
     assert state["open_risk"] == 100 + 80
@@ -450,7 +451,7 @@ def test_a_shares_currency_is_asked_once_even_while_its_first_trade_is_open(j):
     shares = {"symbol": "MSFT", "direction": "long", "stop_price": 380, "lot_size": 10}
     j.call("store_trade_memory", **shares, entry_price=400, currency="USD")
     more = j.call("store_trade_memory", **shares, entry_price=410)
-    assert "counted in EUR" in more["note"]
+    assert "note" not in more
     closed = j.call("remember_trade", trade_id=more["memory_id"], exit_price=420)
     assert (closed["pnl"], closed["currency"]) == (100, "USD")
 

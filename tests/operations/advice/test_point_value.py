@@ -1,0 +1,111 @@
+"""What the record shows a point to be worth, as check_trade's quantity reveals it."""
+
+import random
+
+import pytest
+from support import NOW
+
+SETUP = {"direction": "long", "entry_price": 100, "stop_price": 95}
+YEN = 150
+
+
+def start(j, currency):
+    j.call("journal_init", currency=currency, starting_equity=1e9)
+    rates = {"JPY": f"USD | {YEN}", "EUR": "USD | 0.8"}.get(currency, "EUR | 1.25")
+    j.call(
+        "write_page",
+        path="journal/rates.md",
+        content=f"| Date | Currency | Rate |\n|-|-|-|\n| {NOW.date()} | {rates} |",
+    )
+
+
+def tell(j, symbol, exit_price, pnl, lot_size=10, **more):
+    j.call(
+        "remember_trade",
+        **{"symbol": symbol, "direction": "long", "entry_price": 100, "exit_price": exit_price},
+        **{"pnl": pnl, "lot_size": lot_size, "trade_id": f"{symbol}-{exit_price}-{pnl}", **more},
+    )
+
+
+def point(j, symbol, **more):
+    """As it was sized. If there is no quantity, the reasons."""
+    advice = j.call("check_trade", symbol=symbol, **SETUP, **more)
+    return advice["risk"]["amount"] / 5 / advice["quantity"] if advice["quantity"] else " ".join(advice["reasons"])
+
+
+@pytest.mark.parametrize(("symbol", "lots", "true"), [("NVDA", 10, 1), ("MESZ29", 1, 5)])
+def test_unstated_costs_do_not_make_a_known_point_cheaper(j, symbol, lots, true):
+    start(j, "USD")
+    for n in range(1, 5):
+        tell(j, symbol, 100.5, n / 10, lots)
+        assert point(j, symbol) == pytest.approx(true, rel=1e-3)
+
+
+def test_it_takes_three_results_to_lower_a_point(j):
+    start(j, "USD")
+    for n, move in enumerate((10, 20, 30), 1):
+        tell(j, "VOD", 100 + move, move * 1000, 100_000, fees=0)
+        assert (point(j, "VOD") == pytest.approx(0.01, rel=1e-3)) if n == 3 else "give multiplier" in point(j, "VOD")
+
+
+def test_a_small_gain_with_no_fees_does_not_price_a_lot(j):
+    start(j, "USD")
+    tell(j, "XAUUSD", 100.1, 3, 1)
+    assert "give multiplier" in point(j, "XAUUSD")
+    tell(j, "XAUUSD", 110, 993, 1)
+    assert point(j, "XAUUSD") == pytest.approx(99.3, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("operation", "told"),
+    [
+        ("store_trade_memory", {"direction": "hold"}),
+        ("store_trade_memory", SETUP | {"lot_size": 10}),
+        ("remember_trade", {"direction": "long", "pnl_r": 1}),
+        ("remember_trade", {"direction": "long", "pnl": 5000}),
+        ("remember_trade", {"direction": "long", "pnl": 5000, "lot_size": 10, "currency": "JPY"}),
+        ("remember_trade", {"direction": "long", "pnl": 5000, "symbol": "NVDA290216C00100000"}),
+    ],
+)
+def test_a_page_that_does_not_show_a_shares_currency_does_not_settle_it(j, operation, told):
+    start(j, "JPY")
+    j.call(operation, **{"symbol": "NVDA"} | told)
+    assert "give currency" in point(j, "NVDA")
+    assert point(j, "NVDA", currency="USD") == pytest.approx(YEN, rel=1e-3)
+
+
+def test_a_result_in_another_currency_is_not_taken_for_a_share_in_dollars(j):
+    start(j, "USD")
+    j.call("remember_trade", symbol="SAP", direction="long", pnl=50, currency="EUR")
+    assert "give currency" in point(j, "SAP")
+
+
+@pytest.mark.parametrize("asked", [{}, {"currency": "USD"}])
+def test_a_loss_in_the_accounts_currency_shows_the_point_in_it(j, asked):
+    start(j, "JPY")
+    j.call("remember_trade", symbol="KO", direction="long", pnl=1e6)
+    tell(j, "NVDA", 97, -30 * YEN, currency="JPY")
+    assert point(j, "NVDA", **asked) == pytest.approx(YEN, rel=1e-3)
+
+
+def test_an_open_share_with_no_currency_is_risked_in_that_of_its_other_trades(j):
+    start(j, "JPY")
+    j.call("store_trade_memory", symbol="NVDA", **SETUP, lot_size=10, currency="USD")
+    j.call("store_trade_memory", symbol="NVDA", **SETUP, lot_size=4)
+    assert j.call("get_agent_state")["open_risk"] == 14 * 5 * YEN
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_however_a_true_history_is_told_no_size_is_much_too_large(j, seed):
+    rng = random.Random(seed)
+    home, rate = rng.choice([("USD", 1), ("EUR", 0.8), ("JPY", YEN)])
+    symbol, dollars, cost = rng.choice([("NVDA", 1, 0.01), ("MESZ29", 5, 1.3), ("XAUUSD", 100, 7)])
+    start(j, home)
+    j.call("remember_trade", symbol="KO", direction="long", pnl=1e7, pnl_r=50)
+    for _ in range(6):
+        move, lots = rng.choice([-5, -1, -0.25, 0.25, 0.5, 1, 5, 20]), rng.randrange(1, 200)
+        fees = round((1 + lots * cost) * rate, 2)
+        more = {name: value for name, value in {"fees": fees, "currency": home}.items() if rng.random() < 0.4}
+        tell(j, symbol, 100 + move, round(move * lots * dollars * rate - fees, 2), lots, **more)
+        sized = point(j, symbol)
+        assert "For a quantity, give" in sized if isinstance(sized, str) else sized >= 0.85 * dollars * rate
