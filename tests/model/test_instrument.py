@@ -120,3 +120,36 @@ def test_one_ticker_in_two_currencies_neither_nets_nor_repeats(j):
 def test_a_sheets_own_position_column_joins_no_trades(j):
     load(j, "date,symbol,pnl,Position", "2026-03-02,KO,5,Core", "2026-03-03,PEP,-3,Core")
     assert (column(j, "position"), column(j, "sheet_position")) == ([None] * 2, ["Core"] * 2)
+
+
+@pytest.mark.parametrize(
+    ("symbol", "multiplier", "priced_in", "currency"),
+    [
+        ("USDJPY", 100_000, "JPY", "JPY"),
+        ("USDJPY", 664.45, "JPY", None),
+        ("OANDA:XAGUSD", 5000, "USD", "USD"),
+        ("ES", 50, "USD", "USD"),
+        ("ES", 1, "USD", None),
+        ("ZCH6", 5000, "USD", "USD"),
+        ("FDXS", 1, "EUR", "EUR"),
+        ("MESH6", 7.5, "USD", None),
+        ("CL260320C00080000", 100, "USD", "USD"),
+        ("ETHBTC", 1, "BTC", "BTC"),
+        ("BTCUSD", 1, "USD", "USD"),
+        ("7203.T", 1, "JPY", "JPY"),
+        ("XETR:SAP", 1, "EUR", "EUR"),
+        ("DLR-U.TO", 1, "USD", "USD"),
+        ("SHOP.TO", 0.73, "CAD", None),
+        ("GER40.cash", 1, "EUR", None),
+        ("VOD.L", 1, None, None),
+        ("GBTC", 1, None, None),
+        ("BRK.B", 1, None, None),
+    ],
+)
+def test_a_contracts_own_size_is_in_the_currency_of_its_prices(symbol, multiplier, priced_in, currency):
+    assert (instrument(symbol).priced_in, instrument(symbol).currency_of(multiplier)) == (priced_in, currency)
+
+
+@pytest.mark.parametrize("symbol", ["COCOA", "CORN", "BUND", "DX", "EP", "NQH", "LO 70 C"])
+def test_a_name_that_is_often_a_contract_has_no_point_value(symbol):
+    assert instrument(symbol).point_value is None

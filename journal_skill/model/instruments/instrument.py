@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Literal
 
 from .currencies import FIAT, MAJOR_COINS, METALS
+from .exchanges import INDEXES, exchange_of, listed_in
 from .futures import CHEAPEST_IN_CENTS, FUTURES, USUALLY_NOT_FUTURES, Future, FutureSymbol, read_future
 from .options import WEEKLY_ROOTS, Option, read_option, under_index
 
@@ -17,15 +18,22 @@ ONE, HUNDRED = Decimal(1), Decimal(100)
 SIZED_BY_BROKER = {
     "GOLD", "OIL", "USOIL", "UKOIL", "WTI", "BRENT", "NGAS", "XAU", "XAG", "DAX", "FTSE", "CAC", "DJI", "DOW", "SPX",
     "NDX", "NAS", "USTEC", "RUT", "VIX", "HSI", "NIFTY", "DXY", "KC", "SB", "CC", "CT",
+    "COCOA", "CORN", "WHEAT", "SUGAR", "CRUDE", "BUND", "BOBL", "GILT", "DX", "EP", "ENQ", "GCE", "CLE",
+    *(root + month for root in ("ES", "MES", "NQ", "MNQ", "YM", "MYM", "RTY") for month in "HMUZ"),
 }  # fmt: skip
 """They look like shares' tickers, but brokers use them for contracts of their own size."""
-NOT_BY_THE_HUNDRED = {*FUTURES, *SIZED_BY_BROKER} - {"SPX", "NDX", "RUT", "VIX", "MCD"}
+OPTIONS_ON_FUTURES = {"LO", "LNE", "OG", "OZN", "OZB", "OZC", "OZS", "OZW", "EW", "EW1", "EW2", "EW3", "EW4", "QN"}
+NOT_BY_THE_HUNDRED = {*FUTURES, *SIZED_BY_BROKER, *OPTIONS_ON_FUTURES} - {"SPX", "NDX", "RUT", "VIX", "MCD"}
 """An option that is written in words on one of these may be on a future or a coin."""
 
 TICKER = re.compile(r"[A-Z]{1,5}([.-][AB])?")
 COIN_PAIR = re.compile(r"(?P<base>[A-Z0-9]{2,12}?)[/-]?(?P<quote>USDT|USDC|BUSD|FDUSD)")
 COIN_IN_CASH = re.compile(rf"(?P<base>{'|'.join(MAJOR_COINS)})[/-](?P<quote>USD|EUR|GBP)")
 """As exchanges write it. BTCUSD may be a lot of a broker's own size."""
+COIN_CROSS = re.compile(
+    rf"(?:{'|'.join(MAJOR_COINS)}|\w+(?=[/-]|BTC$))[/-]?(?P<quote>BTC|ETH|BNB|{'|'.join(FIAT)})(?:\W.*)?"
+)
+"""ETHBTC, or BTCUSD, whose name gives its currency and not its size."""
 FOREX = re.compile(
     rf"(?P<base>{'|'.join(FIAT + METALS)})[/_ .-]?(?P<quote>{'|'.join(FIAT)})(?P<suffix>\W.*|_.*|[A-Z]{{0,5}})"
 )
@@ -50,6 +58,10 @@ class Instrument:
     """Of a future, or of the future that an option is on."""
     stated: bool = False
     """`point_value` is a statement's or a page's, so it is for prices as they are written there."""
+    quote: str | None = None
+    """The currency of its prices, where the name gives that and not the size of a lot."""
+    listed: bool = False
+    """Whether the symbol names an exchange for shares, as SAP.DE does."""
 
     @property
     def expiry(self) -> date | None:
@@ -58,7 +70,22 @@ class Instrument:
     @property
     def priced_in(self) -> str | None:
         """The currency of its prices, where the name tells, even if it does not tell the size of a lot."""
-        return self.currency or (self.underlying[3:] if self.kind == "forex" else None)
+        return self.currency or self.quote
+
+    def currency_of(self, multiplier: Decimal | float) -> str | None:
+        """That of the prices, if `multiplier` is the contract's own size. Any other is in the account's currency."""
+        return self.priced_in if self._is_own_size(Decimal(str(multiplier))) else None
+
+    def _is_own_size(self, size: Decimal) -> bool:
+        if self.listed:
+            return size == ONE
+        if self.option and not self.future:
+            return size == HUNDRED
+        if future := FUTURES.get(self.underlying):
+            return size == future.point_value or (future.in_cents and size == future.point_value * HUNDRED)
+        if self.underlying[:3] in METALS and is_power_of_ten(size * 2):  # a lot of silver is 5,000 ounces
+            return True
+        return self.underlying not in INDEXES and is_power_of_ten(size)  # a bet on an index is in the trader's money
 
     @property
     def on_cme(self) -> bool:
@@ -78,6 +105,10 @@ class Instrument:
     def answers_to(self, symbol: str) -> bool:
         """Whether a question or a rule about `symbol` is about this instrument."""
         return not names_sought(symbol).isdisjoint((self.name, self.underlying))
+
+
+def is_power_of_ten(number: Decimal) -> bool:
+    return number.normalize().as_tuple().digits == (1,)
 
 
 @lru_cache(maxsize=65_536)
@@ -111,12 +142,16 @@ def _named(symbol: str) -> Instrument:
     if future and future.certain:
         return _future(future)
     if future and future.root not in USUALLY_NOT_FUTURES:
-        return Instrument(future.root, future.root)
+        return Instrument(future.root, future.root, quote=FUTURES[future.root].currency)
     if option := read_option(symbol):
         return _option(symbol, option)
     plain = re.sub(r"^\w+:(?=.)", "", symbol)
     found = _pair(plain) or _share(plain)
-    return found if plain == symbol else replace(found, point_value=None, currency=None)  # as on any exchange
+    if plain != symbol:  # as on any exchange
+        found = replace(found, point_value=None, currency=None, quote=found.priced_in)
+    if not found.quote and (exchange := exchange_of(symbol)):
+        return replace(found, quote=listed_in(symbol, exchange), listed=True)
+    return found
 
 
 def _future(symbol: FutureSymbol) -> Instrument:
@@ -130,7 +165,8 @@ def _option(symbol: str, option: Option) -> Instrument:
     """On a hundred shares, or a hundred times an index. The size of one on a future is left to the statement."""
     in_words = " " in symbol.strip() and not re.fullmatch(r"\S+ +\d{6}[CP][\d.]+", symbol)
     if (on := read_future(option.root)) and on.delivery:
-        return Instrument(symbol, on.root, "option", option=option, future=FUTURES[on.root])
+        future = FUTURES[on.root]
+        return Instrument(symbol, on.root, "option", option=option, future=future, quote=future.currency)
     name = option.symbol if option.expiry else symbol
     if in_words and option.root in NOT_BY_THE_HUNDRED:
         return Instrument(name, option.underlying, "option", option=option)
@@ -143,7 +179,7 @@ def _pair(symbol: str) -> Instrument | None:
         return Instrument(name, name, "coin", ONE, coins["quote"])
     if forex := FOREX.fullmatch(symbol):
         name = forex["base"] + forex["quote"]
-        return Instrument(name + forex["suffix"], name, "forex")
+        return Instrument(name + forex["suffix"], name, "forex", quote=forex["quote"])
     return None
 
 
@@ -151,7 +187,8 @@ def _share(symbol: str) -> Instrument:
     if TICKER.fullmatch(symbol) and symbol not in SIZED_BY_BROKER:
         return Instrument(_share_name(symbol), _share_name(symbol), "share", ONE)
     name = symbol.replace("/", "") or symbol
-    return Instrument(name, BROKERS_SUFFIX.sub("", name))
+    underlying, cross = BROKERS_SUFFIX.sub("", name), COIN_CROSS.fullmatch(symbol)
+    return Instrument(name, underlying, quote=cross["quote"] if cross else INDEXES.get(underlying))
 
 
 def _share_name(ticker: str) -> str:

@@ -14,13 +14,13 @@ def pricing(ctx: Context) -> Pricing:
 
 
 def _earlier_multiplier(ctx: Context, trade: Trade) -> Decimal | None:
-    from ...analytics.risk.point_value import stated_multiplier
+    from ...analytics.risk.precedent import stated_multiplier
 
     stated = stated_multiplier(ctx.record(trade.account), trade.symbol, trade.currency or ctx.settings.base_currency)
     return None if stated is None else exact(stated)
 
 
 def _earlier_currency(ctx: Context, trade: Trade) -> str | None:
-    from ...analytics.risk.point_value import share_currency
+    from ...analytics.risk.precedent import share_currency
 
     return share_currency(ctx.record(), trade.symbol)
