@@ -41,7 +41,7 @@ class Valuation:
             return doubts[0]
         bars = overlays[doubts.index(None)].series.bars
         quote = Quote(float(bars.close[-1]), float(bars.end[-1]))
-        points = chart.sides[page] * (quote.price - _cost(fills)) * self._held.held[page]
+        points = chart.sides[page] * (quote.price - self._held.costs[page]) * self._held.held[page]
         return Value(float(points * self._held.point_value(page)), quote)
 
     def _doubt(self, overlay: Overlay, page: int, fills: Fills) -> Unused | None:
@@ -66,11 +66,3 @@ class Valuation:
 def _is_restated(overlay: Overlay, page: int, fills: Fills) -> bool:
     """Whether the page already has the shares of a split, and these bars have the old ones at its entry."""
     return page in overlay.misfit_set and overlay.split_since(fills) is not None
-
-
-def _cost(fills: Fills) -> float:
-    """The average price of what is left. Exits close the oldest lots first, as in the realised result."""
-    entries = fills.change > 0
-    sizes, sold = fills.change[entries], -fills.change[~entries].sum()
-    left = np.clip(np.cumsum(sizes) - sold, 0, sizes)
-    return float(left @ fills.price[entries] / left.sum()) if left.any() else np.nan

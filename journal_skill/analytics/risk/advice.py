@@ -93,9 +93,9 @@ def _limits(standing: limits.Standing, risk_pct: float, equity: Equity | None) -
     if equity and equity.current <= 0:
         yield Effect(0.0, "There is no equity left to risk. If money was paid in, use record_transfer.")
     yield from (Effect(0.0, reason) for reason in standing.reached())
-    for name, room in standing.rooms().items():
-        if name in ROOMS and 0 < room.left < risk_pct and not room.reached:
-            said = (
-                f"Only {room.left:.2g}% of equity is left under the limit on {ROOMS[name]} ({name} is {room.limit:g})."
-            )
-            yield Effect(room.left / risk_pct, said + limits.WAY_OUT.get(name, "") * (room.left < LEAST * risk_pct))
+    for name, what in ROOMS.items():
+        room, left = getattr(standing, name), standing.to_risk(name)
+        if left < risk_pct and not room.reached:
+            after = ", after the risk that is open" * (left < room.left)
+            said = f"Only {left:.2g}% of equity is left under the limit on {what} ({name} is {room.limit:g}){after}."
+            yield Effect(left / risk_pct, said + limits.WAY_OUT.get(name, "") * (room.left < LEAST * risk_pct))

@@ -13,8 +13,9 @@ from ..accounts.strays import lacks_its_trades
 from ..edge.sizing import decimals, tradable
 from ..table import stats
 from ..table.money import converted
-from .order import Order, Ticket, order, point_in, rounded_down
+from .order import Order, order, rounded_down
 from .situation import Situation
+from .ticket import Ticket, point_in
 
 LATEST = 20
 """How many of an instrument's trades show what it costs."""
@@ -66,6 +67,8 @@ class Allowance:
         for why in self.rooms.record.rules.unread:
             yield f"No trade in {name} until the trader mends its page: {why}"
         yield from lacks_its_trades(self.rooms.record, self.situation.traded)
+        if self.rooms.may_lose[0] < np.inf and (lost := self._losses_with_no_money()):
+            yield f"What is left in {name} is not known until today's loss has its lot_size or pnl: {lost}."
         if breach := rooms["max_drawdown"].breach if "max_drawdown" in rooms else None:
             yield f"{breach.sentence} Only the trader can go on from that, with a reset or on its page."
         elif breach := rooms["max_daily_loss"].breach if "max_daily_loss" in rooms else None:
@@ -74,6 +77,12 @@ class Allowance:
             yield f"{self.in_words} ({self.rooms.may_lose[1]})."
         if self.contracts <= 0:
             yield f"{name} holds {rooms['max_quantity'].used:g}, and max_quantity is {rooms['max_quantity'].limit:g}."
+
+    def _losses_with_no_money(self) -> str:
+        """Their ids. One that names no account is a paper trade."""
+        closed = self.rooms.record.closed
+        today = closed[closed.close_day >= self.rooms.today]
+        return ", ".join(today[np.isnan(today.pnl) & ~today.won & today.account.known].ids()[:MOST_NAMED])
 
     def cost(self, symbol: str) -> float:
         """Of one contract or share, in and out: the account's fee, or what its latest trades paid if that is more."""

@@ -34,6 +34,14 @@ class Standing(NamedTuple):
     def rooms(self) -> dict[str, Room]:
         return self._asdict()
 
+    def to_risk(self, name: str) -> float:
+        """What a new trade may lose under that limit. Open stops count towards the drawdown, but not towards the day's
+        loss, since they may be held for weeks."""
+        room: Room = getattr(self, name)
+        if name != "max_drawdown_pct" or not self.max_open_risk_pct.used > 0:
+            return room.left
+        return max(round(room.left - self.max_open_risk_pct.used * (1 - room.used / 100), 8), 0.0)
+
     def reached(self) -> list[str]:
         """A sentence for each limit that allows no further trade now."""
         return [

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from ...model.positions.payoff import largest_loss
 from ...model.trading_day import Cutoff
+from ...model.values import figure
 from ..table import stats
 from ..table.labels import Floats, Ints, Mask
 from ..table.money import converted
@@ -65,12 +66,24 @@ class Holdings:
         return np.where(np.isnan(self.pages.last_stop), self.pages.stop_price, self.pages.last_stop)
 
     @cached_property
+    def costs(self) -> Floats:
+        """For each page, the average price of what is left. Exits close the oldest lots first, as in the result."""
+        costs, steps = self.pages.entry_price.copy(), self.pages.steps
+        done = self.record.until.covers(steps.time, steps.day)
+        for page in np.unique(steps.trade[done]).tolist():
+            entries = done & (steps.trade == page) & (steps.change > 0)
+            sizes = steps.change[entries]
+            if (left := np.clip(np.cumsum(sizes) - (sizes.sum() - self.held[page]), 0, sizes)).any():
+                costs[page] = left @ steps.price[entries] / left.sum()
+        return costs
+
+    @cached_property
     def page_risk(self) -> Floats:
         """For each page, what it loses at its stop. A bought option with none can lose what it cost."""
         pages = self.pages
         side = np.select([pages.direction.matches("long"), pages.direction.matches("short")], [1.0, -1.0], np.nan)
         stops = np.where(np.isnan(self.stops) & pages.derivative.matches("option") & (side > 0), 0, self.stops)
-        distance = np.maximum(side * (pages.entry_price - stops), 0)
+        distance = np.maximum(side * (self.costs - stops), 0)
         point = np.where(pages.unquoted == 1, np.nan, pages.multiplier)
         for index in np.flatnonzero(np.isnan(point) & (distance > 0)).tolist():
             point[index] = self.point_value(index)
@@ -145,7 +158,8 @@ class Holdings:
                 yield int(self.owner[index])
 
     def _largest_loss(self, legs: Mask) -> float | None:
-        return largest_loss(list(zip(self.pages[legs].rows(), self.held[legs].tolist(), strict=True)))
+        held = zip(self.pages[legs].rows(), self.held[legs].tolist(), self.costs[legs].tolist(), strict=True)
+        return largest_loss([(replace(row, entry_price=figure(cost, 10)), quantity) for row, quantity, cost in held])
 
     def point_value(self, index: int) -> float:
         """Of a page, in its currency: as it states, or else as the record shows."""
@@ -160,7 +174,7 @@ class Holdings:
         if found.currency == row.currency:
             return found.amount
         quote = self.record.finances.rates.quote(found.currency, row.currency, self.day, row.account or "")
-        is_its_own = row.unquoted or found.currency == row.instrument.currency
+        is_its_own = row.unquoted or found.currency == row.instrument.priced_in
         return found.amount * quote.rate if quote and is_its_own else np.nan
 
 

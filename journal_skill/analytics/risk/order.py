@@ -6,30 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...model.consistency import contradiction
 from ...model.instruments.instrument import instrument
 from ..edge.sizing import decimals, tradable
 from ..performance.equity import Equity
 from ..performance.funding import shared_by, what_to_give
 from ..wording import amounts
-from .point_value import point_value
 from .situation import Situation
+from .ticket import Ticket, point_in, refuse_wrong_multiplier
 
-PLAUSIBLE = 1.5
-"""By how many times a multiplier may differ from the record's, since exchange rates move it."""
 NO_EQUITY = "No quantity, and no limits on loss, until equity is known: {}."
-
-
-class Ticket(NamedTuple):
-    """What the trader has said of the order."""
-
-    symbol: str
-    price: float | None
-    stop_distance: float | None
-    size: float | None
-    multiplier: float | None
-    currency: str | None
-    """Of its prices, or of `multiplier`."""
 
 
 class Order(NamedTuple):
@@ -45,7 +30,7 @@ class Order(NamedTuple):
 
 def order(situation: Situation, ticket: Ticket, share: float) -> Order:
     """By the risk at the stop. Where that cannot be worked out, full size is the trader's usual one."""
-    _refuse_wrong_multiplier(situation, ticket)
+    refuse_wrong_multiplier(situation, ticket)
     return _order(situation, ticket, share)._replace(currency=situation.equity.currency if situation.equity else "")
 
 
@@ -111,52 +96,6 @@ def _smallest(least: float, symbol: str) -> str:
 def rounded_down(number: float) -> str:
     """To three figures."""
     return f"{Context(3, ROUND_DOWN).create_decimal(f'{number:.12g}').normalize():,f}"
-
-
-def point_in(currency: str, situation: Situation, ticket: Ticket) -> float | str:
-    """What a point is worth in this currency, or what to ask for."""
-    symbol = ticket.symbol
-    if ticket.multiplier:
-        point, quoted = ticket.multiplier, ticket.currency or currency
-    else:
-        point, known, _, unquoted = point_value(situation.record, symbol, ticket.price, ticket.currency or currency)
-        if np.isnan(point):
-            return f"For a quantity, give multiplier: the {currency} that one lot of {symbol} makes on a move of 1."
-        is_converted = point != instrument(symbol).point_value_at(ticket.price)  # by a result in that currency
-        quoted = (
-            (known if is_converted else None)
-            or ticket.currency
-            or known
-            or currency * (currency == "USD" and not unquoted)
-        )
-        if not quoted:
-            return f"For a quantity, give currency: that of {symbol}'s prices."
-    rate = rate_now(situation, quoted, currency)
-    return point * rate if rate else f"For a quantity, add a rate for {quoted} to journal/rates.md."
-
-
-def _refuse_wrong_multiplier(situation: Situation, ticket: Ticket) -> None:
-    """A pip's value given for a point's would multiply the quantity by thousands."""
-    if not (given := ticket.multiplier):
-        return
-    symbol, equity = ticket.symbol, situation.equity
-    quoted = ticket.currency or (equity.currency if equity else situation.record.finances.settings.base_currency)
-    known = point_value(situation.record, symbol, ticket.price, quoted)
-    if not known.borne_out or not (rate := rate_now(situation, known.currency or quoted, quoted)):
-        return
-    if not 1 / PLAUSIBLE <= given / (shown := known.amount * rate) <= PLAUSIBLE:
-        raise contradiction(
-            f"multiplier is {given:,.10g}, but in your record one lot of {symbol} makes {shown:,.6g} {quoted} on a "
-            "move of 1. Leave multiplier out, or give the account whose lots you mean."
-        )
-
-
-def rate_now(situation: Situation, of: str, to: str) -> float | None:
-    if of == to:
-        return 1.0
-    finances = situation.record.finances
-    quote = finances.rates.quote(of, to, finances.day_of(situation.now), situation.record.account or "")
-    return quote.rate if quote else None
 
 
 def cautions(situation: Situation, equity: Equity) -> Iterator[str]:

@@ -1,10 +1,13 @@
 """What a point of an instrument is worth, as far as the record can tell."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from ...model.instruments.instrument import instrument
+from ...model.instruments.instrument import Instrument, instrument
+from ...model.rates import Rates
+from ...model.row import Row
 from ..table import stats
 from ..table.labels import Floats
 from ..table.record import Record
@@ -14,6 +17,8 @@ LATEST = 9
 """How many of an instrument's trades are asked."""
 AGREEMENT = 0.15
 FEWEST_TO_LOWER = 3
+APART = 5
+"""By how many times the prices of two listings must differ to be told apart."""
 
 
 class PointValue(NamedTuple):
@@ -34,10 +39,10 @@ def point_value(record: Record, symbol: str, price: float | None, preferred: str
     usual = float(named.point_value_at(price) or np.nan)
     related = record.pages.where(symbol=named.underlying)
     related = related[record.until.covers(related.began, related.entry_day)]
-    own = _of_this_size(related, symbol)
-    if not len(pages := own[(own.unquoted != 1) | ~np.isnan(_shown(record, own))]):
-        priced = related[(related.unquoted != 1) & (related.multiplier > 0)].currency.names
-        return PointValue(usual, named.currency or (priced[-1] if priced else None), unquoted=bool(len(own)))
+    pages = _not_listed_elsewhere(own := _of_this_size(related, symbol), named, price)
+    if not len(pages := pages[(pages.unquoted != 1) | ~np.isnan(_shown(record, pages))]):
+        options = related[related.derivative.known & (related.multiplier > 0)].currency.names
+        return PointValue(usual, named.currency or (options[-1] if options else None), unquoted=bool(len(own)))
     currency = preferred if pages.currency.matches(preferred).any() else pages[-1:].currency.names[0]
     pages = pages[pages.currency.matches(currency)][-LATEST:]
     quoted = pages[pages.unquoted != 1]
@@ -45,11 +50,41 @@ def point_value(record: Record, symbol: str, price: float | None, preferred: str
     if named.future and named.future.in_cents:  # a page may be priced in the other unit
         found = PointValue(said, currency)
     else:
-        stated = stats.known(quoted.multiplier)
-        found = _judged(float(stated[-1]) if len(stated) else said, stats.known(_shown(record, pages)), currency)
+        found = _judged(_stated(quoted, said), stats.known(_shown(record, pages)), currency)
+        found = PointValue(np.nan, currency) if _differ_by_account(quoted) else found
     if np.isnan(found.amount) and (named.currency or not len(quoted)):
         return PointValue(usual, named.currency, unquoted=not len(quoted))
-    return found
+    return _as_round_lot(found, named, pages[-1:].row(0), record.finances.rates) if named.kind == "forex" else found
+
+
+def _stated(pages: Trades, otherwise: float) -> float:
+    return float(stated[-1]) if len(stated := stats.known(pages.multiplier)) else otherwise
+
+
+def _differ_by_account(pages: Trades) -> bool:
+    """As one broker's lot of gold is 100 ounces, and another's is one."""
+    stated = pages[pages.multiplier > 0]
+    return len(stated.account.names) > 1 and stated.multiplier.max() > (1 + AGREEMENT) * stated.multiplier.min()
+
+
+def _as_round_lot(found: PointValue, named: Instrument, latest: Row, rates: Rates) -> PointValue:
+    """In the pair's second currency, so that today's rate applies and not that of the old results."""
+    quote = rates.quote(latest.currency, named.priced_in or "", latest.entry_day, latest.account or "")
+    if not (quote and (lot := found.amount * quote.rate) > 0):
+        return found
+    nearest = 10.0 ** round(math.log10(lot))
+    return found._replace(amount=nearest, currency=named.priced_in) if abs(lot / nearest - 1) <= AGREEMENT else found
+
+
+def _not_listed_elsewhere(pages: Trades, named: Instrument, price: float | None) -> Trades:
+    """A future's results in an account's currency say less than its name. A share at a tenth of its price in pence
+    is not that share."""
+    if named.future and named.currency:
+        is_share = (pages.multiplier == 1) & (named.point_value != 1)
+        return pages[pages.currency.matches(named.currency) & ~is_share]
+    if named.kind != "share" or not price or not (abroad := ~pages.currency.matches("USD")).any():
+        return pages
+    return pages[~(abroad & ((pages.entry_price > APART * price) | (pages.entry_price < price / APART)))]
 
 
 def _shown(record: Record, pages: Trades) -> Floats:

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from .order import rate_now
 from .situation import Situation
+from .ticket import rate_now
 
 AGREED = 0.9
 """A figure from memory, or at another day's rate, may be this far off."""

@@ -9,9 +9,10 @@ from ...analytics.recall.scoring import precedents
 from ...analytics.recall.similarity import Setup
 from ...analytics.risk.advice import Verdict, advise
 from ...analytics.risk.allowance import order_within_rules
-from ...analytics.risk.order import Order, Ticket, cautions
+from ...analytics.risk.order import Order, cautions
 from ...analytics.risk.proposal import Proposal
 from ...analytics.risk.situation import Situation
+from ...analytics.risk.ticket import Ticket
 from ...analytics.risk.two_balances import by_smaller_balance
 from ...model.consistency import contradiction
 from ...model.instruments.currencies import currency_code

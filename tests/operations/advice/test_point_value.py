@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from support import NOW
+from support import NOW, refused
 
 SETUP = {"direction": "long", "entry_price": 100, "stop_price": 95}
 YEN = 150
@@ -53,7 +53,7 @@ def test_a_small_gain_with_no_fees_does_not_price_a_lot(j):
     tell(j, "XAUUSD", 100.1, 3, 1)
     assert "give multiplier" in point(j, "XAUUSD")
     tell(j, "XAUUSD", 110, 993, 1)
-    assert point(j, "XAUUSD") == pytest.approx(99.3, rel=1e-3)
+    assert point(j, "XAUUSD") == pytest.approx(100, rel=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -109,3 +109,54 @@ def test_however_a_true_history_is_told_no_size_is_much_too_large(j, seed):
         tell(j, symbol, 100 + move, round(move * lots * dollars * rate - fees, 2), lots, **more)
         sized = point(j, symbol)
         assert "For a quantity, give" in sized if isinstance(sized, str) else sized >= 0.85 * dollars * rate
+
+
+@pytest.mark.parametrize("asked", [{}, {"currency": "USD"}, {"currency": "JPY"}, {"multiplier": 5}])
+def test_a_future_is_sized_in_its_own_currency_whatever_its_results_were_in(j, asked):
+    start(j, "JPY")
+    tell(j, "MESZ29", 120, 20 * 5 * 110, 1, fees=0, currency="JPY")
+    assert point(j, "MESZ29", **asked) == pytest.approx(5 * YEN, rel=1e-3)
+
+
+@pytest.mark.parametrize("asked", [{}, {"currency": "USD"}, {"multiplier": 100}])
+def test_a_round_lot_is_sized_at_todays_rate(j, asked):
+    start(j, "JPY")
+    tell(j, "XAUUSD", 120, 20 * 100 * 140, 1, fees=0)
+    assert point(j, "XAUUSD", **asked) == pytest.approx(100 * YEN, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("symbol", "asked", "why"),
+    [
+        ("ESZ29", {"multiplier": 12.5}, "makes 50 USD"),
+        ("AAPL290216C00250000", {"multiplier": 1}, "makes 100 USD"),
+        ("EURUSD", {"multiplier": 10}, "the value of a pip"),
+        ("XAUUSD", {"multiplier": 100, "currency": "EUR"}, "a point's value in USD"),
+    ],
+)
+def test_a_multiplier_that_the_symbol_contradicts_is_refused(j, symbol, asked, why):
+    start(j, "USD")
+    assert why in refused(j, "check_trade", symbol=symbol, **SETUP, **asked).message
+
+
+def test_a_pair_is_converted_at_its_own_price(j):
+    start(j, "USD")
+    assert point(j, "USDJPY", multiplier=100_000) == pytest.approx(100_000 / SETUP["entry_price"], rel=1e-3)
+
+
+def test_a_namesake_does_not_price_another_instrument(j):
+    start(j, "USD")
+    tell(j, "CL", 101, 10, multiplier=1)
+    assert point(j, "/CL") == pytest.approx(1000, rel=1e-2)
+    j.call(
+        "remember_trade", symbol="BP", direction="long", entry_price=1200, exit_price=1210, lot_size=9, currency="GBX"
+    )
+    assert "give currency" in point(j, "BP")
+
+
+def test_lots_that_differ_between_accounts_are_asked_about(j):
+    start(j, "USD")
+    for account, size, exits in (("A", 100, [101]), ("B", 1, [102, 103])):
+        for price in exits:
+            tell(j, "XAUUSD", price, (price - 100) * size, 1, multiplier=size, account=account)
+    assert "give multiplier" in point(j, "XAUUSD")

@@ -1,0 +1,86 @@
+"""What the trader has said of an order, and what a point of it is worth."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...model.consistency import contradiction
+from ...model.instruments.currencies import FIAT
+from ...model.instruments.instrument import instrument
+from .point_value import point_value
+from .situation import Situation
+
+PLAUSIBLE = 1.5
+"""By how many times a multiplier may differ from the record's, since exchange rates move it."""
+SMALLEST_FOREX_LOT = 100
+
+
+class Ticket(NamedTuple):
+    symbol: str
+    price: float | None
+    stop_distance: float | None
+    size: float | None
+    multiplier: float | None
+    currency: str | None
+    """Of its prices, or of `multiplier`."""
+
+
+def point_in(currency: str, situation: Situation, ticket: Ticket) -> float | str:
+    """What a point is worth in this currency, or what to ask for."""
+    point, quoted = _point(currency, situation, ticket)
+    if np.isnan(point):
+        return f"For a quantity, give multiplier: the {currency} that one lot of {ticket.symbol} makes on a move of 1."
+    if quoted is None:
+        return f"For a quantity, give currency: that of {ticket.symbol}'s prices."
+    is_its_price = instrument(ticket.symbol).underlying == currency + quoted  # as USDJPY is, of a dollar in yen
+    rate = 1 / ticket.price if is_its_price and ticket.price else rate_now(situation, quoted, currency)
+    return point * rate if rate else f"For a quantity, add a rate for {quoted} to journal/rates.md."
+
+
+def _point(home: str, situation: Situation, ticket: Ticket) -> tuple[float, str | None]:
+    """With its currency. A multiplier that is not the contract's own size is in the account's, unless it says."""
+    named, given = instrument(ticket.symbol), ticket.multiplier
+    usual = float(named.point_value_at(ticket.price) or np.nan)
+    if given and given != usual:
+        return given, named.currency_of(given) or ticket.currency or home
+    known = point_value(situation.record, ticket.symbol, ticket.price, ticket.currency or home)
+    if not given and known.amount != usual:  # it was worked out in that currency
+        return known.amount, known.currency
+    shown = known.currency if known.amount == usual else None
+    assumed = home if home == "USD" and not known.unquoted else None
+    return usual, named.currency or ticket.currency or shown or assumed
+
+
+def refuse_wrong_multiplier(situation: Situation, ticket: Ticket) -> None:
+    """A pip's or a tick's value given for a point's would multiply the quantity."""
+    if (given := ticket.multiplier) and (why := _against(given, situation, ticket)):
+        raise contradiction(f"multiplier is {given:,.10g}, {why}")
+
+
+def _against(given: float, situation: Situation, ticket: Ticket) -> str | None:
+    symbol, equity, named = ticket.symbol, situation.equity, instrument(ticket.symbol)
+    home = equity.currency if equity else situation.record.finances.settings.base_currency
+    quoted = _point(home, situation, ticket)[1] or home
+    if ticket.currency not in (None, quoted):
+        return f"a lot of {symbol} in {quoted}, but currency is {ticket.currency}. Give a point's value in {quoted}."
+    known = point_value(situation.record, symbol, ticket.price, quoted)
+    shown = known.amount * (rate_now(situation, known.currency or quoted, quoted) or np.nan)
+    is_off = given > PLAUSIBLE * shown or given < shown / PLAUSIBLE
+    makes = f"one lot of {symbol} makes {shown:,.6g} {quoted} on a move of 1. Leave multiplier out"
+    if known.borne_out:
+        return f"but in your record {makes}, or give the account whose lots you mean." if is_off else None
+    if named.currency and named.kind in ("future", "option"):
+        return f"but {makes}." if is_off else None
+    if named.kind == "forex" and named.underlying[:3] in FIAT:
+        units = given * (rate_now(situation, quoted, named.priced_in or quoted) or np.nan)
+        if PLAUSIBLE < units < SMALLEST_FOREX_LOT / PLAUSIBLE:
+            return f"which may be the value of a pip. Give the units in one lot of {symbol}, such as 100000."
+    return None
+
+
+def rate_now(situation: Situation, of: str, to: str) -> float | None:
+    if of == to:
+        return 1.0
+    finances = situation.record.finances
+    quote = finances.rates.quote(of, to, finances.day_of(situation.now), situation.record.account or "")
+    return quote.rate if quote else None
