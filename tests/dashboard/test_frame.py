@@ -84,7 +84,7 @@ def test_a_link_from_another_site_finds_one_signed_in(user, j):
     user.page.goto(user.address.replace("127.0.0.1", "localhost"))
     user.page.evaluate("address => void setTimeout(() => location.assign(address))", f"{user.address}/#/adjustments")
     user.sees("Approve")
-    user.faults[:] = [fault for fault in user.faults if "localhost" not in fault]
+    user.provoked = "localhost"
 
 
 def test_a_view_waits_for_a_server_that_is_away(browser, width, j):

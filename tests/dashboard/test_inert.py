@@ -128,10 +128,8 @@ def test_a_trades_words_stay_text_in_every_view(user, j, hostile):
 
 
 def test_the_browser_itself_refuses_to_load_from_elsewhere(user, elsewhere):
-    load = "src => new Promise(onerror => Object.assign(new Image(), {onerror, src}))"
-    with user.page.expect_console_message(lambda message: "img-src" in message.text):  # Firefox says so late
-        user.page.evaluate(load, elsewhere.address)
+    user.provoked = elsewhere.address
+    user.page.evaluate("src => new Promise(onerror => Object.assign(new Image(), {onerror, src}))", elsewhere.address)
     assert elsewhere.asked == []
-    user.faults.clear()
     user.page.context.new_page().goto(f"{elsewhere.address}/reachable")
     assert "/reachable" in elsewhere.asked

@@ -40,6 +40,8 @@ class Visitor:
 
     def __init__(self, page, address):
         self.page, self.address, self.faults = page, address, []
+        self.provoked = None
+        """Words of the faults that a test causes on purpose. Firefox may report one long afterwards."""
         self.main, self.notice = page.locator("main"), page.locator(".notices")
         self.alert = page.get_by_role("alert")
         own = (address, "data:", f"blob:{address}")
@@ -140,7 +142,8 @@ def signed_in(browser, address, width=DESK, locale="en-US"):
         visitor.page.goto(f"{address}/?token={TOKEN}#/changes")
         visitor.settle()
         yield visitor
-        assert visitor.faults == [], visitor.faults
+        faults = [fault for fault in visitor.faults if not (visitor.provoked and visitor.provoked in fault)]
+        assert faults == [], faults
 
 
 @contextmanager
