@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from .errors import invalid
 from .fill import ZERO, Direction, Fill, settle
-from .instruments.currencies import currency_code
+from .instruments.currencies import FIAT, currency_code
 from .instruments.instrument import Instrument, instrument
 from .names import is_statement_link
 from .values import Value, parse_number, parse_time, tidy, time_text
@@ -54,6 +54,9 @@ PROPERTIES: dict[str, type] = {
 """The properties that have a meaning to the tools, in the order in which pages show them."""
 PROSE = ("context", "reasoning", "reflection")
 """The fields that are sections of the page's body."""
+STANDARD_LOT = 100_000
+LOT_COSTS = Decimal("0.0003")
+"""The most that commission and swap are taken to be, as a share of a currency pair's price: about three pips."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -201,7 +204,7 @@ class Trade(Details):
             return distance * self.quantity * self.multiplier
         if self.pnl is None or not (move := self.move):
             return None
-        per_point = (self.pnl + (self.fees or ZERO)) / move
+        per_point = self._point_of_standard_lots(self.pnl, move) or (self.pnl + (self.fees or ZERO)) / move
         return distance * per_point if per_point > 0 else None
 
     @property
@@ -212,6 +215,19 @@ class Trade(Details):
         if (move := self.move) is None or (distance := self.stop_distance) is None:
             return None
         return tidy(move / distance, 3) if self.pnl is None or self.pnl == move == 0 else None
+
+    def _point_of_standard_lots(self, pnl: Decimal, move: Decimal) -> Decimal | None:
+        """Unstated costs hide what a point of a small move was worth. For a currency pair it is that of standard
+        lots, if costs explain the rest and lots a tenth the size could not have given the result."""
+        pair, price = self.instrument, self.exit_price
+        if self.fees is not None or pair.kind != "forex" or not (self.quantity and price):
+            return None
+        base, units = pair.underlying[:3], self.quantity * STANDARD_LOT
+        if base not in FIAT or self.currency not in (base, pair.priced_in):
+            return None
+        point = units / price if self.currency == base else units
+        netted = pnl / point
+        return point if 0 <= move - netted <= LOT_COSTS * price and abs(netted) > abs(move) / 9 else None
 
     def _towards(self, price: Decimal) -> Decimal | None:
         if self.entry_price is None or self.direction is None:

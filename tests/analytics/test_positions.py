@@ -212,3 +212,20 @@ def test_a_symbol_finds_its_contracts_and_evidence_carries_over_a_roll(j):
     advice = j.call("check_trade", symbol="MNQH6", entry_price=20000, stop_price=19950)
     assert advice["edge"]["trades"] == 11 and advice["quantity"] == advice["risk"]["amount"] // 100
     assert list(performance(j, group_by="underlying")["groups"]) == ["MNQ", "EURUSD"]
+
+
+@pytest.mark.parametrize(
+    ("second", "timed", "strategy", "expected"),
+    [
+        (("XYZ260619C00100000", "long"), False, "ORB", [0]),
+        (("XYZ260619C00100000", "long"), False, "fade", [-100, 100]),
+        (("XYZ260619C00100000", "long"), True, "fade", [-100, 100]),
+        ((PUT_95, "short"), False, "fade", [-100, 100]),
+        ((PUT_95, "short"), True, "hedge", [0]),
+    ],
+)
+def test_options_of_two_strategies_are_two_trades_unless_one_hedges_the_other(j, second, timed, strategy, expected):
+    times = "2026-05-04T10:00" if timed else None, "2026-05-04T15:00"
+    round_trip(j, PUT_100, 100, *times, strategy_name="orb")
+    round_trip(j, second[0], -100, *times, direction=second[1], strategy_name=strategy)
+    assert results(j) == expected

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from datetime import time
 from decimal import Decimal
 from operator import itemgetter
 
@@ -23,6 +24,8 @@ SPOKEN_TICKS, WRITTEN_TICKS = 4.5, 1.5
 TICKS_WITHOUT_MOVE = 40
 """For an entry with no exit and no stop to measure by. In a cheap share or option that would be a whole move."""
 SPOKEN_SIZE, SPOKEN_RESULT, WRITTEN = 0.1, 0.005, 0.0001
+ROUGH_TIME, WIDEST_ZONE, TOLD_AT_ONCE = 1800, 14 * 3600, 120
+"""Seconds: how far a remembered time may be out, how far a file's clock, and how long it takes to tell of a trade."""
 Timeline = list[tuple[float, Row]]
 
 
@@ -65,8 +68,8 @@ def distance(page: Row, trade: Trade) -> float | None:
 def _gaps_in_figures(page: Row, trade: Trade) -> list[float] | None:
     """Each as a share of what memory may be out by. A trader may tell the first entry and the last exit of many.
     None: they have no price and no result to compare."""
-    written = page.imported and trade.source is not None
-    slack = _price_slack(page, trade, written=written)
+    exact = (page.imported and trade.source is not None) or _held_at_other_times(page, trade)
+    slack = _price_slack(page, trade, exact=exact)
     first = trade.fills[0] if trade.fills and trade.opened else None
     last = trade.fills[-1] if trade.fills and trade.closed else None
     prices = [
@@ -74,16 +77,31 @@ def _gaps_in_figures(page: Row, trade: Trade) -> list[float] | None:
         _gap(page.exit_price, [trade.exit_price, last.price if last else None], slack),
     ]
     if prices == [None, None]:
-        prices = [_gap(page.pnl, [trade.pnl], abs(page.pnl or 0) * (WRITTEN if written else SPOKEN_RESULT))]
+        prices = [_gap(page.pnl, [trade.pnl], abs(page.pnl or 0) * (WRITTEN if exact else SPOKEN_RESULT))]
     sizes = [trade.quantity, first.quantity if first else None]
-    size = _gap(page.quantity, sizes, (page.quantity or 0) * (WRITTEN if written else SPOKEN_SIZE))
+    size = _gap(page.quantity, sizes, (page.quantity or 0) * (WRITTEN if exact else SPOKEN_SIZE))
     return None if prices == [None] else [gap for gap in (*prices, size) if gap is not None]
 
 
-def _price_slack(page: Row, trade: Trade, *, written: bool) -> float:
+def _held_at_other_times(page: Row, trade: Trade) -> bool:
+    """Whether both have a time of entry and of exit, which neither memory nor another zone can bring together. Only
+    the same figures can then make them one. An entry and an exit told at once have only the time of the telling."""
+    if page.opened is None or page.closed is None or trade.opened is None or trade.closed is None:
+        return False
+    if page.dates_only or time.min in (trade.opened.time(), trade.closed.time()):
+        return False
+    opened, closed = trade.opened.timestamp(), trade.closed.timestamp()
+    if (closed - opened if page.imported else page.closed - page.opened) <= TOLD_AT_ONCE:
+        return False
+    entries, exits = opened - page.opened, closed - page.closed
+    in_another_zone = abs(entries - exits) <= ROUGH_TIME and abs(entries) <= WIDEST_ZONE
+    return not in_another_zone and max(opened, page.opened) - min(closed, page.closed) > ROUGH_TIME
+
+
+def _price_slack(page: Row, trade: Trade, *, exact: bool) -> float:
     price = page.entry_price or page.exit_price or 0
     step = tick(trade.instrument, price)
-    if written:
+    if exact:
         return WRITTEN_TICKS * step
     moves = _apart((page.entry_price, page.exit_price), (trade.entry_price, trade.exit_price))
     risks = _apart((page.entry_price, page.stop_price), (trade.entry_price, trade.stop_price))

@@ -51,7 +51,7 @@ def belong_together(one: Leg, other: Leg) -> bool:
 def _spread(one: Leg, other: Leg) -> bool:
     """Entered in one order, and not simply more of the same. Where the times of entry are not known, only the
     usual shapes count."""
-    if not _offset(one, other):
+    if not _offset(one, other) or _decided_apart(one, other):
         return False
     matched = one.row.quantity == other.row.quantity and _usual_shape(one, other)
     if not (one.entries or other.entries):
@@ -61,6 +61,16 @@ def _spread(one: Leg, other: Leg) -> bool:
         return gap == 0 and _usual_shape(one, other)
     held_together = max(one.row.began, other.row.began) < min(one.ended, other.ended)
     return gap == 0 or (held_together and gap <= (ONE_TELLING if matched else ONE_ORDER))
+
+
+def _decided_apart(one: Leg, other: Leg) -> bool:
+    """Another strategy or agent makes another trade. But a hedge that was timed with what it covers may well have a
+    name of its own."""
+    names = (one.row.strategy, other.row.strategy), (one.row.agent, other.row.agent)
+    if not any(mine and theirs and fold(mine) != fold(theirs) for mine, theirs in names):
+        return False
+    hedge = one.row.direction != other.row.direction or not (one.option and other.option)
+    return not hedge or None in (one.row.hour, other.row.hour)
 
 
 def _offset(one: Leg, other: Leg) -> bool:

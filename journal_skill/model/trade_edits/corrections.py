@@ -12,13 +12,15 @@ from ..trade import Trade, with_fills
 from ..values import tidy
 from .edits import FROM_FILLS, PRICING, Correct
 from .pricing import Pricing, priced, result_of
+from .repricing import converted, following_currency, following_symbol
+from .told_exits import carried_nets
 
 NEVER_CLEARED = PRICING | FROM_FILLS | {"symbol", "status", "currency"}
 IN_A_FILL = {"entry_price": "price", "exit_price": "price", "opened": "time", "closed": "time", "quantity": "quantity"}
 
 
 def corrected(old: Trade, edit: Correct, pricing: Pricing) -> Trade:
-    new = carried_through(old, edit)
+    new = carried_through(converted(old, edit.values, pricing.settings.base_currency), edit)
     return new if new.quantity == old.quantity else priced(new, result_of(new), pricing)
 
 
@@ -28,11 +30,12 @@ def carried_through(old: Trade, edit: Correct) -> Trade:
         raise invalid(f"{min(needed)} cannot be removed. Give its right value instead.")
     values: dict[str, Any] = edit.values.stated() | dict.fromkeys(edit.cleared)
     new = replace(old, **{name: value for name, value in values.items() if getattr(old, name) != value})
-    if "multiplier" not in values:
-        new = _with_multiplier_of_symbol(old, new)
+    new = following_currency(old, following_symbol(old, new, values.keys()), values.keys())
     changed = {name for name in (*values, "multiplier") if getattr(old, name) != getattr(new, name)}
     if old.fills and changed & FROM_FILLS:
         new = replace(new, fills=_corrected_fills(old, new, changed & FROM_FILLS))
+    if changed & PRICING:
+        new = replace(new, fills=carried_nets(old, new.fills, new.multiplier, all_costs="fees" in changed))
     if old.status == "open" and new.fills and changed & PRICING:
         return with_fills(new, new.fills)
     if "pnl" in values:  # which settles an earlier change by hand
@@ -40,16 +43,10 @@ def carried_through(old: Trade, edit: Correct) -> Trade:
     return _with_result(old, new, values.keys(), changed)
 
 
-def _with_multiplier_of_symbol(old: Trade, new: Trade) -> Trade:
-    """A multiplier that came from the symbol changes with it."""
-    if old.symbol == new.symbol or old.multiplier is None or old.multiplier != old.usual_multiplier:
-        return new
-    return replace(new, multiplier=new.usual_multiplier)
-
-
 def _with_result(old: Trade, new: Trade, stated: Set[str], changed: Set[str]) -> Trade:
     if "pnl" not in stated:
-        if changed & PRICING and old.pnl is not None:
+        only_renamed = changed & PRICING == {"multiplier"} and new.multiplier is None and "symbol" not in changed
+        if changed & PRICING and not only_renamed and old.pnl is not None:
             new = replace(new, pnl=_carried_pnl(old, old.pnl, new, changed))
         elif stated & PRICING and disagreement(old):  # a price that was changed by hand is confirmed
             return replace(new, pnl=None, pnl_r=new.pnl_r if "pnl_r" in stated else None)
@@ -81,11 +78,11 @@ def _carried_pnl(old: Trade, pnl: Decimal, new: Trade, changed: Set[str]) -> Dec
 
 def _carried_brokers_pnl(old: Trade, pnl: Decimal, new: Trade, moved: Set[str]) -> Decimal:
     """One that the old prices did not give stands only where the correction cannot have changed it."""
+    old, new = (replace(trade, multiplier=trade.multiplier or trade.usual_multiplier) for trade in (old, new))
+    explained = new.priced_pnl is not None and not disagreement(new)
     if moved == {"fees"} and old.fees is not None and new.fees is not None:
-        return pnl + old.fees - new.fees
-    if new.multiplier is None:
-        new = replace(new, multiplier=new.usual_multiplier)
-    if not moved or (new.priced_pnl is not None and not disagreement(new)):
+        return pnl if explained and disagreement(old) else pnl + old.fees - new.fees
+    if not moved or explained:
         return pnl
     raise invalid(
         f"Changing {', '.join(sorted(moved))} may change the result, which was given as {pnl:f} and cannot be "

@@ -4,8 +4,8 @@ from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
 
-from ..consistency import CENT, agrees, check_sign, contradiction
-from ..errors import invalid
+from ..consistency import CENT, ROUGHLY, agrees, check_sign, contradiction
+from ..errors import JournalError, invalid
 from ..fill import ZERO, Fill, exit_side, settle
 from ..trade import Details, Trade
 from ..values import tidy
@@ -13,6 +13,7 @@ from .corrections import corrected
 from .edits import Close, CorrectExit
 from .fills import own_fills, refilled, refuse_lookalike
 from .pricing import Pricing, priced, result_of
+from .told_exits import as_part, gross_by_prices
 
 
 def closed(trade: Trade, edit: Close, pricing: Pricing) -> Trade:
@@ -69,7 +70,7 @@ def _with_exit(trade: Trade, exit: Fill, pnl: Decimal | None) -> Trade:
     if pnl is None:
         return new
     total = new.pnl if new.status == "closed" else new.realised_pnl
-    part = replace(trade, exit_price=exit.price, quantity=exit.quantity, fees=exit.fees)
+    part = as_part(trade, exit)
     if total is None:
         if sum(fill.side != exit.side for fill in fills) == 1:
             check_sign(part, pnl)
@@ -80,5 +81,22 @@ def _with_exit(trade: Trade, exit: Fill, pnl: Decimal | None) -> Trade:
             f"This exit comes to {total - before:f} by its price, but pnl is {pnl:f}. Give the net of this "
             "exit alone, or correct lot_size, fees or multiplier."
         )
+    if new.status == "closed" and before and _may_be_whole(new, before, pnl):
+        raise JournalError(
+            "ambiguous",
+            f"Earlier exits of {trade.id} made {before:f}, so {pnl:f} looks like the net of the whole trade. If it is, "
+            f"give pnl {pnl - before:f}, the net of this exit alone. If it is this exit's, give its "
+            f"{'multiplier' if trade.multiplier is None else 'fees'} too.",
+        )
     costs = settle([*fills, replace(exit, profit=ZERO)], trade.multiplier).steps[-1].realised or ZERO
     return refilled(trade, [*fills, replace(exit, profit=tidy(before + pnl - costs))])
+
+
+def _may_be_whole(closed: Trade, before: Decimal, pnl: Decimal) -> bool:
+    """Whether the last exit's `pnl` fits the whole trade better than that exit. Without a multiplier, what the
+    earlier exits made shows about what this one did."""
+    if closed.pnl is not None:
+        shortfall = closed.pnl - pnl
+        return abs(shortfall) < abs(shortfall - before) and agrees(replace(closed, fees=None), shortfall)
+    *earlier, last = (points or ZERO for points in gross_by_prices(closed.fills, Decimal(1)))
+    return bool(sum(earlier)) and abs(before + before * last / sum(earlier) - pnl) <= ROUGHLY * abs(before)

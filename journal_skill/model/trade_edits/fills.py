@@ -10,6 +10,7 @@ from ..fill import Fill, entry_side, exit_side
 from ..trade import Details, Trade, with_fills
 from .edits import AddFills, CorrectFills, FillsEdit
 from .pricing import Pricing, Result, priced
+from .told_exits import carried_nets
 
 
 def filled(trade: Trade, edit: FillsEdit, pricing: Pricing) -> Trade:
@@ -66,7 +67,7 @@ def _with_more_fills(trade: Trade, fills: Sequence[Fill]) -> Trade:
         raise invalid(f"{trade.id} is closed. Record a new trade, or give correction to mend one of its fills.")
     for fill in new:
         refuse_lookalike(unmatched.values(), fill)
-    return refilled(trade, present + new)
+    return refilled(trade, [*carried_nets(trade, present, trade.multiplier), *new])
 
 
 def _with_mended_fills(trade: Trade, fills: Sequence[Fill]) -> Trade:
@@ -81,7 +82,7 @@ def _with_mended_fills(trade: Trade, fills: Sequence[Fill]) -> Trade:
             )
         had = present[same[0]]
         present[same[0]] = replace(fill, fees=had.fees if fill.fees is None else fill.fees, id=had.id)
-    return refilled(trade, present)
+    return refilled(trade, carried_nets(trade, present, trade.multiplier))
 
 
 def refuse_lookalike(present: Iterable[Fill], fill: Fill) -> None:

@@ -9,9 +9,9 @@ from ..fill import Fill, exit_side
 from ..names import fold
 from ..trade import Details, Trade
 from ..values import is_bare_date
-from .edits import EXIT_CALLS, Annotate, Edit
+from .edits import CALL, EXIT_CALLS, Annotate, Edit
 from .retries import RETRY, is_one_contract
-from .told import CALL, Told, edits_for
+from .told import Told, edits_for
 
 ROUNDED_AVERAGE = Decimal("0.0001")
 SPOKEN_PRICE = Decimal("0.005")

@@ -8,6 +8,7 @@ from ..errors import invalid
 from ..fill import Fill, Side
 from ..trade import PROSE, Details, Trade
 from .edits import (
+    CALL,
     EXECUTED,
     FROM_FILLS,
     LAST_STOP,
@@ -26,7 +27,6 @@ from .pricing import Pricing, priced, result_of
 from .retries import RETRY, new_words
 from .reused_id import is_another
 
-CALL = "call-"
 OF_AN_EXIT = ("closed", "exit_price", "quantity", "fees", "pnl")
 WITH_FILLS = (*FROM_FILLS, "multiplier", "pnl", "pnl_r")
 

@@ -7,7 +7,7 @@ from ...model.trade import PROSE, Details, Trade
 from ...model.trade_edits import retries
 from ...model.trade_edits.retries import RETRY
 from ...model.trade_edits.told import Told, is_told_exit, set_values
-from ...model.values import DAY
+from ...model.values import DAY, is_bare_date
 from ...store.index import trade_queries
 from ..context import Context
 from . import trade_pages
@@ -24,6 +24,7 @@ def same_call(ctx: Context, stored: Stored, told: Told) -> Recorded:
         raise _cannot_tell(stored)
     if not retries.has_same_words(stored.trade, told.details):
         _refuse_if_late(stored, told)
+        _refuse_other_story(ctx, stored, told)
     return with_words(ctx, stored, told)
 
 
@@ -51,6 +52,7 @@ def save_unless_recorded(ctx: Context, new: Trade, told: Told) -> Recorded:
     alike = _looking_alike(ctx, replace(new, direction=None) if either_way else new, told)
     if same := next((stored for stored in alike if retries.is_same(stored.trade, new, said, home)), None):
         _refuse_if_late(same, told)
+        _refuse_other_story(ctx, same, told)
         lacking = [name for name in (*retries.CORE, *retries.TELLING_APART) if getattr(same.trade, name) is None]
         more = said.only(*lacking).stated() | retries.new_words(same.trade, said).stated()
         return _adding(ctx, same, Details(**more), told)
@@ -90,11 +92,21 @@ def _refuse_if_late(stored: Stored, told: Told) -> None:
         raise _cannot_tell(stored)
 
 
+def _refuse_other_story(ctx: Context, stored: Stored, told: Told) -> None:
+    """A day, or a result with no prices, fits many trades. With other words it may as well be a second one."""
+    said = told.details
+    times = [at for at in (said.opened, said.closed, *(fill.time for fill in said.fills)) if at]
+    no_prices = said.entry_price is None and said.exit_price is None
+    vague = all(is_bare_date(at, ctx.zone) for at in times) if times else no_prices
+    if vague and stored.trade.status != "hold" and retries.has_other_words(stored.trade, said):
+        raise _cannot_tell(stored)
+
+
 def _cannot_tell(stored: Stored) -> JournalError:
     return JournalError(
         "ambiguous",
-        f"{stored.trade.id} was recorded with these figures today. If this is that trade, give its trade_id with what "
-        "is to be added. If it is another just like it, give a new trade_id or its timestamp.",
+        f"{stored.trade.id} was recorded with these figures that day. If this is that trade, give its trade_id with "
+        "what is to be added. If it is another just like it, give a new trade_id, or a timestamp with its time of day.",
     )
 
 

@@ -184,3 +184,38 @@ def test_a_loss_told_after_the_import_of_another_days_gain_is_a_trade_of_its_own
     j.call("import_content", name="a.csv", content=rows)
     j.call("remember_trade", **SCALP | {"entry_price": 20060, "exit_price": 20020}, timestamp="2026-05-04T15:00")
     assert books(j) == (200, 0)
+
+
+@pytest.mark.parametrize("told", [{}, {"timestamp": "2026-05-04"}, SCALP | {"timestamp": "2026-05-04"}])
+def test_figures_that_fit_many_trades_are_asked_about_if_the_words_are_others(j, told):
+    told = {"symbol": "NQ", "direction": "long", "pnl": 200} | told
+    j.call("remember_trade", **told, reasoning="Opening range breakout")
+    assert "Already" in j.call("remember_trade", **told, reasoning="An opening range breakout.")["note"]
+    assert refused(j, "remember_trade", **told, reasoning="Afternoon bounce").reason == "ambiguous"
+    j.call("remember_trade", **told, reasoning="Afternoon bounce", trade_id="second")
+    assert books(j) == (400, 0)
+
+
+@pytest.mark.parametrize("told_first", [True, False])
+@pytest.mark.parametrize(
+    ("entry", "exit", "prices", "total"),
+    [
+        ("05T10:00", "05T11:00", (5002, 5013), 105),
+        ("05T10:00", "05T10:10", (5002, 5013), 105),
+        ("04T10:00", "04T11:30", (5002, 5013), 105),
+        ("05T10:00", "05T11:00", (5000, 5010), 50),
+        ("04T14:30", "04T15:00", (5002, 5013), 50),
+        ("04T09:40", "04T09:50", (5002, 5013), 50),
+        ("05T08:00", "05T08:01", (5002, 5013), 50),
+    ],
+)
+def test_a_trade_held_at_other_times_and_prices_is_not_the_imported_one(j, told_first, entry, exit, prices, total):
+    rows = "time,symbol,side,quantity,price\n2026-05-04 14:40,MES,buy,1,5000\n2026-05-04 14:50,MES,sell,1,5010\n"
+    told = SCALP | {"symbol": "MES", "entry_price": prices[0], "exit_price": prices[1]}
+    steps = [
+        lambda: j.call("remember_trade", **told, entry_timestamp=f"2026-05-{entry}", timestamp=f"2026-05-{exit}"),
+        lambda: j.call("import_content", name="a.csv", content=rows),
+    ]
+    for step in steps[:: 1 if told_first else -1]:
+        step()
+    assert books(j) == (total, 0)

@@ -1,0 +1,69 @@
+"""What a corrected symbol or currency does to the value of a point, and to the money on a trade's page."""
+
+from collections.abc import Set
+from dataclasses import replace
+from decimal import Decimal
+
+from ..errors import invalid
+from ..instruments.futures import FUTURES
+from ..instruments.instrument import Instrument, instrument
+from ..trade import Details, Trade
+from ..values import tidy
+from .edits import PRICING
+from .retries import differing
+
+
+def following_symbol(old: Trade, new: Trade, stated: Set[str]) -> Trade:
+    """The multiplier and the currency of one contract do not pass to another, unless they are stated."""
+    if old.symbol == new.symbol or old.multiplier is None:
+        return new
+    was, now = old.instrument, _meant(new.symbol, old)
+    if (was.kind, was.underlying) == (now.kind, now.underlying):
+        return new
+    point = now.point_value_at(new.exit_price if new.entry_price is None else new.entry_price)
+    of_old_symbol = old.multiplier == old.usual_multiplier or was.kind == "future"
+    if "multiplier" not in stated and (of_old_symbol or now.currency):
+        new = replace(new, multiplier=point)
+    if "currency" in stated or now.priced_in in (None, was.priced_in) or not (old.currency or old.has_money):
+        return new
+    in_prices_currency = new.multiplier == point or (old.currency and old.currency == was.priced_in)
+    return replace(new, currency=now.priced_in) if in_prices_currency else new
+
+
+def _meant(symbol: str, old: Trade) -> Instrument:
+    """MGC names a fund too. In place of what was traded in contracts or lots, it is the future."""
+    named = instrument(symbol)
+    return instrument(f"/{named.name}") if named.name in FUTURES and old.multiplier != 1 else named
+
+
+def following_currency(old: Trade, new: Trade, stated: Set[str]) -> Trade:
+    """In another currency than that of its prices, a contract's point is not worth what its symbol says."""
+    quoted = new.instrument.currency
+    if not (quoted and new.currency) or new.currency in quoted:  # a dollar is in every dollar stablecoin's name
+        return new
+    if (old.currency, old.pnl) == (new.currency, new.pnl) or new.multiplier != new.usual_multiplier:
+        return new
+    if "pnl" not in stated and old.pnl is not None and old.pnl == old.priced_pnl:
+        raise invalid(
+            f"The result of {old.id} follows from the prices of {new.symbol}, which are in {quoted}. "
+            f"Give its pnl in {new.currency} too, or leave currency out."
+        )
+    return replace(new, multiplier=None)
+
+
+def converted(trade: Trade, said: Details, home: str) -> Trade:
+    """Where its result is told again in another currency: all its money at the rate that this shows, and the same R."""
+    if said.currency in (None, trade.currency or home) or not (trade.pnl and said.pnl):
+        return trade
+    rate = said.pnl / trade.pnl
+    if rate <= 0 or said.pnl in (trade.pnl, trade.priced_pnl):  # only the currency's name was wrong
+        return trade
+    if differing(trade, said, "symbol", *(PRICING - {"fees", "multiplier"})):
+        return replace(trade, multiplier=None)
+
+    def at_rate(amount: Decimal | None) -> Decimal | None:
+        return amount and tidy(amount * rate, 4)
+
+    fills = tuple(replace(fill, fees=at_rate(fill.fees), profit=at_rate(fill.profit)) for fill in trade.fills)
+    fees, mae, mfe = map(at_rate, (trade.fees, trade.mae, trade.mfe))
+    return replace(trade, multiplier=None, pnl=said.pnl, fees=fees, mae=mae, mfe=mfe, fills=fills)
