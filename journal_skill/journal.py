@@ -16,8 +16,8 @@ import orjson
 from . import operations
 from .model.errors import JournalError, invalid
 from .operations.bookkeeper import Bookkeeper
-from .operations.context import Context, Errand
-from .operations.registry import Operation, Progress, Reply
+from .operations.context import Context, Errand, Progress
+from .operations.registry import Operation, Reply
 from .store.paths import default_root
 from .store.store import Store, Unborn
 from .store.writing.atomic_write import Overtaken

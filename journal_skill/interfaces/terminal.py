@@ -7,10 +7,12 @@ import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from ..operations.registry import Progress, Reply
+from ..operations.registry import Reply
 
 if TYPE_CHECKING:
     from rich.console import Console
+
+    from ..operations.context import Progress
 
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 AS_TEXT = {"read_page": "content", "journal_rules": "rules"}
@@ -35,7 +37,7 @@ def inert(text: str) -> str:
 
 
 @contextlib.contextmanager
-def progress_bar() -> Iterator[Progress]:
+def progress_bar() -> Iterator["Progress"]:
     """The bar appears with the first report, on a terminal only."""
     with contextlib.ExitStack() as stack:
         shown: list[Any] = []

@@ -15,7 +15,6 @@ from ..store.store import Changes, Store
 from ..store.writing.writer import Saved
 from .accounts.guard import refuse_loosening
 from .bookkeeper import Bookkeeper
-from .registry import Progress
 
 if TYPE_CHECKING:
     from ..analytics.prices.prices import Prices
@@ -24,6 +23,7 @@ if TYPE_CHECKING:
     from ..analytics.table.trades import Trades
 
 T = TypeVar("T")
+Progress = Callable[[str, int, int], None]
 MOST_NAMED = 20
 
 

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from .context import Context
 
 Reply = dict[str, Any]
-Progress = Callable[[str, int, int], None]
 Function = TypeVar("Function", bound=Callable[..., Mapping[str, object]])
 
 STRICT = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)

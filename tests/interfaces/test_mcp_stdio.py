@@ -82,3 +82,9 @@ def test_a_server_that_worked_ahead_answers_as_a_new_one_does(root):
     with Journal(root) as restarted:
         assert answers == [restarted.call("check_trade", **SETUP) | {"is_error": False}]
     assert answers[0]["edge"]["trades"] == 3
+
+
+def test_the_tools_are_listed_before_the_journal_is_loaded():
+    script = "import sys, journal_skill.interfaces.cli, journal_skill.interfaces.commands.mcp; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert "journal_skill.interfaces.mcp" in loaded and not {"journal_skill.store.store", "numpy"} & set(loaded)
