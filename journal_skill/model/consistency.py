@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
 
-from .costs import allowance
+from .costs import PER_DOLLAR, allowance
 from .errors import JournalError, invalid
 from .fill import ZERO, average_price
 from .instruments.instrument import instrument
@@ -13,6 +13,8 @@ from .trade import Trade, with_fills
 CENT = Decimal("0.011")
 ROUGHLY = Decimal("0.05")
 """How far a result may be from what prices that were told from memory give."""
+DEAREST_SHARE = 1000
+"""No share whose ticker is also a future's root costs this much."""
 AS_RECORDED = "_as_recorded"
 """The property that holds a told trade's figures as the tools last wrote them. See `trade_edits.by_hand`."""
 
@@ -46,9 +48,23 @@ def worked_out(trade: Trade, home: str) -> Trade:
         return trade
     if trade.pnl is None and trade.multiplier is None and trade.quantity:
         trade = _with_usual_multiplier(trade, home)
+    trade = with_proven_future(trade, home)
     if trade.pnl is None and (pnl := trade.priced_pnl) is not None:
         trade = replace(trade, pnl=pnl, pnl_r=trade.pnl_r if trade.stop_distance is None else None)
     return replace(trade, pnl_r=trade.priced_r) if trade.pnl_r is None and trade.stop_price is not None else trade
+
+
+def with_proven_future(trade: Trade, home: str) -> Trade:
+    """A bare ES gets the future's multiplier where its result is the future's, and not that of as many shares."""
+    if trade.multiplier or trade.pnl is None or not (size := trade.instrument.future_size):
+        return trade
+    if not (trade.move and trade.quantity) or trade.instrument.priced_in != (trade.currency or home):
+        return trade
+    future = replace(trade, multiplier=size)
+    is_close = abs((future.priced_pnl or ZERO) - trade.pnl) <= abs(trade.pnl) / 4
+    is_dear = (trade.entry_price or ZERO) > DEAREST_SHARE
+    is_no_share = is_close or is_dear or disagreement(replace(trade, multiplier=Decimal(1)))
+    return future if is_no_share and not disagreement(future) else trade
 
 
 def _with_usual_multiplier(trade: Trade, home: str) -> Trade:
@@ -85,8 +101,14 @@ def _doubted_pnl(trade: Trade, home: str) -> str | None:
     if trade.quantity and trade.usual_multiplier:
         usual = _with_usual_multiplier(trade, home)
         if (priced := usual.priced_pnl) is not None and abs(priced - trade.pnl) > ROUGHLY * abs(priced):
-            return disagreement(usual)
+            return _wrong_sign(trade, trade.pnl) if _may_be_converted(trade, priced) else disagreement(usual)
     return _wrong_sign(trade, trade.pnl)
+
+
+def _may_be_converted(trade: Trade, priced: Decimal) -> bool:
+    """Whether a share's result is about what prices in dollars come to in its currency."""
+    rate = PER_DOLLAR.get(trade.currency or "", 1)
+    return rate > 1 and bool(priced) and rate / 2 < (trade.pnl or ZERO) / priced < rate * 2
 
 
 def _departs_from_fills(trade: Trade) -> bool:
@@ -130,7 +152,8 @@ def _needs_multiplier(trade: Trade) -> JournalError:
     return JournalError(
         "needs_multiplier",
         f"What a point of {trade.symbol} is worth for each lot is not known, so the result cannot be worked "
-        "out. Give pnl as the broker shows it, or multiplier (1 for shares, 100 for an ounce-priced gold lot).",
+        "out. Give pnl as the broker shows it, or multiplier (1 for shares or units, 100000 for a lot of forex, "
+        "100 for an ounce-priced gold lot).",
     )
 
 

@@ -14,8 +14,14 @@ NIGHTS_IF_UNKNOWN = 3
 WEEKEND = 2
 """Its swap is charged in advance, on one night of the week."""
 ABOUT_A_DOLLAR = ("USD", "EUR", "GBP", "CHF", "CAD", "AUD", "NZD", "SGD")
+PER_DOLLAR = {
+    "AED": 4, "ILS": 4, "PLN": 4, "MYR": 5, "RON": 5, "BRL": 6, "CNH": 7, "CNY": 7, "DKK": 7, "HKD": 8, "NOK": 11,
+    "SEK": 11, "MXN": 20, "ZAR": 20, "CZK": 25, "TWD": 32, "THB": 35, "TRY": 45, "PHP": 60, "GBX": 80, "INR": 90,
+    "JPY": 150, "HUF": 370, "KRW": 1400, "IDR": 16_000,
+}  # fmt: skip
+"""Roughly how many of each make a dollar."""
 SMALL_UNITS = 200
-"""How many yen, rupees or the like are allowed for a dollar."""
+"""The same for any other."""
 MAJOR_CURRENCIES = {*ABOUT_A_DOLLAR, "JPY", "XAU", "XAG"}
 
 
@@ -55,18 +61,22 @@ class Allowance(NamedTuple):
     """As a share of the position's value, with the nights that it was held."""
     earned: Decimal
     """The same for swap or funding that was paid to the trader."""
+    per_dollar: Decimal
 
     def on(self, quantity: Decimal, value: Decimal) -> Decimal:
-        return self.flat + self.each * quantity + self.of_value * value
+        """Forty dollars is no likely charge on a position of a thousand yen: its prices are more likely in dollars."""
+        fixed = self.flat + self.each * quantity
+        return min(fixed, max(fixed / self.per_dollar, value / 10)) + self.of_value * value
 
 
 def allowance(trade: Trade) -> Allowance:
     tariff, nights = _tariff(trade), _nights(trade)
     near_a_dollar = any(code in (trade.currency or "USD") for code in ABOUT_A_DOLLAR)
-    scale = 1 if near_a_dollar else SMALL_UNITS
+    scale = 1 if near_a_dollar else PER_DOLLAR.get(trade.currency or "", SMALL_UNITS)
     carry = tariff.nightly_percent * (NIGHTS_IF_UNKNOWN if nights is None else nights) / 100
     earned = carry if nights and not tariff.each else 0  # shares and contracts earn no swap
-    return Allowance(*map(Decimal, (tariff.flat * scale, tariff.each * scale, tariff.percent / 100 + carry, earned)))
+    of_value = tariff.percent / 100 + carry
+    return Allowance(*map(Decimal, (tariff.flat * scale, tariff.each * scale, of_value, earned, scale)))
 
 
 def _tariff(trade: Trade) -> Tariff:
@@ -80,7 +90,7 @@ def _tariff(trade: Trade) -> Tariff:
         return FOREX if {traded.underlying[:3], traded.underlying[3:]} <= MAJOR_CURRENCIES else EXOTIC_FOREX
     if traded.kind == "coin" or traded.name in MAJOR_COINS:
         return COIN_IN_STABLECOIN if len(traded.currency or "") > 3 else COIN_IN_CASH
-    if traded.kind == "unknown" and _is_index_or_commodity(traded.underlying):
+    if traded.kind == "unknown" and not traded.listed and _is_index_or_commodity(traded.underlying):
         return CFD
     return _share_tariff(trade)
 

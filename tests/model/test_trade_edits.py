@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import UTC, datetime
 from decimal import Decimal as D
 from zoneinfo import ZoneInfo
@@ -6,6 +7,7 @@ import pytest
 
 from journal_skill import JournalError
 from journal_skill.model.fill import Fill
+from journal_skill.model.row import to_row
 from journal_skill.model.settings import Settings
 from journal_skill.model.trade import Details, Trade, read_details
 from journal_skill.model.trade_edits.apply import edited, worked_through
@@ -58,7 +60,8 @@ def test_an_r_goes_with_the_stop_that_gave_it():
 
 def test_earlier_trades_give_the_multiplier_that_a_symbol_does_not():
     close = Close(time=day(2), price=D(101))
-    assert after(held("XAUUSD"), close, earlier_multiplier=lambda trade: D(100)).pnl == 1000
+    earlier = to_row(replace(held("XAUUSD", multiplier=D(100)), id="earlier"), "", Settings())
+    assert after(held("XAUUSD"), close, earlier=lambda trade: [earlier]).pnl == 1000
     with pytest.raises(JournalError, match="multiplier"):
         after(held("XAUUSD"), close)
 

@@ -7,6 +7,8 @@ from ..row import Row
 from ..steps import Step
 
 CENT = 0.011
+FEWEST_UNITS = 1000
+"""A quantity of a currency that is this large is not in lots."""
 
 
 def charged(row: Row, fee: float) -> Row:
@@ -27,12 +29,22 @@ def charged(row: Row, fee: float) -> Row:
 
 
 def is_by_contract(traded: Instrument) -> bool:
-    return traded.kind not in ("share", "coin")
+    """Shares, coins and units of a currency are not. A share's ticker with a multiplier of 100 is an option on it."""
+    if traded.future or traded.option or traded.is_index:
+        return True
+    if traded.listed or traded.point_value is None:
+        return not traded.is_share
+    return traded.point_value > 1 or (traded.kind == "coin" and traded.point_value != 1)
+
+
+def _counts_contracts(row: Row) -> bool:
+    in_units = row.instrument.kind == "forex" and (row.quantity or 0) >= FEWEST_UNITS
+    return is_by_contract(row.instrument) and not in_units
 
 
 def _lacks_fees(row: Row) -> bool:
     """Platforms write 0 where they do not know. A result that was told is net, unless the prices give it."""
-    if row.fees or not (is_by_contract(row.instrument) or (row.multiplier or 1) != 1):
+    if row.fees or not _counts_contracts(row):
         return False
     if row.imported or row.status != "closed":
         return row.imported or row.fees is None

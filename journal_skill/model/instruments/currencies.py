@@ -1,5 +1,8 @@
 """The names of currencies."""
 
+from decimal import Decimal
+
+PENNY = Decimal("0.01")
 FIAT = ("USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "NZD", "TRY", "BRL", "RUB", "UAH", "NGN", "ZAR", "PLN", "RON",
         "ARS", "MXN", "COP", "CZK", "IDR", "INR", "KRW", "SEK", "NOK", "DKK", "HUF", "SGD", "HKD", "CNH",
         "AED")  # fmt: skip
@@ -22,6 +25,11 @@ CODE_OF_NAME = {
     "RMB": "CNY",
 }
 """Names that are short enough to pass for a code."""
+
+
+def counts_as(currency: str, quoted: str) -> bool:
+    """Whether prices in `quoted` give money in `currency` as they stand."""
+    return currency == quoted or (currency == "USD" and quoted in DOLLAR_COINS)
 
 
 def currency_code(text: str) -> str:

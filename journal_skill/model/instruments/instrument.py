@@ -85,7 +85,21 @@ class Instrument:
             return size == future.point_value or (future.in_cents and size == future.point_value * HUNDRED)
         if self.underlying[:3] in METALS and is_power_of_ten(size * 2):  # a lot of silver is 5,000 ounces
             return True
-        return self.underlying not in INDEXES and is_power_of_ten(size)  # a bet on an index is in the trader's money
+        return not self.is_index and is_power_of_ten(size)  # a bet on an index is in the trader's money
+
+    @property
+    def is_share(self) -> bool:
+        return self.kind == "share" or self.listed
+
+    @property
+    def is_index(self) -> bool:
+        """A broker's contract on one, such as GER40."""
+        return self.underlying in INDEXES and not (self.option or self.listed)
+
+    @property
+    def future_size(self) -> Decimal | None:
+        """Of a bare root such as ES, which may be a share: what a point is worth if it is the future."""
+        return FUTURES[self.name].point_value if self.kind == "unknown" and self.name in FUTURES else None
 
     @property
     def on_cme(self) -> bool:

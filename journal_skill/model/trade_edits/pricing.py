@@ -1,14 +1,21 @@
 """The currency and the multiplier of a trade that does not state them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
+from ..consistency import disagreement, with_proven_future
 from ..errors import JournalError
-from ..instruments.instrument import instrument
+from ..instruments.currencies import PENNY, counts_as
+from ..instruments.instrument import HUNDRED, ONE, instrument, is_power_of_ten
+from ..point_evidence import is_unquoted
+from ..row import Row
 from ..settings import Settings
 from ..trade import Trade
+from .edits import Close
+from .pnl_currency import pnl_currency
+from .precedent import Point, precedents
 
 Result = Literal["given", "from prices"] | None
 """Where the money comes from, if the edit has a result in money."""
@@ -16,11 +23,17 @@ Result = Literal["given", "from prices"] | None
 
 @dataclass(frozen=True, slots=True)
 class Pricing:
-    """What the rest of the journal says. Earlier trades are slow to look up, so they are asked only at need."""
+    """What the rest of the journal says. It is asked only at need."""
 
     settings: Settings
-    earlier_multiplier: Callable[[Trade], Decimal | None] = lambda trade: None
-    earlier_currency: Callable[[Trade], str | None] = lambda trade: None
+    earlier: Callable[[Trade], Sequence[Row]] = lambda trade: ()
+    """The latest pages in its contract that have a multiplier, the latest first."""
+    account_currency: Callable[[Trade], str | None] = lambda trade: None
+    rate: Callable[[Trade, str, str], Decimal | None] = lambda trade, currency, to: None
+
+    def home(self, trade: Trade) -> str:
+        """The currency in which its broker shows results."""
+        return self.account_currency(trade) or self.settings.base_currency
 
 
 def result_of(trade: Trade) -> Result:
@@ -30,42 +43,124 @@ def result_of(trade: Trade) -> Result:
 
 
 def priced(trade: Trade, result: Result, pricing: Pricing) -> Trade:
-    """In another currency than that of the prices, a point is not worth what the symbol implies."""
-    if (usual := trade.usual_multiplier) is None:
-        return _priced_by_precedent(trade, pricing)
-    quoted = quoted_in(trade, pricing)
-    currency = trade.currency or _result_currency(trade, quoted, result, pricing.settings)
-    if currency and currency not in (quoted or ""):  # a dollar is in every dollar stablecoin's name
-        return replace(trade, currency=currency, multiplier=None if trade.multiplier == usual else trade.multiplier)
-    return replace(trade, currency=currency, multiplier=trade.multiplier or (trade.quantity and usual))
+    """A result from prices is in their currency, and one that is given is in the trade's, or else the account's."""
+    point = point_of(trade, pricing)
+    if result == "given":
+        currency: str | None = _currency_of_given(trade, point, pricing)
+    else:
+        currency = trade.currency or _currency_of_prices(trade, point, result, pricing)
+    is_unset = currency == pricing.settings.base_currency and not (trade.currency or pricing.settings.currency)
+    new = replace(
+        trade, currency=None if is_unset else currency, multiplier=_multiplier_in(currency, trade, point, pricing)
+    )
+    if _is_ruled_out(trade, new):
+        new = replace(new, multiplier=None)
+    return with_proven_future(new, pricing.settings.base_currency)
 
 
-def _priced_by_precedent(trade: Trade, pricing: Pricing) -> Trade:
-    trade = replace(trade, currency=trade.currency or pricing.settings.currency)
-    if trade.multiplier is None and trade.quantity is not None and trade.pnl is None:
-        return replace(trade, multiplier=pricing.earlier_multiplier(trade))
-    return trade
+def priced_by_exit(trade: Trade, exit: Close, pricing: Pricing) -> Trade:
+    """An open trade in the currency that the told result of its first exit shows."""
+    if trade.has_money or exit.pnl is None or not (trade.fills or exit.quantity not in (None, trade.quantity)):
+        return trade
+    size = exit.quantity or trade.quantity
+    part = replace(trade, exit_price=exit.price, quantity=size, fees=exit.fees, pnl=exit.pnl, fills=())
+    found = priced(replace(part, closed=exit.time), "given", pricing)
+    return replace(trade, currency=found.currency, multiplier=found.multiplier)
 
 
-def quoted_in(trade: Trade, pricing: Pricing) -> str | None:
-    if known := instrument(trade.symbol).currency or trade.currency:
-        return known
-    return "USD" if pricing.settings.base_currency == "USD" else pricing.earlier_currency(trade)
+def _is_ruled_out(told: Trade, new: Trade) -> bool:
+    """An earlier page's multiplier is no reason to refuse the broker's result."""
+    is_borrowed = told.multiplier is None and new.multiplier != new.usual_multiplier
+    return is_borrowed and told.pnl is not None and not told.fills and bool(disagreement(new))
 
 
-def _result_currency(trade: Trade, quoted: str | None, result: Result, settings: Settings) -> str | None:
-    """A result from prices is in the instrument's currency, and one that is given is in the journal's. Where
-    those differ, an open trade waits to see which it gets."""
-    home = settings.base_currency
-    if quoted == home:
-        return settings.currency
+def point_of(trade: Trade, pricing: Pricing) -> Point:
+    """What a point is worth, by the trade's own multiplier, else its symbol, else earlier pages."""
+    named, usual = instrument(trade.symbol), trade.usual_multiplier
+    if named.currency and trade.multiplier in (None, usual):
+        return Point(usual, named.currency)
+    if trade.multiplier:
+        return Point(trade.multiplier, trade.currency or _currency_of_multiplier(trade, trade.multiplier, pricing))
+    known = precedents(trade, pricing.earlier(trade))
+    if len(fitting := [point for point, fits in known.items() if fits]) == 1:
+        may_be_option = named.kind == "share" and fitting[0].amount == HUNDRED
+        return Point(None, None) if may_be_option else fitting[0]
+    return Point(usual, trade.currency or (_currency_of_share(trade, known, pricing) if usual else named.priced_in))
+
+
+def _currency_of_multiplier(trade: Trade, multiplier: Decimal, pricing: Pricing) -> str | None:
+    traded, home = trade.instrument, pricing.home(trade)
+    if own := traded.currency_of(multiplier):
+        return own
+    is_share = traded.is_share and multiplier == ONE
+    is_foreign_index = traded.is_index and traded.priced_in != home and is_power_of_ten(multiplier)
+    if not (is_share or is_foreign_index):
+        return home
+    known = precedents(trade, pricing.earlier(trade))
+    if len(fitting := [point for point, fits in known.items() if fits and point.amount == multiplier]) == 1:
+        return fitting[0].currency
+    return _currency_of_share(trade, known, pricing) if is_share and not traded.listed else None
+
+
+def _currency_of_share(trade: Trade, known: dict[Point, bool], pricing: Pricing) -> str | None:
+    """Dollars in a dollar account, unless the share has been traded only in other currencies."""
+    currencies = {point.currency for point in known if point.amount in (ONE, PENNY)}
+    return "USD" if pricing.home(trade) == "USD" and (not currencies or "USD" in currencies) else None
+
+
+def _currency_of_prices(trade: Trade, point: Point, result: Result, pricing: Pricing) -> str | None:
+    """An open trade waits to see how its result comes, unless the books would then take it for the journal's."""
+    home = pricing.home(trade)
+    if point.currency == home or not (point.amount or point.currency):
+        return home
     if result == "from prices":
-        if quoted is None:
-            raise JournalError(
-                "needs_currency",
-                f"The journal is in {home}, and the currency of {trade.symbol}'s prices is not known. "
-                f"Give currency (once for each share), or pnl in {home} as the broker shows it.",
-            )
-        return quoted
-    waiting = result is None and (trade.status == "open" or quoted is None)
-    return None if waiting else home
+        if point.currency is None:
+            raise _needs_currency(trade, home)
+        return point.currency
+    if trade.status != "open":
+        return home if point.currency else None
+    as_read = replace(trade, multiplier=point.amount)
+    may_wait = not point.amount or is_unquoted(as_read, pricing.settings.base_currency)
+    return None if may_wait or trade.instrument.currency else point.currency
+
+
+def _currency_of_given(trade: Trade, point: Point, pricing: Pricing) -> str:
+    expected = trade.currency or pricing.home(trade)
+    if trade.fills or not point.currency:  # the pnl of fills is not yet the one that was told
+        return expected
+    amount = point.amount or trade.instrument.future_size
+    as_quoted = replace(trade, currency=point.currency, multiplier=amount)
+    if as_quoted.priced_pnl is None or not (rates := _rates(as_quoted, expected, pricing)):
+        return expected
+    is_stated = trade.multiplier not in (None, trade.usual_multiplier)  # then a pnl that fits nothing is refused
+    return pnl_currency(as_quoted, expected, rates) or (point.currency if is_stated else expected)
+
+
+def _rates(trade: Trade, expected: str, pricing: Pricing) -> dict[str, Decimal]:
+    """What the trade's currency is worth in each other one that its result may have been told in."""
+    quoted = trade.currency or expected
+    others = {expected, pricing.home(trade), "GBP" if quoted == "GBX" else quoted}
+    rates = {name: pricing.rate(trade, quoted, name) for name in sorted(others) if not counts_as(name, quoted)}
+    return {name: rate for name, rate in rates.items() if rate}
+
+
+def _multiplier_in(currency: str | None, trade: Trade, point: Point, pricing: Pricing) -> Decimal | None:
+    """In another currency than that of the prices, a point has no fixed value. Pence and pounds are the exception."""
+    if not (point.amount and (trade.quantity or trade.multiplier)):
+        return None
+    if currency is None:
+        is_guess = not (point.currency or trade.multiplier) and pricing.settings.base_currency == "USD"
+        return None if is_guess else point.amount  # the books would take it for dollars
+    if (point.currency, currency) == ("GBX", "GBP"):
+        return point.amount * PENNY
+    return point.amount if counts_as(currency, point.currency or "") else None
+
+
+def _needs_currency(trade: Trade, home: str) -> JournalError:
+    if trade.instrument.is_index:
+        what = f"A point of {trade.symbol} may be in {trade.instrument.priced_in} or in {home}. Give currency (once)"
+    else:
+        what = (
+            f"The currency of {trade.symbol}'s prices is not known. Give currency (once for each share; GBX is pence)"
+        )
+    return JournalError("needs_currency", f"{what}, or pnl in {home} as the broker shows it.")

@@ -1,4 +1,4 @@
-"""What earlier trades say of a new one's currency and multiplier."""
+"""What the accounts, the rates and earlier trades say of a new trade's currency and multiplier."""
 
 from decimal import Decimal
 from functools import partial
@@ -6,21 +6,20 @@ from functools import partial
 from ...model.trade import Trade
 from ...model.trade_edits.pricing import Pricing
 from ...model.values import exact
+from ...store.index.trade_queries import with_multiplier
 from ..context import Context
 
 
 def pricing(ctx: Context) -> Pricing:
-    return Pricing(ctx.settings, partial(_earlier_multiplier, ctx), partial(_earlier_currency, ctx))
+    earlier = partial(with_multiplier, ctx.store.index)
+    return Pricing(ctx.settings, earlier, partial(_account_currency, ctx), partial(_rate, ctx))
 
 
-def _earlier_multiplier(ctx: Context, trade: Trade) -> Decimal | None:
-    from ...analytics.risk.precedent import stated_multiplier
-
-    stated = stated_multiplier(ctx.record(trade.account), trade.symbol, trade.currency or ctx.settings.base_currency)
-    return None if stated is None else exact(stated)
+def _account_currency(ctx: Context, trade: Trade) -> str | None:
+    return ctx.bookkeeper.finances().currency_of(trade.account) if trade.account else None
 
 
-def _earlier_currency(ctx: Context, trade: Trade) -> str | None:
-    from ...analytics.risk.precedent import share_currency
-
-    return share_currency(ctx.record(), trade.symbol)
+def _rate(ctx: Context, trade: Trade, currency: str, to: str) -> Decimal | None:
+    day = (trade.closed or trade.began).astimezone(ctx.zone).toordinal()
+    quote = ctx.bookkeeper.finances().rates.quote(currency, to, day, trade.account or "")
+    return exact(quote.rate) if quote else None

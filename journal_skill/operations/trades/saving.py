@@ -6,11 +6,10 @@ from typing import NotRequired, TypedDict
 
 from ...model import consistency
 from ...model.names import wikilink
-from ...model.point_evidence import is_unquoted
 from ...model.trade import Status, Trade
 from ...model.trade_edits.apply import edited, worked_through
-from ...model.trade_edits.edits import Edit
-from ...model.trade_edits.pricing import quoted_in
+from ...model.trade_edits.edits import Close, Edit
+from ...model.trade_edits.pricing import point_of, priced, priced_by_exit
 from ...model.trade_edits.told import Told
 from ...model.values import figure, money
 from ...store.writing.writer import Committed
@@ -58,18 +57,29 @@ def save_new(ctx: Context, trade: Trade, told: Told) -> Recorded:
 
 
 def _lacks_currency(ctx: Context, trade: Trade) -> bool:
-    is_open_unquoted = trade.status == "open" and is_unquoted(trade, ctx.settings.base_currency)
-    return is_open_unquoted and quoted_in(trade, pricing(ctx)) is None
+    if trade.status != "open" or trade.currency:
+        return False
+    point = point_of(trade, pricing(ctx))
+    return bool(point.amount) and point.currency is None
 
 
 def save_edits(ctx: Context, stored: Stored, edits: Iterable[Edit], told: Told) -> Recorded:
-    trade = edited(stored.trade, edits, pricing(ctx))
+    trade = _edited(ctx, stored.trade, edits)
     others = _other_open_legs(ctx, stored) if (stored.trade.status, trade.status) == ("open", "closed") else ""
     reply = _save(ctx, trade, stored, told)
     if others:
         one_leg = f"This closed one leg, {trade.symbol}, so the price and the result must be that leg's own."
         reply["note"] = f"{one_leg} Still open in the position: {others}. {reply.get('note', '')}".strip()
     return reply
+
+
+def _edited(ctx: Context, old: Trade, edits: Iterable[Edit]) -> Trade:
+    """A first exit's result, or a multiplier that comes late, settles the currency of an open trade."""
+    trade, known = old, pricing(ctx)
+    for edit in edits:
+        trade = edited(priced_by_exit(trade, edit, known) if isinstance(edit, Close) else trade, [edit], known)
+    is_newly_sized = trade.status == "open" and trade.currency is None and trade.multiplier != old.multiplier
+    return priced(trade, None, known) if is_newly_sized else trade
 
 
 def _other_open_legs(ctx: Context, stored: Stored) -> str:

@@ -74,6 +74,13 @@ def with_figure(index: Index, trade: Trade, name: str, start: float, end: float)
     return [Row.decoded(encoded) for (encoded,) in found if figure in encoded]  # in SQL, damage would hide a match
 
 
+def with_multiplier(index: Index, trade: Trade) -> list[Row]:
+    """The latest hundred in its contract that state one, the latest first."""
+    condition = "underlying = ? AND instr(row, ?) AND instr(row, ?) ORDER BY ended DESC, began DESC LIMIT 100"
+    traded, stated = trade.instrument, f'"{column("multiplier")}":'.encode()
+    return _rows(index, condition, traded.underlying, _having("contract", traded.name), stated)
+
+
 def exited_by(index: Index, call: str) -> list[str]:
     """The ids of the trades that list this among the calls that made their exits."""
     sql = f"SELECT trade_id FROM files WHERE instr(properties, '{EXIT_CALLS}') AND instr(properties, ?)"

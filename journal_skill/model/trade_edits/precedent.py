@@ -1,0 +1,69 @@
+"""What earlier pages in an instrument say that a point of a new trade is worth."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from ..account import is_backtest
+from ..instruments.currencies import PENNY, counts_as
+from ..instruments.instrument import ONE, is_power_of_ten
+from ..names import fold
+from ..row import Row
+from ..trade import Trade
+from ..values import exact
+
+FARTHEST = 4
+"""How many times higher or lower a price may be, and still be of the same listing."""
+MOST_LOTS = 100
+"""A larger quantity of a currency may be in units."""
+
+
+class Point(NamedTuple):
+    """The money that one share, contract or lot makes on a move of 1. None is "not known"."""
+
+    amount: Decimal | None
+    currency: str | None
+
+
+def precedents(trade: Trade, earlier: Sequence[Row]) -> dict[Point, bool]:
+    """Each value that the pages give, and whether it fits this trade's price and size. The latest come first."""
+    found: dict[Point, bool] = {}
+    for row in _of_its_account(trade, [row for row in earlier if row.id != trade.id and _lasts(row)]):
+        point = Point(exact(row.multiplier or 0), row.currency)
+        if trade.currency in (None, point.currency, _in_pounds(point).currency):
+            point = next((known for known in found if _in_pounds(known) == _in_pounds(point)), point)
+            found[point] = found.get(point) or _fits(trade, row)
+    return found
+
+
+def _of_its_account(trade: Trade, rows: list[Row]) -> list[Row]:
+    """A share is the same at every broker, and a lot is not."""
+    own = [row for row in rows if fold(row.account or "") == fold(trade.account or "")]
+    if own or (trade.account and not trade.instrument.is_share):
+        return own
+    return [row for row in rows if not is_backtest(row.account or "")]
+
+
+def _lasts(row: Row) -> bool:
+    """Whether its multiplier is a size. One with that day's exchange rate in it is wrong on another."""
+    if row.unquoted or not row.multiplier:
+        return False
+    traded, size = row.instrument, exact(row.multiplier)
+    if is_power_of_ten(size):
+        return True
+    if traded.priced_in:
+        return counts_as(row.currency, traded.priced_in)
+    return not traded.is_share or size % 1 == 0
+
+
+def _fits(trade: Trade, row: Row) -> bool:
+    traded, price = trade.instrument, trade.entry_price or trade.exit_price
+    if traded.kind == "forex" and trade.quantity and row.quantity:
+        return (trade.quantity > MOST_LOTS) == (row.quantity > MOST_LOTS)
+    if traded.option or not (price and row.entry_price):
+        return True
+    return 1 / FARTHEST < abs(float(price) / row.entry_price) < FARTHEST
+
+
+def _in_pounds(point: Point) -> Point:
+    return Point(PENNY, "GBP") if point == (ONE, "GBX") else point
