@@ -7,6 +7,7 @@ from typing import Literal
 
 from ..consistency import disagreement, with_proven_future
 from ..errors import JournalError
+from ..fill import ZERO
 from ..instruments.currencies import PENNY, counts_as
 from ..instruments.instrument import HUNDRED, ONE, instrument, is_power_of_ten
 from ..point_evidence import is_unquoted
@@ -59,13 +60,18 @@ def priced(trade: Trade, result: Result, pricing: Pricing) -> Trade:
 
 
 def priced_by_exit(trade: Trade, exit: Close, pricing: Pricing) -> Trade:
-    """An open trade in the currency that the told result of its first exit shows."""
+    """An open trade in the currency that the told result of its first exit shows, which is then settled."""
     if trade.has_money or exit.pnl is None or not (trade.fills or exit.quantity not in (None, trade.quantity)):
         return trade
     size = exit.quantity or trade.quantity
     part = replace(trade, exit_price=exit.price, quantity=size, fees=exit.fees, pnl=exit.pnl, fills=())
     found = priced(replace(part, closed=exit.time), "given", pricing)
-    return replace(trade, currency=found.currency, multiplier=found.multiplier)
+    return replace(trade, currency=found.currency, multiplier=found.multiplier, realised_pnl=ZERO)
+
+
+def priced_by_pnl(trade: Trade, pricing: Pricing) -> Trade:
+    """A trade of fills in the currency that its told `pnl` shows."""
+    return replace(priced(replace(trade, fills=()), "given", pricing), fills=trade.fills)
 
 
 def _is_ruled_out(told: Trade, new: Trade) -> bool:
@@ -81,6 +87,8 @@ def point_of(trade: Trade, pricing: Pricing) -> Point:
         return Point(usual, named.currency)
     if trade.multiplier:
         return Point(trade.multiplier, trade.currency or _currency_of_multiplier(trade, trade.multiplier, pricing))
+    if trade.realised_pnl is not None and is_unquoted(trade, pricing.settings.base_currency):
+        return Point(None, trade.currency)  # its first exit was told in another currency than that of the prices
     known = precedents(trade, pricing.earlier(trade))
     if len(fitting := [point for point, fits in known.items() if fits]) == 1:
         may_be_option = named.kind == "share" and fitting[0].amount == HUNDRED

@@ -108,6 +108,23 @@ def test_the_prices_show_the_currency_of_a_told_result(trader, home, quoted, siz
     assert not t.doubtful()
 
 
+def test_a_result_told_with_fills_is_read_in_the_same_way(trader):
+    t = trader("GBP")
+    t.opened("VOD", 70, 1000, currency="GBX")
+    sale = {"time": t.when(), "side": "sell", "quantity": 1000, "price": 75}
+    reply = t.call("remember_trade", trade_id="t", fills=[sale], pnl=50)
+    assert (reply["pnl"], reply["currency"]) == (50, "GBP")
+
+
+def test_exits_told_in_yen_go_on_in_yen(trader):
+    t = trader("JPY")
+    t.opened("NVDA", 100, 20, currency="USD")
+    t.exited(110, lot_size=10, pnl=15_000)
+    with pytest.raises(JournalError, match="Give pnl"):
+        t.exited(120)
+    assert t.exited(120, pnl=30_000) == (45_000, "JPY")
+
+
 def test_a_lot_of_forex_is_closed_with_the_brokers_result(trader):
     t = trader()
     t.opened("USDJPY", 150, 1, multiplier=100_000)
