@@ -11,12 +11,12 @@ from ..fill import ZERO
 from ..instruments.currencies import PENNY, counts_as
 from ..instruments.instrument import HUNDRED, ONE, instrument, is_power_of_ten
 from ..point_evidence import is_unquoted
+from ..pricing.pnl_currency import pnl_currency
+from ..pricing.precedent import Point, precedents
 from ..row import Row
 from ..settings import Settings
 from ..trade import Trade
 from .edits import Close
-from .pnl_currency import pnl_currency
-from .precedent import Point, precedents
 
 Result = Literal["given", "from prices"] | None
 """Where the money comes from, if the edit has a result in money."""

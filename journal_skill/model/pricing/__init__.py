@@ -1,0 +1,1 @@
+"""What earlier pages and a told result show of a trade's multiplier and currency."""
