@@ -74,7 +74,16 @@ def _from_settings(record: Record, start: float) -> Funding | None:
     if not _is_the_only_account(record):
         return Funding(cash[opening].currency.names[0], start, cash[~opening]) if opening.any() else None
     early = cash.of_kind("transfer") & (cash.time <= record.trades.began.min(initial=np.inf))
-    return Funding(currency, start, cash[~(early if early.any() else opening)])
+    return Funding(currency, start, cash[~(_in_the_start(cash, early, start) if early.any() else opening)])
+
+
+def _in_the_start(cash: Amounts, early: Mask, start: float) -> Mask:
+    """The transfers before the first trade, but for money that left after they had come nearest to `start`."""
+    places, held = np.flatnonzero(early), early.copy()
+    misses = np.abs(np.append(0, np.cumsum(cash.amount[places])) - start).round(2)
+    since = places[np.flatnonzero(misses == misses.min())[-1] :]
+    held[since] = cash.amount[since].sum() >= 0
+    return held
 
 
 def _is_the_only_account(record: Record) -> bool:

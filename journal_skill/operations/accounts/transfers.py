@@ -19,6 +19,9 @@ from ..registry import operation
 from ..trades.arguments import is_future
 
 REFUND = re.compile(r"\b(refund(ed)?|rebate|reimburse(d|ment))\b", re.IGNORECASE)
+WITHDRAWAL = re.compile(r"\b(withdr[ae]w\w*|payout|(cash(ed)?|transfer(red)?|took|taken) out)\b", re.IGNORECASE)
+DEPOSIT = re.compile(r"\b(deposit(s|ed)?|top(ped)?[- ]?up|(paid|transfer(red)?) in(?! \w))\b", re.IGNORECASE)
+REVERSAL = re.compile(r"\b(refund|revers|return|cancel|reject|fail|bounce|correct|undo)", re.IGNORECASE)
 
 
 class TransferRecorded(Committed):
@@ -48,7 +51,8 @@ def record_transfer(
         raise invalid(
             f"A reset puts {known.name} back to its starting balance. First give set_account starting_equity."
         )
-    if kind == "payout" and text is None:
+    opens_account = kind == "evaluation_fee" or (kind == "transfer" and amount > 0)
+    if text is None and not opens_account:
         _refuse_unknown(ctx, known.name)
     time = ctx.time(timestamp, "timestamp") if timestamp else ctx.now
     if is_future(ctx, time):
@@ -75,19 +79,38 @@ def _signed(amount: float, kind: TransferKind, note: str | None) -> float:
         raise invalid("amount is 0. Give a deposit as a positive amount, and a withdrawal as a negative one.")
     if kind in ("fee", "withholding") and amount > 0 and not note:
         raise invalid(f"A {kind} is money out: give {-amount:g}. If this is a refund, say so in note.")
+    if kind == "transfer" and note:
+        _refuse_opposite(amount, note)
     return amount
 
 
+def _refuse_opposite(amount: float, note: str) -> None:
+    said, unsaid = (WITHDRAWAL, DEPOSIT) if amount > 0 else (DEPOSIT, WITHDRAWAL)
+    if (word := said.search(note)) and not unsaid.search(note) and not REVERSAL.search(note):
+        booked, meant = ("deposit", "withdrawal") if amount > 0 else ("withdrawal", "deposit")
+        raise invalid(
+            f"This would be a {booked}, but the note says {word[0]!r}. For a {meant}, give amount {-exact(amount):f}. "
+            f"If it is a {booked}, say so in the note."
+        )
+
+
 def _refuse_unknown(ctx: Context, name: str) -> None:
-    """A payout from a misspelt account would leave the real one with room that it does not have."""
-    if (ruled := ctx.finances().ruled) and not ctx.everything().account.matches(name).any():
-        names = ", ".join(account.name for account in ruled[:20])
-        raise invalid(f"There is no account {name}. Give one of {names}, or first make it with set_account.")
+    """Money out of a misspelt account would leave the real one with equity and room that it does not have."""
+    names, traded = _account_names(ctx), ctx.everything().account
+    is_unnamed = fold(name) == account_page.UNNAMED and not traded.known.all()
+    if names and not is_unnamed and not traded.matches(name).any():
+        raise invalid(
+            f"There is no account {name}. Give one of {', '.join(names[:20])}, or first make it with set_account."
+        )
 
 
 def _only_account(ctx: Context) -> str | None:
+    if len(names := _account_names(ctx)) > 1:
+        raise invalid(f"Which account? Give one of: {', '.join(names[:20])}.")
+    return next(iter(names), None)
+
+
+def _account_names(ctx: Context) -> list[str]:
     names = {fold(account.name): account.name for account in ctx.accounts()}
     names |= {fold(name): name for name in ctx.everything().account.names if name}
-    if len(names) > 1:
-        raise invalid(f"Which account? Give one of: {', '.join(sorted(names.values())[:20])}.")
-    return next(iter(names.values()), None)
+    return sorted(names.values())
