@@ -164,6 +164,8 @@ class Statement:
     format: str
     account: str | None = None
     currency: str | None = None
+    bare_prices: bool = False
+    """It states no results, and nothing in it hints at the currency of its prices."""
     trades: list[Trade] = field(default_factory=list)
     """Positions that the source itself has matched. One whose `id` is empty is given one."""
     executions: list[Execution] = field(default_factory=list)

@@ -38,7 +38,8 @@ class File:
     """The day of rows that have only a time of day."""
     currency: str | None = None
     """In capitals. The registry gives it to each amount for which the reader found none."""
-    journal_currency: str = "USD"
+    usual_currency: Callable[[str | None], str] = field(default=lambda account: "USD")
+    """That of the account into which rows go, by the file's name for it, or else the journal's."""
     remembered: Callable[[str], Mapping[str, str]] = field(default=lambda layout: {})
     """The `columns` that were given for an earlier sheet, by the name of its layout."""
     zone_assumed: bool = field(default=False, init=False)

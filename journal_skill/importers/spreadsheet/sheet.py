@@ -83,6 +83,7 @@ def _read_with_care(columns: Columns) -> list[Question]:
         doubts.ask_if_amount_is_money(columns)
         if not columns.cash_fits and not columns.roles.keys() & set(RESULTS):
             unread.ask_for_fees(columns)
+    sheet_currency.ask_if_fees_are_foreign(columns)
     sheet_currency.ask_if_foreign(columns)
     return columns.questions
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
 from itertools import islice
+from unicodedata import normalize
 
 from ...model.errors import Asks
 from ...model.fill import ZERO
@@ -19,6 +20,8 @@ from .mapping import Said
 from .questions import Question
 
 RESULTS = ("net", "pnl", "gross")
+PENCE = re.compile(r"(?i:[(\[]p[)\]]|(?<![a-z])(pence|GBX)\b)|GBp\b")
+IN_OTHER_UNIT = {("GBP", "GBX"): Decimal(100), ("GBX", "GBP"): Decimal("0.01")}
 Numbers = list[Decimal | None]
 
 
@@ -123,9 +126,10 @@ class Columns:
     def has_day(self, role: str) -> bool:
         return self._day_and_clock(role)[0] is not None
 
-    def fees(self) -> Numbers:
-        """Costs, made positive. A column whose amounts are mostly negative writes costs so, as brokers
-        do. Swap is income where positive, unless it stands among positive costs and is never negative."""
+    def fees(self, currencies: Sequence[str | None]) -> Numbers:
+        """Costs, made positive, in pence or pounds as each row is. A column whose amounts are mostly negative writes
+        costs so, as brokers do. Swap is income where positive, unless it stands among positive costs and is never
+        negative."""
         totals: Numbers = [None] * len(self.table.rows)
         positive_costs = False
         for role in ("fees", "swap"):
@@ -137,7 +141,7 @@ class Columns:
                     if both
                     else ((role == "swap", texts),)
                 ):
-                    values = self.table.numbers(at, part)
+                    values = self._in_unit_of_rows(at, self.table.numbers(at, part), currencies)
                     signs = [value > 0 for value in values if value]
                     as_written = positive_costs and all(signs) if swap else 2 * sum(signs) >= len(signs)
                     positive_costs |= as_written and bool(signs)
@@ -147,18 +151,44 @@ class Columns:
                     ]
         return totals
 
+    def _in_unit_of_rows(self, at: int, fees: Numbers, currencies: Sequence[str | None]) -> Numbers:
+        """A sheet that marks its prices as pence would mark such fees too."""
+        if not {"GBP", "GBX"} & set(currencies):
+            return fees
+        rows = zip(self.names("fee_currency"), self.currencies_at(at), self.price_currencies(), strict=True)
+        units = (currency_code(stated or named or in_pounds(quoted or "")) for stated, named, quoted in rows)
+        rates = (IN_OTHER_UNIT.get((unit, name or ""), 1) for unit, name in zip(units, currencies, strict=True))
+        return [fee and fee * rate for fee, rate in zip(fees, rates, strict=True)]
+
     def currencies(self, *amounts: str, priced: bool = False) -> list[str | None]:
-        """What the amounts or their heading name, else the column of currencies, else perhaps the prices."""
+        """What the amounts or their heading name, else the column of currencies, else perhaps the prices. Amounts
+        beside prices in pence are in pounds."""
         stated = [name and (cells.SIGNS.get(name) or currency_code(name)) for name in self.names("currency")]
-        sources = [self.currencies_at(at) for at in self.all_at(*amounts)[:1]]
+        sources, quoted = [self.currencies_at(at) for at in self.all_at(*amounts)[:1]], self.price_currencies()
+        if sources:
+            quoted = [name and in_pounds(name) for name in quoted]
+        else:
+            stated = [quote if quote == "GBX" else name for name, quote in zip(stated, quoted, strict=True)]
         sources.append([None if name == "$" else name for name in stated])
-        sources += map(self.currencies_at, self.all_at(*headings.PRICES)[:1] if priced else ())
+        sources += [quoted] if priced else []
+        if self.table.source.currency == "GBX":  # fees in pounds must be converted as they are read
+            sources.append(["GBX"] * len(quoted))
         return [next(filter(None, names), None) for names in zip(*sources, strict=True)]
+
+    def price_currencies(self) -> list[str | None]:
+        prices = self.all_at(*headings.PRICES)
+        return self.currencies_at(prices[0]) if prices else [None] * len(self.table.rows)
 
     def currencies_at(self, at: int) -> list[str | None]:
         """Those that a column's amounts name, or its heading."""
         named = re.search(r"[€£₹]|(?<![A-Z])(USD[TC]?|EUR|GBP|INR|JPY|CAD|AUD|CHF)\b", self.label(at).upper())
-        usual = cells.SIGNS.get(named[0], named[0]) if named else None
+        usual = (
+            "GBX"
+            if PENCE.search(normalize("NFKC", self.label(at)))
+            else cells.SIGNS.get(named[0], named[0])
+            if named
+            else None
+        )
         return [(not cells.PLAIN.fullmatch(text) and cells.currency(text)) or usual for text in self.table.texts(at)]
 
     def _given_days(self, role: str) -> list[str]:
@@ -181,3 +211,7 @@ class Columns:
 
 def _after_slash(text: str) -> str:
     return text if "/" not in text or cells.is_blank(text) else text.rpartition("/")[2].strip()
+
+
+def in_pounds(currency: str) -> str:
+    return "GBP" if currency == "GBX" else currency

@@ -2,12 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 
 from ...model.instruments.currencies import DOLLAR_COINS, FIAT
 from . import headings
 from .sheet_cash import is_cash
-from .sheet_columns import RESULTS, Columns
+from .sheet_columns import RESULTS, Columns, in_pounds
 from .sheet_instruments import quoted_in
 
 CODES = {*FIAT, *DOLLAR_COINS, "GBX", "CNY"}
@@ -40,10 +39,16 @@ def ask_for_unread(columns: Columns) -> None:
         return
     found = [at for at in columns.unread if _holds_currencies(columns, at) and not _is_of_pairs(columns, at)]
     read = columns.currencies(*RESULTS, "cash", "value", priced=True) if found else []
-    usual = source.currency or source.journal_currency
+    usual = source.currency or _usual(columns)
     differs = any(_differs(columns.table.texts(at), [name or usual for name in read]) for at in found)
     if differs and not (any(read) and columns.all_at(*RESULTS)):
         _ask_which(columns, found, named=any(read))
+
+
+def _usual(columns: Columns) -> str:
+    """That of the account which has most rows."""
+    accounts = Counter(columns.names("account"))
+    return columns.table.source.usual_currency(max(accounts, key=accounts.__getitem__, default=None))
 
 
 def _ask_which(columns: Columns, found: list[int], *, named: bool) -> None:
@@ -82,39 +87,72 @@ def _differs(texts: list[str], others: list[str]) -> bool:
 
 
 def ask_if_foreign(columns: Columns) -> None:
-    """Of amounts that name no currency, and so would be in the journal's."""
+    """Of amounts that name no currency, and so would be in the account's or the journal's."""
     source, statement = columns.table.source, columns.statement
     if source.currency or all(item.currency for item in statement.items()):
         return
-    if not (found := next(_by_sign(columns), None) or _by_market(columns) or _by_pair(columns)):
-        return
-    columns.ask(
-        f"It names no currency, and {found[1]} suggests {found[0]}, not the journal's {source.journal_currency}. "
-        f"Give currency {found[0]}, or whichever its money is in. If there are several, add a Currency column.",
-        asks={"currency": found[0]},
-    )
+    home = _usual(columns)
+    if found := _by_sign(columns, home) or _by_market(columns, home) or _by_pair(columns, home):
+        columns.ask(
+            f"It names no currency, and {found[1]} suggests {found[0]}, not {home}. "
+            f"Give currency {found[0]}, or whichever its money is in. If there are several, add a Currency column.",
+            asks={"currency": found[0]},
+        )
+    statement.bare_prices = not columns.all_at(*RESULTS) and not _is_at_home(columns, home)
 
 
-def _by_sign(columns: Columns) -> Iterator[tuple[str, str]]:
-    if not (amounts := columns.all_at(*RESULTS, "cash", "value", *headings.PRICES)):
+def ask_if_fees_are_foreign(columns: Columns) -> None:
+    """They cannot be taken off a result in another currency."""
+    if columns.all_at("net", "pnl") or not (trades := columns.statement.trades):
         return
-    at = amounts[0]
-    texts = " ".join([columns.label(at), *columns.sample(at)])
+    used = {in_pounds(trade.currency) for trade in trades if trade.currency and trade.fees}
+    for at in columns.all_at("fees", "swap"):
+        named = {in_pounds(name) for name in columns.currencies_at(at) if name}
+        if named and used - named and not used | named <= {"USD", *DOLLAR_COINS} and at not in columns.said.columns:
+            columns.ask(
+                f"{columns.label(at)!r} is in {min(named)}, and some trades are in {min(used - named)}. Write each "
+                'fee in its trade\'s currency, or map it to "property" for results before fees.',
+                {columns.label(at): "property"},
+            )
+
+
+def _is_at_home(columns: Columns, home: str) -> bool:
+    """By a sign other than the dollar's, or by the exchange. London's prices may be in pence."""
+    signs = (sign for sign, currencies in SHARED_SIGNS.items() if home in currencies and "USD" not in currencies)
+    places = {text for texts in _places(columns) for text in texts}
+    markets = {found.lastgroup for text in places if (found := MARKET.fullmatch(text[:60]))}
+    return markets == {home} != {"GBP"} or any(sign.search(_first_amounts(columns)[1]) for sign in signs)
+
+
+def _first_amounts(columns: Columns) -> tuple[str, str]:
+    """The heading of the first column of money, and that with some of its cells."""
+    for at in columns.all_at(*RESULTS, "cash", "value", *headings.PRICES):
+        return columns.label(at), " ".join([columns.label(at), *columns.sample(at)])
+    return "", ""
+
+
+def _places(columns: Columns) -> list[list[str]]:
+    return [columns.table.texts(at) for at in columns.own if PLACE.search(columns.key(at))]
+
+
+def _by_sign(columns: Columns, home: str) -> tuple[str, str] | None:
+    label, texts = _first_amounts(columns)
     for sign, currencies in SHARED_SIGNS.items():
-        if columns.table.source.journal_currency not in currencies and (found := sign.search(texts)):
-            yield currencies[0], f"the {found[0]} in {columns.label(at)!r}"
+        if home not in currencies and (found := sign.search(texts)):
+            return currencies[0], f"the {found[0]} in {label!r}"
+    return None
 
 
-def _by_market(columns: Columns) -> tuple[str, str] | None:
+def _by_market(columns: Columns, home: str) -> tuple[str, str] | None:
     """A result that is worked out is in the market's currency. One that is stated may be in the account's."""
     stated = columns.all_at(*RESULTS)
-    if stated and "$" in "".join([columns.label(stated[0]), *columns.sample(stated[0])]):
+    if stated and "$" in _first_amounts(columns)[1]:
         return None
-    places = [columns.table.texts(at) for at in columns.own if PLACE.search(columns.key(at))]
-    for texts in (*places, [text for text in columns.texts("symbol") if len(text) > 4]):
-        foreign = _foreign(texts, columns.table.source.journal_currency)
+    for texts in (*_places(columns), [text for text in columns.texts("symbol") if len(text) > 4]):
+        foreign = _foreign(texts, home)
         if foreign and (not stated or 2 * foreign.total() > len(columns.table.rows)):
-            return foreign.most_common(1)[0][0]
+            currency, market = foreign.most_common(1)[0][0]
+            return "GBX" if currency == "GBP" and not stated else currency, market
     return None
 
 
@@ -124,9 +162,9 @@ def _foreign(texts: list[str], home: str) -> Counter[tuple[str, str]]:
     return Counter({(str(m.lastgroup), m[0]): count for m, count in markets if m and m.lastgroup != home})
 
 
-def _by_pair(columns: Columns) -> tuple[str, str] | None:
+def _by_pair(columns: Columns, home: str) -> tuple[str, str] | None:
     """USDJPY at a hundred thousand a lot makes yen."""
-    statement, home = columns.statement, columns.table.source.journal_currency
+    statement = columns.statement
     if columns.roles.keys() & set(RESULTS):
         return None
     priced = {each.symbol for each in statement.trades if each.multiplier and not each.currency}

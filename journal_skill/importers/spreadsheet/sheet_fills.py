@@ -15,7 +15,7 @@ from ..reconcile.fill_matching import OTHER
 from . import headings, sheet_cash, sheet_details, sheet_instruments, sheet_results
 from .fills_or_trades import CLOSES
 from .questions import also
-from .sheet_columns import RESULTS, Columns, Numbers
+from .sheet_columns import RESULTS, Columns, Numbers, in_pounds
 
 OPENS = re.compile(r"(?i)\b(open|opening|bto|sto|o|in|ss|entry)\b|sell.?short|short.?sell|^short$")
 NO_SIDE = "it has no side. Give buy or sell, or make the quantity of a sale negative."
@@ -86,7 +86,8 @@ def _fill_cells(columns: Columns) -> list[_FillCells]:
     removals = [bool(headings.REMOVAL.search(word)) and not side for word, side in words]
     multipliers, effects = sheet_instruments.multipliers(columns, symbols), _effects(columns)
     quantities = columns.quantities()
-    fees = _fees(columns, quantities)
+    currencies = _currencies(columns, symbols)
+    fees = _fees(columns, quantities, currencies)
     _tell_net_from_gross(columns, fees)
     values = zip(
         symbols,
@@ -98,7 +99,7 @@ def _fill_cells(columns: Columns) -> list[_FillCells]:
         columns.times("time"),
         fees,
         _fee_units(columns),
-        columns.currencies(*RESULTS, "cash", "value", priced=True),
+        currencies,
         columns.numbers("gross" if "gross" in columns.roles else "pnl"),
         columns.numbers("net"),
         multipliers,
@@ -120,8 +121,17 @@ def _prices(columns: Columns, removals: list[bool], quantities: Numbers) -> list
     return columns.table.amounts(columns.at("price"), texts)
 
 
-def _fees(columns: Columns, quantities: Numbers) -> Numbers:
-    rows = zip(columns.fees(), columns.numbers("fee_per_unit"), quantities, strict=True)
+def _currencies(columns: Columns, symbols: list[str]) -> list[str | None]:
+    """Prices stay in the currency that their symbol tells, whatever the user gives for the rest of the sheet."""
+    named = columns.currencies(*RESULTS, "cash", "value", priced=True)
+    if not columns.table.source.currency or columns.all_at(*RESULTS, "cash", "value"):
+        return named
+    own = (None if traded.kind == "coin" else traded.currency for traded in map(instrument, symbols))
+    return [name or currency for name, currency in zip(named, own, strict=True)]
+
+
+def _fees(columns: Columns, quantities: Numbers, currencies: list[str | None]) -> Numbers:
+    rows = zip(columns.fees(currencies), columns.numbers("fee_per_unit"), quantities, strict=True)
     return [(fee or 0) + abs(rate * size) if rate and size else fee for fee, rate, size in rows]
 
 
@@ -166,7 +176,9 @@ def _paid_in(unit: str, execution: Execution) -> Execution:
     free = replace(execution.fill, fees=None)
     if pair.startswith(unit):
         return replace(execution, fill=free, base_fee=fee, multiplier=execution.multiplier or Decimal(1))
-    if unit == execution.currency or (not execution.currency and (pair.endswith(unit) or unit in CASH)):
+    if execution.currency and in_pounds(unit) == in_pounds(execution.currency):
+        return execution
+    if not execution.currency and (pair.endswith(unit) or unit in CASH):
         return replace(execution, currency=unit)
     return replace(execution, fill=free, other_fee=(fee, unit) if fee else None)
 

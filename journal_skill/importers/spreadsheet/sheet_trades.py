@@ -14,7 +14,7 @@ from ...model.trade import Details, Status, Trade, read_details
 from ...model.values import Value, is_bare_date
 from . import sheet_cash, sheet_details, sheet_instruments, sheet_results
 from .questions import also, listed
-from .sheet_columns import RESULTS, Columns
+from .sheet_columns import RESULTS, Columns, Numbers
 from .sheet_results import LOSS, NumberedTrades
 
 NO_RESULT = "it is closed, but has no result, or no side and prices"
@@ -50,9 +50,10 @@ def trades(columns: Columns) -> list[Trade]:
     statement = columns.statement
     outcomes = columns.texts("outcome")
     rows = sheet_results.net_of_costs(columns, sheet_results.signed(columns, _rows(columns), outcomes))
+    quoted = dict(zip((row.number for row in columns.table.rows), columns.price_currencies(), strict=True))
     found, seen = [], set()
     for number, trade in rows:
-        trade = _priced(trade)
+        trade = _priced(_in_currency_of_prices(trade, quoted[number]))
         if trade.status == "closed" and trade.pnl is None and trade.pnl_r is None and trade.move is None:
             statement.skipped.append(Skipped(number, NO_RESULT))
         elif (
@@ -97,18 +98,20 @@ def _trade_cells(columns: Columns) -> list[_TradeCells]:
     opens, closes = _times(columns)
     result = next((role for role in RESULTS if role in columns.roles), "pnl")
     words = zip(statuses, columns.texts("direction"), strict=True)
+    sizes = sheet_cash.sizes_of_trades(columns, symbols, multipliers)
+    currencies = _currencies(columns, result, sizes)
     values = zip(
         symbols,
         sides,
-        sheet_cash.sizes_of_trades(columns, symbols, multipliers),
+        sizes,
         map(_Leg, columns.numbers("entry_price"), opens),
         map(_Leg, columns.numbers("exit_price"), closes),
         map(_Leg, columns.numbers("buy_price"), columns.times("buy_time")),
         map(_Leg, columns.numbers("sell_price"), columns.times("sell_time")),
         multipliers,
-        columns.fees(),
+        columns.fees(currencies),
         columns.numbers(result),
-        columns.currencies(result, "value", "cash", priced=result not in columns.roles),
+        currencies,
         ["hold" if word.lower() == "hold" and not status else status for status, word in words],
         columns.names("id"),
         columns.names("account"),
@@ -116,6 +119,21 @@ def _trade_cells(columns: Columns) -> list[_TradeCells]:
         strict=True,
     )
     return list(map(_TradeCells._make, values))
+
+
+def _currencies(columns: Columns, result: str, sizes: Numbers) -> list[str | None]:
+    """Beside prices in pence, results are in pounds, unless most are about as large as the prices make them."""
+    names = columns.currencies(result, "value", "cash", priced=result not in columns.roles)
+    pence = [n for n, quoted in enumerate(columns.price_currencies()) if (names[n] or quoted) == "GBX"]
+    if not pence or result not in columns.roles:
+        return names
+    roles = ("entry_price", "exit_price") if "entry_price" in columns.roles else ("buy_price", "sell_price")
+    rows = list(zip(*map(columns.numbers, (*roles, result)), sizes, strict=True))
+    compared = (rows[n] for n in pence)
+    votes = [10 * abs(made) > abs((b - a) * size) for a, b, made, size in compared if a and b and made and size]
+    for n in pence:
+        names[n] = ("GBX" if 2 * sum(votes) > len(votes) else "GBP") if votes else names[n] or "GBP"
+    return names
 
 
 def _side(row: _TradeCells, signed: bool) -> Side | None:
@@ -217,6 +235,14 @@ def _without_distances(columns: Columns, rows: NumberedTrades) -> NumberedTrades
                 for n, t in rows
             ]
     return rows
+
+
+def _in_currency_of_prices(trade: Trade, quoted: str | None) -> Trade:
+    """A result that names no currency, and that the prices give, is in the one that they name."""
+    if trade.currency or not quoted or trade.pnl is None:
+        return trade
+    priced = replace(trade, multiplier=trade.multiplier or trade.usual_multiplier)
+    return trade if priced.priced_pnl is None or disagreement(priced) else replace(trade, currency=quoted)
 
 
 def _priced(trade: Trade) -> Trade:

@@ -19,6 +19,7 @@ from ..trades import trade_pages
 from ..trades.trade_pages import Stored
 from . import kept_pages
 from .kept_pages import as_imported, in_currency, is_linked, is_untouched, is_worked_on
+from .unnamed_currency import UnnamedCurrency
 
 
 @dataclass
@@ -38,7 +39,14 @@ class PageChanges:
     """The ids of such pages whose trade is back."""
 
 
-def reconcile(ctx: Context, change: Rebuilt, log: ImportLog, added: ImportLog, keys: set[str]) -> PageChanges:
+def reconcile(
+    ctx: Context,
+    change: Rebuilt,
+    log: ImportLog,
+    added: ImportLog,
+    keys: set[str],
+    currency: UnnamedCurrency | None = None,
+) -> PageChanges:
     """`keys` are the entries that the file speaks of. What the log must know of the pages is put into `added`."""
 
     def worked_on(old: BuiltTrade) -> bool:
@@ -46,7 +54,7 @@ def reconcile(ctx: Context, change: Rebuilt, log: ImportLog, added: ImportLog, k
 
     placed = (log.pages[old.anchor] for old in change.before.trades if old.anchor in log.pages)
     plan = plan_pages(change, log.pages, import_queries.trade_ids(ctx.store.index, placed), keys, worked_on)
-    writer = _PageWriter(ctx, log, added, plan)
+    writer = _PageWriter(ctx, log, added, plan, currency or UnnamedCurrency(ctx, change.after.trades))
     twins = writer.twins()
     for old, new in plan.revised:
         writer.revise(old, new, meets_twin=new.anchor in twins)
@@ -57,8 +65,10 @@ def reconcile(ctx: Context, change: Rebuilt, log: ImportLog, added: ImportLog, k
 
 
 class _PageWriter:
-    def __init__(self, ctx: Context, log: ImportLog, added: ImportLog, plan: PagePlan) -> None:
-        self.ctx, self.log, self.added, self.plan = ctx, log, added, plan
+    def __init__(
+        self, ctx: Context, log: ImportLog, added: ImportLog, plan: PagePlan, currency: UnnamedCurrency
+    ) -> None:
+        self.ctx, self.log, self.added, self.plan, self.currency = ctx, log, added, plan, currency
         self.outcome = PageChanges(unchanged=plan.unchanged)
         self.fresh = list(plan.fresh)
         """Trades that need a page."""
@@ -86,7 +96,7 @@ class _PageWriter:
         untouched = is_untouched(ctx, stored, old.trade) and stored.trade.id not in self.log.told_exits
         if new.trade.symbol != old.trade.symbol:
             self._tickers.add(stored.trade.ticker)
-        new = new._replace(trade=in_currency(new.trade, self._unnamed_currency(old.trade, stored.trade)))
+        new = new._replace(trade=self._with_currency(old.trade, new.trade, stored.trade))
         if meets_twin:
             self.fresh.append(new)
             self.ended.append((old, new.anchor))
@@ -103,17 +113,17 @@ class _PageWriter:
         else:
             self._write(new, self._revised(old.trade, new.trade, stored.trade), stored)
 
-    def _unnamed_currency(self, base: Trade, page: Trade) -> str | None:
-        """What a file that names none is in: what it was taken to be in before, or else the journal's."""
+    def _with_currency(self, base: Trade, new: Trade, page: Trade) -> Trade:
+        """A file that names none stays in what it was taken to be in before."""
         if not base.currency and (page.currency or page.has_money):
-            return page.currency
-        return self.ctx.settings.currency
+            return in_currency(new, page.currency)
+        return self.currency.settled(new)
 
     def _revised(self, base: Trade, new: Trade, page: Trade) -> Trade:
         """An exit that was told gives way to the broker's, and is back if that goes."""
         if (base.status, page.status, new.status) == ("open", "closed", "closed"):
             self.added.told_exits[page.id] = merge_with_page.figures_of(page)
-        new = in_currency(new, self._unnamed_currency(base, page))
+        new = self._with_currency(base, new, page)
         trade = merge_with_page.revised(in_currency(base, page.currency), new, page)
         if (base.status, new.status) == ("closed", "open") and (told := self.log.told_exits.get(page.id)):
             return merge_with_page.with_figures(trade, told)
@@ -136,7 +146,7 @@ class _PageWriter:
             elif new.anchor in self.plan.deleted:
                 self.outcome.deleted.append(self.log.pages[new.anchor])
             else:
-                trade = in_currency(new.trade, self.ctx.settings.currency)
+                trade = self.currency.settled(new.trade)
                 self._write(new, replace(trade, id=_free_id(self.ctx, trade.id, taken)), None)
                 self.outcome.updated += new.anchor in self._renamed
                 self.outcome.imported += new.anchor not in self._renamed

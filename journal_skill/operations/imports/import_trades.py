@@ -37,6 +37,7 @@ from . import (
     relabelled,
 )
 from .import_reply import Imported
+from .unnamed_currency import UnnamedCurrency, of_account
 
 
 class Options(TypedDict, total=False):
@@ -105,10 +106,11 @@ def import_bytes(ctx: Context, name: str, data: bytes, **options: Unpack[Options
     added, keys = addition.added, addition.keys
     ctx.progress("Matching fills", 0, 1)
     change = import_effects.rebuilt(ctx, log, added, keys)
-    outcome = import_pages.reconcile(ctx, change, log, added, keys)
+    built = [found for found in change.after.trades if not keys.isdisjoint(found.keys)]
+    currency = UnnamedCurrency(ctx, built, statement)
+    outcome = import_pages.reconcile(ctx, change, log, added, keys, currency)
     rates = merge_with_account.rates_by_account(statement, addition.origins)
     accounts = import_accounts.reconcile(ctx, log, added, rates, statement.currency)
-    built = [found for found in change.after.trades if not keys.isdisjoint(found.keys)]
     notes = [
         *import_notes.on_earlier_files(addition.findings),
         *import_notes.on_file(statement, next(iter(addition.origins), file), ctx.zone),
@@ -119,7 +121,8 @@ def import_bytes(ctx: Context, name: str, data: bytes, **options: Unpack[Options
         notes[:0] = import_notes.on_fresh_reading(outcome, accounts)
         outcome = import_pages.PageChanges(unchanged=outcome.unchanged + outcome.updated, deleted=outcome.deleted)
     outcome.unchanged += known
-    reply = import_reply.describe(ctx, statement, outcome, built, [*notes, *import_notes.on_pages(outcome)])
+    shown = [found._replace(trade=currency.likely(found.trade)) for found in built]
+    reply = import_reply.describe(ctx, statement, outcome, shown, [*notes, *import_notes.on_pages(outcome)])
     unasked = not (held_back or options.get("dry_run") or options.get("accept_difference"))
     if unasked and added.entries:
         import_proof.refuse_uneven_orders(log, addition, built)
@@ -186,7 +189,7 @@ def _read(ctx: Context, name: str, data: bytes, options: Options) -> tuple[State
         symbol=cells.symbol(options.get("symbol", "")) or None,
         date=parse_time(options["date"], ctx.zone, "date").date() if "date" in options else None,
         currency=currency or None,
-        journal_currency=ctx.settings.base_currency,
+        usual_currency=lambda stated: of_account(ctx, options.get("account") or stated) or ctx.settings.base_currency,
         remembered=partial(sheet_layouts.read, ctx.store),
     )
     return registry.read(source), source
