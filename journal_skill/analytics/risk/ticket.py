@@ -6,6 +6,7 @@ import numpy as np
 
 from ...model.consistency import contradiction
 from ...model.instruments.currencies import FIAT
+from ...model.instruments.futures import FUTURES
 from ...model.instruments.instrument import instrument
 from .point_value import point_value
 from .situation import Situation
@@ -25,6 +26,15 @@ class Ticket(NamedTuple):
     """Of its prices, or of `multiplier`."""
 
 
+def as_contract(situation: Situation, ticket: Ticket) -> Ticket:
+    """A bare root such as ES is the future, in whole contracts, once a point of it is known to be the future's."""
+    if not (named := instrument(ticket.symbol)).future and named.name in FUTURES:
+        point = ticket.multiplier or point_value(situation.record, named.name, ticket.price, "USD").amount
+        if not np.isnan(point) and instrument(named.name, point).future:
+            return ticket._replace(symbol=f"/{named.name}")
+    return ticket
+
+
 def point_in(currency: str, situation: Situation, ticket: Ticket) -> float | str:
     """What a point is worth in this currency, or what to ask for."""
     point, quoted = _point(currency, situation, ticket)
@@ -41,9 +51,11 @@ def _point(home: str, situation: Situation, ticket: Ticket) -> tuple[float, str 
     """With its currency. A multiplier that is not the contract's own size is in the account's, unless it says."""
     named, given = instrument(ticket.symbol), ticket.multiplier
     usual = float(named.point_value_at(ticket.price) or np.nan)
-    if given and given != usual:
-        return given, named.currency_of(given) or ticket.currency or home
     known = point_value(situation.record, ticket.symbol, ticket.price, ticket.currency or home)
+    if given and given != usual:
+        shown = known.currency if known.amount == given else None
+        otherwise = shown if named.may_be_in_either(given, home) else home
+        return given, named.currency_of(given) or ticket.currency or otherwise
     if not given and known.amount != usual:  # it was worked out in that currency
         return known.amount, known.currency
     shown = known.currency if known.amount == usual else None

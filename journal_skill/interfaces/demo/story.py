@@ -11,7 +11,8 @@ from zoneinfo import ZoneInfo
 
 from ...journal import Journal
 from ...model.errors import invalid
-from ...operations.context import Progress, Reply
+from ...operations.context import Progress
+from ...operations.registry import Reply
 from ...store.pages.page import compose
 from ...store.paths import INDEX, SCHEMA
 from . import market

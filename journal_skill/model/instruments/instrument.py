@@ -76,6 +76,12 @@ class Instrument:
         """That of the prices, if `multiplier` is the contract's own size. Any other is in the account's currency."""
         return self.priced_in if self._is_own_size(Decimal(str(multiplier))) else None
 
+    def may_be_in_either(self, multiplier: Decimal | float, home: str) -> bool:
+        """Whether `multiplier`, where `currency_of` does not tell, may be in the prices' currency as well as in the
+        account's: 1 for a share, or a round sum for a foreign index."""
+        size = Decimal(str(multiplier))
+        return size == ONE if self.is_share else self.is_index and self.priced_in != home and is_power_of_ten(size)
+
     def _is_own_size(self, size: Decimal) -> bool:
         if self.listed:
             return size == ONE

@@ -9,7 +9,7 @@ from ..consistency import disagreement, with_proven_future
 from ..errors import JournalError
 from ..fill import ZERO
 from ..instruments.currencies import PENNY, counts_as
-from ..instruments.instrument import HUNDRED, ONE, instrument, is_power_of_ten
+from ..instruments.instrument import HUNDRED, ONE, instrument
 from ..point_evidence import is_unquoted
 from ..pricing.pnl_currency import pnl_currency
 from ..pricing.precedent import Point, precedents
@@ -100,14 +100,12 @@ def _currency_of_multiplier(trade: Trade, multiplier: Decimal, pricing: Pricing)
     traded, home = trade.instrument, pricing.home(trade)
     if own := traded.currency_of(multiplier):
         return own
-    is_share = traded.is_share and multiplier == ONE
-    is_foreign_index = traded.is_index and traded.priced_in != home and is_power_of_ten(multiplier)
-    if not (is_share or is_foreign_index):
+    if not traded.may_be_in_either(multiplier, home):
         return home
     known = precedents(trade, pricing.earlier(trade))
     if len(fitting := [point for point, fits in known.items() if fits and point.amount == multiplier]) == 1:
         return fitting[0].currency
-    return _currency_of_share(trade, known, pricing) if is_share and not traded.listed else None
+    return _currency_of_share(trade, known, pricing) if traded.is_share and not traded.listed else None
 
 
 def _currency_of_share(trade: Trade, known: dict[Point, bool], pricing: Pricing) -> str | None:

@@ -12,7 +12,7 @@ from ...analytics.risk.allowance import order_within_rules
 from ...analytics.risk.order import Order, cautions
 from ...analytics.risk.proposal import Proposal
 from ...analytics.risk.situation import Situation
-from ...analytics.risk.ticket import Ticket
+from ...analytics.risk.ticket import Ticket, as_contract
 from ...analytics.risk.two_balances import by_smaller_balance
 from ...model.consistency import contradiction
 from ...model.instruments.currencies import currency_code
@@ -92,7 +92,7 @@ def check_trade(
     proposal = Proposal(_asked_by(asked, agent, confidence), entry_price, lot_size)
     advice = advise(situation, proposal, rules, evidence)
     ticket = Ticket(symbol, entry_price, distance, lot_size, multiplier, currency and currency_code(currency))
-    sized = order_within_rules(situation, ticket, advice.size, advice.before_accounts)
+    sized = order_within_rules(situation, as_contract(situation, ticket), advice.size, advice.before_accounts)
     thesis, checked = thesis_of_trade(ctx, None, symbol, as_of), checklist(ctx, situation, proposal, stop_price)
     nearest, worst = precedents(situation.record.closed, asked, advice.sized.about, SIMILAR, FEWEST)
     return {

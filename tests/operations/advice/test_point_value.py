@@ -144,6 +144,20 @@ def test_a_pair_is_converted_at_its_own_price(j):
     assert point(j, "USDJPY", multiplier=100_000) == pytest.approx(100_000 / SETUP["entry_price"], rel=1e-3)
 
 
+def test_a_bare_root_that_is_the_future_is_sized_in_whole_contracts(j):
+    j.call("journal_init", starting_equity=130_000)
+    assert j.call("check_trade", symbol="ES", **SETUP, multiplier=50)["quantity"] == 2
+    tell(j, "ES", 110, 500, 1, fees=0)
+    assert j.call("check_trade", symbol="ES", **SETUP)["quantity"] == 2
+
+
+@pytest.mark.parametrize("symbol", ["US30", "VOD.L"])
+def test_a_multiplier_that_may_be_in_either_currency_is_asked_about(j, symbol):
+    start(j, "JPY")
+    assert "give currency" in point(j, symbol, multiplier=1)
+    assert point(j, symbol, multiplier=1, currency="USD") == pytest.approx(YEN, rel=1e-3)
+
+
 def test_a_namesake_does_not_price_another_instrument(j):
     start(j, "USD")
     tell(j, "CL", 101, 10, multiplier=1)
