@@ -149,6 +149,9 @@ def _before(closed: datetime, opened: datetime) -> bool:
 
 
 def _needs_multiplier(trade: Trade) -> JournalError:
+    if any(fill.profit is not None for fill in trade.fills):
+        told = f"An earlier exit of {trade.id} has the broker's result{f' in {trade.currency}' * bool(trade.currency)}"
+        return JournalError("needs_multiplier", f"{told}, so this one needs it too. Give pnl, the net of this exit.")
     return JournalError(
         "needs_multiplier",
         f"What a point of {trade.symbol} is worth for each lot is not known, so the result cannot be worked "

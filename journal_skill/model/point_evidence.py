@@ -2,15 +2,23 @@
 
 from dataclasses import replace
 from decimal import Decimal
+from typing import NamedTuple
 
-from .consistency import CENT, ROUGHLY, agrees
+from .consistency import CENT, ROUGHLY, agrees, disagreement
 from .costs import allowance
-from .fill import ZERO
+from .errors import JournalError
+from .fill import ZERO, settle
+from .instruments.currencies import counts_as
 from .trade import Trade
 
 CLEAR_OF_COSTS = 6
-"""How many times the dearest costs a gain must be to count, where its fees are not stated. It is then out by at
-most a seventh."""
+"""How many times the dearest costs a result must be, for unstated ones to put it out by at most a sixth."""
+
+
+class Shown(NamedTuple):
+    amount: Decimal
+    rough: bool = False
+    """Whether unstated costs may be much of the result. They make a point seem cheap in a gain, and dear in a loss."""
 
 
 def is_unquoted(trade: Trade, home: str) -> bool:
@@ -22,34 +30,54 @@ def is_unquoted(trade: Trade, home: str) -> bool:
         return False
     if trade.pnl is None:
         return trade.currency is None or (trade.realised_pnl is not None and trade.multiplier is None)
-    priced = replace(trade, multiplier=usual).priced_pnl
-    return priced is None or abs(priced - trade.pnl) > CENT + ROUGHLY * abs(priced)
+    if (priced := replace(trade, multiplier=usual).priced_pnl) is None:
+        return True
+    return bool(disagreement(trade)) if trade.multiplier else abs(priced - trade.pnl) > CENT + ROUGHLY * abs(priced)
 
 
-def shown_point(trade: Trade, home: str) -> Decimal | None:
-    """What its result shows a point to be worth, in its currency.
-
-    Unstated costs make a point seem dearer in a loss, which errs on the small size. In a gain they make it seem
-    cheaper, so a small gain shows nothing, unless it is to the cent that of a round lot, such as 100 or 100,000.
-    """
+def shown_point(trade: Trade, home: str) -> Shown | None:
+    """What its result shows a point to be worth, in its currency."""
+    if trade.status == "open" and trade.realised_pnl is not None and not trade.multiplier:
+        trade = exited_part(trade)
     if trade.pnl is None or not (trade.move and trade.quantity):
         return None
     points, gross = trade.move * trade.quantity, trade.pnl + (trade.fees or ZERO)
+    shown = gross / points
     if expected := trade.multiplier or _usual_in_its_currency(trade, home):
-        shortfall = points * expected - gross
-        if abs(shortfall) <= CENT:
-            return expected
-        if not is_unquoted(trade, home) and agrees(replace(trade, multiplier=expected), shortfall):
-            return expected
-    if (shown := gross / points) <= 0:
-        return None
-    if gross < 0 or trade.fees is not None or abs(points * 10 ** shown.log10().to_integral() - gross) <= CENT:
-        return shown
-    most_costs = allowance(trade).on(trade.quantity, abs(trade.entry_price or ZERO) * trade.quantity * shown)
-    return shown if gross >= CLEAR_OF_COSTS * most_costs else None
+        if abs(shortfall := points * expected - gross) <= CENT:
+            return Shown(expected)
+        if not is_unquoted(trade, home):
+            if agrees(replace(trade, multiplier=expected), shortfall):
+                return Shown(expected)
+            if shown > expected:  # by more than costs can explain
+                return Shown(shown)
+    return Shown(shown, rough=not _is_clear(trade, gross, points)) if shown > 0 else None
+
+
+def exited_part(trade: Trade) -> Trade:
+    """What has been closed of an open trade, as one trade with its net result."""
+    exits = [fill for fill in trade.fills if fill.side != trade.fills[0].side]
+    if not (exits and trade.opened and trade.entry_price is not None):
+        return trade
+    size, way = sum((fill.quantity for fill in exits), ZERO), -1 if trade.direction == "short" else 1
+    try:
+        points = settle([replace(fill, fees=None, profit=None) for fill in trade.fills], Decimal(1)).steps[-1].realised
+    except JournalError:  # more was sold than bought
+        return trade
+    exit_price = trade.entry_price + way * (points or ZERO) / size
+    return replace(trade, exit_price=exit_price, quantity=size, pnl=trade.realised_pnl, fees=None, fills=())
+
+
+def _is_clear(trade: Trade, gross: Decimal, points: Decimal) -> bool:
+    """Of costs: they are stated, or small beside it, or it is to the cent the result of a round lot."""
+    shown, size = gross / points, trade.quantity or ZERO
+    if trade.fees is not None or abs(points * 10 ** shown.log10().to_integral() - gross) <= CENT:
+        return True
+    most = allowance(replace(trade, opened=trade.began, closed=trade.began))
+    value = abs(trade.entry_price or ZERO) * size * shown
+    return abs(gross) >= CLEAR_OF_COSTS * (most.on(size, value) if trade.usual_multiplier else most.of_value * value)
 
 
 def _usual_in_its_currency(trade: Trade, home: str) -> Decimal | None:
-    """A dollar is in every dollar stablecoin's name."""
     quoted = trade.instrument.currency
-    return trade.usual_multiplier if quoted is None or (trade.currency or home) in quoted else None
+    return trade.usual_multiplier if quoted is None or counts_as(trade.currency or home, quoted) else None

@@ -89,7 +89,8 @@ class Row:
     unquoted: Literal[1] | None = None
     """A share whose prices may be in another currency than `currency`."""
     shown_point: float | None = None
-    """What its result shows a point to be worth."""
+    rough_point: float | None = None
+    """What its result shows a point to be worth. The second, if unstated costs may be much of that result."""
     steps: list[Step] | None = None
     doubt: str | None = None
     """Why its figures cannot all be true."""
@@ -146,7 +147,7 @@ def property_column(name: str) -> str:
 HIDDEN_WHILE_OPEN = frozenset(
     {
         *map(property_column, OUTCOME),
-        *map(column, ("close_day", "held_for", "won", "return_pct", "shown_point", "reflection")),
+        *map(column, ("close_day", "held_for", "won", "return_pct", "shown_point", "rough_point", "reflection")),
     }
 )
 
@@ -155,7 +156,8 @@ def to_row(trade: Trade, path: str, settings: Settings) -> Row:
     trade, zone = worked_out(trade, settings.base_currency), settings.zone
     traded, began, properties = trade.instrument, trade.began.astimezone(zone), _properties(trade)
     start = day_start(None, on_cme=traded.on_cme, zone=zone)
-    unstated = traded.currency if trade.status == "open" and trade.realised_pnl is None else None
+    of_contract = traded.currency or (traded.currency_of(trade.multiplier) if trade.multiplier else None)
+    unstated = of_contract if trade.status == "open" and trade.realised_pnl is None else None
     properties.setdefault("currency", unstated or settings.base_currency)
     row = Row(
         **{name: properties.pop(name) for name in properties.keys() & PAGE_FIELDS},
@@ -172,9 +174,10 @@ def to_row(trade: Trade, path: str, settings: Settings) -> Row:
         dates_only=1 if any(moment and is_bare_date(moment, zone) for moment in (trade.opened, trade.closed)) else None,
         risk=float(risk) if (risk := trade.risk) else None,
         unquoted=1 if is_unquoted(trade, settings.base_currency) else None,
-        shown_point=float(point) if (point := shown_point(trade, settings.base_currency)) else None,
         doubt=doubt(trade, settings.base_currency),
     )
+    if shown := shown_point(trade, settings.base_currency):
+        row.shown_point, row.rough_point = (None, float(shown.amount)) if shown.rough else (float(shown.amount), None)
     if trade.opened and not is_bare_date(trade.opened, zone):
         row.hour = began.hour + began.minute / 60
     if trade.status == "closed":

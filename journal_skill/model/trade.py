@@ -9,7 +9,7 @@ from typing import Any, Literal
 from .errors import invalid
 from .fill import ZERO, Direction, Fill, settle
 from .instruments.currencies import FIAT, currency_code
-from .instruments.instrument import Instrument, instrument
+from .instruments.instrument import STANDARD_LOT, Instrument, instrument
 from .names import is_statement_link
 from .values import Value, parse_number, parse_time, tidy, time_text
 
@@ -54,7 +54,6 @@ PROPERTIES: dict[str, type] = {
 """The properties that have a meaning to the tools, in the order in which pages show them."""
 PROSE = ("context", "reasoning", "reflection")
 """The fields that are sections of the page's body."""
-STANDARD_LOT = 100_000
 LOT_COSTS = Decimal("0.0003")
 """The most that commission and swap are taken to be, as a share of a currency pair's price: about three pips."""
 

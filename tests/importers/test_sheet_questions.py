@@ -219,7 +219,7 @@ def test_most_trades_with_no_result_is_a_question(j):
     assert '{"multiplier XAUUSD":"1"}' in asked(j, *lines)
     assert load(j, *lines, columns={"results": "unknown"}, dry_run=True)["net"] == {}
     assert "Give currency JPY" in asked(
-        j, lines[0], "2026-03-02,USDJPY,long,1,150,151", columns={"multiplier USDJPY": "100000"}
+        j, lines[0], "2026-03-02,USDJPY,long,1,150,151", columns={"multiplier USDJPY": "1000"}
     )
     load(j, *lines, columns={"multiplier xauusd": "100"})
     assert totals(j) == {"USD": 90}

@@ -143,3 +143,15 @@ def test_pence_given_as_the_answer_convert_the_fees(j, lines):
     assert load(j, *lines, currency="GBX")["net"] == {"GBX": 4000}
     later = f"{TRADES},Fees (£)", "2026-04-02,VOD,long,1000,70,75,10"
     assert asked(j, *later, name="april.csv") == {"currency": "GBX"}
+
+
+def test_standard_lots_of_two_pairs_each_make_their_own_currency(j):
+    lines = TRADES, "2026-03-02,EURUSD,long,1,1.1,1.102", "2026-03-03,USDJPY,long,1,150,150.5"
+    lots = {"multiplier EURUSD": "100000", "multiplier USDJPY": "100000"}
+    asked(j, *lines, columns=lots, currency="USD")
+    assert load(j, *lines, columns=lots)["net"] == {"USD": 200, "JPY": 50_000}
+
+
+def test_the_results_of_a_yen_account_are_not_taken_for_dollars(j):
+    lines = "2026-03-02,AUDJPY,long,0.01,95.8,95.9,100", "2026-03-03,GBPUSD,long,0.01,1.26,1.261,150"
+    assert "currency" in asked(j, TRADES + ",PnL", *lines)

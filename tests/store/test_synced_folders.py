@@ -167,7 +167,7 @@ def test_nothing_is_worked_out_from_a_placeholder_or_written_over_one(j, root, l
     leave(root / "journal/accounts/Main.md")
     assert "Main.md" in refused(j, "record_transfer", amount=5, account="Main").message
     leave(next(root.glob("journal/imports/*")))
-    assert ".jsonl" in refused(j, "import_content", name="again.csv", content=SHEET + "\n", account="Main").message
+    assert ".jsonl" in refused(j, "import_content", name="again.csv", content=SHEET + "\n").message
     leave(root / "settings.md")
     assert "settings.md" in refused(j, "get_strategy_performance").message
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model.instruments.instrument import Instrument, instrument
+from ...model.pricing.precedent import farthest
 from ...model.rates import Rates
 from ...model.row import Row
 from ..table import stats
@@ -15,10 +16,8 @@ from ..table.trades import Trades
 
 LATEST = 9
 """How many of an instrument's trades are asked."""
-AGREEMENT = 0.15
+AGREEMENT, CLOSELY = 0.15, 0.05
 FEWEST_TO_LOWER = 3
-APART = 5
-"""By how many times the prices of two listings must differ to be told apart."""
 
 
 class PointValue(NamedTuple):
@@ -39,7 +38,7 @@ def point_value(record: Record, symbol: str, price: float | None, preferred: str
     usual = float(named.point_value_at(price) or np.nan)
     related = record.pages.where(symbol=named.underlying)
     related = related[record.until.covers(related.began, related.entry_day)]
-    pages = _not_listed_elsewhere(own := _of_this_size(related, symbol), named, price)
+    pages = _not_listed_elsewhere(own := _of_this_size(related, symbol), named, price, preferred)
     if not len(pages := pages[(pages.unquoted != 1) | ~np.isnan(_shown(record, pages))]):
         options = related[related.derivative.known & (related.multiplier > 0)].currency.names
         return PointValue(usual, named.currency or (options[-1] if options else None), unquoted=bool(len(own)))
@@ -76,7 +75,7 @@ def _as_round_lot(found: PointValue, named: Instrument, latest: Row, rates: Rate
     return found._replace(amount=nearest, currency=named.priced_in) if abs(lot / nearest - 1) <= AGREEMENT else found
 
 
-def _not_listed_elsewhere(pages: Trades, named: Instrument, price: float | None) -> Trades:
+def _not_listed_elsewhere(pages: Trades, named: Instrument, price: float | None, home: str) -> Trades:
     """A future's results in an account's currency say less than its name. A share at a tenth of its price in pence
     is not that share."""
     if named.future and named.currency:
@@ -84,11 +83,20 @@ def _not_listed_elsewhere(pages: Trades, named: Instrument, price: float | None)
         return pages[pages.currency.matches(named.currency) & ~is_share]
     if named.kind != "share" or not price or not (abroad := ~pages.currency.matches("USD")).any():
         return pages
-    return pages[~(abroad & ((pages.entry_price > APART * price) | (pages.entry_price < price / APART)))]
+    apart = np.array([farthest(currency, home) for currency in pages.currency.names])[pages.currency.codes]
+    return pages[~(abroad & ((pages.entry_price > apart * price) | (pages.entry_price < price / apart)))]
 
 
 def _shown(record: Record, pages: Trades) -> Floats:
-    return np.where(record.until.covers(pages.time, pages.close_day), pages.shown_point, np.nan)
+    """Costs weigh less in a larger move. So two rough figures that agree, though their moves differ, are right."""
+    is_past, latest = record.until.covers(pages.time, pages.close_day), slice(-LATEST, None)
+    shown, rough = np.where(is_past, [pages.shown_point, pages.rough_point], np.nan)
+    values, moves = np.fmax(shown, rough)[latest], pages.return_pct[latest]
+    agree = np.abs(values[:, None] / values - 1) <= CLOSELY
+    differ = np.abs(moves[:, None] - moves) >= np.minimum(np.abs(moves[:, None]), np.abs(moves))
+    shown[latest] = np.where((agree & differ).any(axis=1), values, shown[latest])
+    found: Floats = shown
+    return found
 
 
 def _judged(said: float, shown: Floats, currency: str) -> PointValue:

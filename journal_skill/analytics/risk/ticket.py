@@ -39,9 +39,10 @@ def point_in(currency: str, situation: Situation, ticket: Ticket) -> float | str
     """What a point is worth in this currency, or what to ask for."""
     point, quoted = _point(currency, situation, ticket)
     if np.isnan(point):
-        return f"For a quantity, give multiplier: the {currency} that one lot of {ticket.symbol} makes on a move of 1."
+        return f"For a quantity, give multiplier and its currency: what a lot of {ticket.symbol} makes on a move of 1."
     if quoted is None:
-        return f"For a quantity, give currency: that of {ticket.symbol}'s prices."
+        what = "multiplier" if ticket.multiplier else f"{ticket.symbol}'s prices"
+        return f"For a quantity, give currency: that of {what}."
     is_its_price = instrument(ticket.symbol).underlying == currency + quoted  # as USDJPY is, of a dollar in yen
     rate = 1 / ticket.price if is_its_price and ticket.price else rate_now(situation, quoted, currency)
     return point * rate if rate else f"For a quantity, add a rate for {quoted} to journal/rates.md."
@@ -50,17 +51,18 @@ def point_in(currency: str, situation: Situation, ticket: Ticket) -> float | str
 def _point(home: str, situation: Situation, ticket: Ticket) -> tuple[float, str | None]:
     """With its currency. A multiplier that is not the contract's own size is in the account's, unless it says."""
     named, given = instrument(ticket.symbol), ticket.multiplier
-    usual = float(named.point_value_at(ticket.price) or np.nan)
+    usual = float(named.point_value_at(ticket.price) or (1 if named.listed else np.nan))
     known = point_value(situation.record, ticket.symbol, ticket.price, ticket.currency or home)
     if given and given != usual:
         shown = known.currency if known.amount == given else None
         otherwise = shown if named.may_be_in_either(given, home) else home
         return given, named.currency_of(given) or ticket.currency or otherwise
-    if not given and known.amount != usual:  # it was worked out in that currency
+    is_plain = given or known.amount == usual or (named.listed and np.isnan(known.amount))
+    if not is_plain:  # it was worked out in that currency
         return known.amount, known.currency
     shown = known.currency if known.amount == usual else None
-    assumed = home if home == "USD" and not known.unquoted else None
-    return usual, named.currency or ticket.currency or shown or assumed
+    assumed = home if home == "USD" and not (known.unquoted or named.listed) else None
+    return usual, named.priced_in or ticket.currency or shown or assumed
 
 
 def refuse_wrong_multiplier(situation: Situation, ticket: Ticket) -> None:
@@ -75,6 +77,8 @@ def _against(given: float, situation: Situation, ticket: Ticket) -> str | None:
     quoted = _point(home, situation, ticket)[1] or home
     if ticket.currency not in (None, quoted):
         return f"a lot of {symbol} in {quoted}, but currency is {ticket.currency}. Give a point's value in {quoted}."
+    if quoted == "GBX" and given < 1:
+        return "but a share in pence makes 1 GBX on a move of 1. Leave multiplier out."
     known = point_value(situation.record, symbol, ticket.price, quoted)
     shown = known.amount * (rate_now(situation, known.currency or quoted, quoted) or np.nan)
     is_off = given > PLAUSIBLE * shown or given < shown / PLAUSIBLE

@@ -68,7 +68,7 @@ class Trades:
     entry_price, exit_price, stop_price, last_stop = _Number(), _Number(), _Number(), _Number()
     target_price = _Number()
     quantity, multiplier, risk, confidence, legs = _Number(), _Number(), _Number(), _Number(), _Number()
-    unquoted, shown_point = _Number(), _Number()
+    unquoted, shown_point, rough_point = _Number(), _Number(), _Number()
     pnl, pnl_r, fees, return_pct = _Number(), _Number(), _Number(), _Number()
 
     def __init__(self, columns: Columns, slots: Ints, *, undecided: bool = False) -> None:

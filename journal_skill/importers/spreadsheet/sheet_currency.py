@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
+from decimal import Decimal
 
-from ...model.instruments.currencies import DOLLAR_COINS, FIAT
+from ...model.instruments.currencies import DOLLAR_COINS, FIAT, counts_as
+from ...model.instruments.instrument import instrument
 from . import headings
 from .sheet_cash import is_cash
 from .sheet_columns import RESULTS, Columns, in_pounds
@@ -89,6 +91,8 @@ def _differs(texts: list[str], others: list[str]) -> bool:
 def ask_if_foreign(columns: Columns) -> None:
     """Of amounts that name no currency, and so would be in the account's or the journal's."""
     source, statement = columns.table.source, columns.statement
+    if source.currency:
+        _ask_if_not_of_its_prices(columns, source.currency)
     if source.currency or all(item.currency for item in statement.items()):
         return
     home = _usual(columns)
@@ -163,10 +167,21 @@ def _foreign(texts: list[str], home: str) -> Counter[tuple[str, str]]:
 
 
 def _by_pair(columns: Columns, home: str) -> tuple[str, str] | None:
-    """USDJPY at a hundred thousand a lot makes yen."""
-    statement = columns.statement
+    """USDJPY at a thousand a lot may make yen. At the standard size it does, which needs no question."""
+    unsure = sorted(symbol for symbol, size in _priced(columns) if not instrument(symbol).currency_of(size))
+    return next(((quote, symbol) for symbol in unsure if (quote := quoted_in(symbol)) and quote != home), None)
+
+
+def _ask_if_not_of_its_prices(columns: Columns, given: str) -> None:
+    for symbol, size in sorted(_priced(columns)):
+        if (own := instrument(symbol).currency_of(size)) and not counts_as(given, own) and quoted_in(symbol):
+            columns.ask(f"{symbol} at {size:f} a lot makes {own}, not {given}. Leave currency out.")
+
+
+def _priced(columns: Columns) -> set[tuple[str, Decimal]]:
+    """Symbols and multipliers, where results come from prices and name no currency."""
+    statement, unnamed = columns.statement, (None, columns.table.source.currency)
     if columns.roles.keys() & set(RESULTS):
-        return None
-    priced = {each.symbol for each in statement.trades if each.multiplier and not each.currency}
-    priced |= {each.symbol for each in statement.executions if each.multiplier and not each.currency}
-    return next(((quote, symbol) for symbol in sorted(priced) if (quote := quoted_in(symbol)) and quote != home), None)
+        return set()
+    priced = {(t.symbol, t.multiplier) for t in statement.trades if t.multiplier and t.currency in unnamed}
+    return priced | {(e.symbol, e.multiplier) for e in statement.executions if e.multiplier and e.currency in unnamed}

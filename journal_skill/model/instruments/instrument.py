@@ -15,6 +15,7 @@ from .options import WEEKLY_ROOTS, Option, read_option, under_index
 Kind = Literal["share", "option", "future", "coin", "forex", "unknown"]
 
 ONE, HUNDRED = Decimal(1), Decimal(100)
+STANDARD_LOT, OUNCES_IN_A_LOT = 100_000, (100, 5000)
 SIZED_BY_BROKER = {
     "GOLD", "OIL", "USOIL", "UKOIL", "WTI", "BRENT", "NGAS", "XAU", "XAG", "DAX", "FTSE", "CAC", "DJI", "DOW", "SPX",
     "NDX", "NAS", "USTEC", "RUT", "VIX", "HSI", "NIFTY", "DXY", "KC", "SB", "CC", "CT",
@@ -78,9 +79,10 @@ class Instrument:
 
     def may_be_in_either(self, multiplier: Decimal | float, home: str) -> bool:
         """Whether `multiplier`, where `currency_of` does not tell, may be in the prices' currency as well as in the
-        account's: 1 for a share, or a round sum for a foreign index."""
+        account's: 1 for a share, or a round sum for a foreign index or pair, which may be a stake for each point."""
         size = Decimal(str(multiplier))
-        return size == ONE if self.is_share else self.is_index and self.priced_in != home and is_power_of_ten(size)
+        is_foreign = (self.is_index or self.kind == "forex") and self.priced_in != home
+        return size == ONE if self.is_share else is_foreign and is_power_of_ten(size)
 
     def _is_own_size(self, size: Decimal) -> bool:
         if self.listed:
@@ -89,8 +91,8 @@ class Instrument:
             return size == HUNDRED
         if future := FUTURES.get(self.underlying):
             return size == future.point_value or (future.in_cents and size == future.point_value * HUNDRED)
-        if self.underlying[:3] in METALS and is_power_of_ten(size * 2):  # a lot of silver is 5,000 ounces
-            return True
+        if self.kind == "forex":
+            return size in OUNCES_IN_A_LOT if self.underlying[:3] in METALS else size in (ONE, STANDARD_LOT)
         return not self.is_index and is_power_of_ten(size)  # a bet on an index is in the trader's money
 
     @property

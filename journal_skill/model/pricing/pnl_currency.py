@@ -11,6 +11,7 @@ from ..trade import Trade
 
 RATE_MAY_DIFFER = Decimal("0.1")
 """How far the broker's rate may be from the one that the journal has."""
+MOST_R = 20
 FAR_APART = 3
 """Where one currency is worth this many of another, the size of a result tells them apart."""
 
@@ -31,6 +32,19 @@ def pnl_currency(trade: Trade, expected: str, rates: Mapping[str, Decimal]) -> s
     nearest = min(fitting, key=lambda name: abs(log(abs(_gross(trade) * fitting[name] / pnl))))
     is_alike = expected in fitting and abs(log(fitting[expected] / fitting[nearest])) < log(FAR_APART)
     return expected if is_alike else nearest
+
+
+def currency_by_size(trade: Trade, expected: str, rates: Mapping[str, Decimal]) -> str:
+    """Where the prices give no result to compare with. Brokers show no result in pence, and none is many times what
+    was at stake."""
+    value = abs(trade.entry_price or ZERO) * (trade.quantity or ZERO) * (trade.multiplier or ZERO)
+    most = MOST_R * trade.risk if trade.risk else value
+    worth = {trade.currency or expected: Decimal(1), **rates}
+    likeliest = ["GBP"] * (expected == "GBX") + [expected, *worth]
+    fitting = (name for name in likeliest if name in worth and abs(trade.pnl or ZERO) <= most * worth[name])
+    found = next(fitting, expected)
+    is_alike = expected in worth and abs(log(worth[found] / worth[expected])) < log(FAR_APART)
+    return expected if is_alike else found
 
 
 def _gross(trade: Trade) -> Decimal:

@@ -12,8 +12,9 @@ from ..row import Row
 from ..trade import Trade
 from ..values import exact
 
-FARTHEST = 4
-"""How many times higher or lower a price may be, and still be of the same listing."""
+FARTHEST, FARTHEST_ABROAD = 4, 1.25
+MOST_CONTRACTS = 20
+"""How many times an earlier quantity of a future may be, before it may be one of its namesake's shares."""
 MOST_LOTS = 100
 """A larger quantity of a currency may be in units."""
 
@@ -25,15 +26,21 @@ class Point(NamedTuple):
     currency: str | None
 
 
-def precedents(trade: Trade, earlier: Sequence[Row]) -> dict[Point, bool]:
+def precedents(trade: Trade, earlier: Sequence[Row], home: str) -> dict[Point, bool]:
     """Each value that the pages give, and whether it fits this trade's price and size. The latest come first."""
     found: dict[Point, bool] = {}
     for row in _of_its_account(trade, [row for row in earlier if row.id != trade.id and _lasts(row)]):
         point = Point(exact(row.multiplier or 0), row.currency)
         if trade.currency in (None, point.currency, _in_pounds(point).currency):
             point = next((known for known in found if _in_pounds(known) == _in_pounds(point)), point)
-            found[point] = found.get(point) or _fits(trade, row)
+            found[point] = found.get(point) or _fits(trade, row, home)
     return found
+
+
+def farthest(currency: str, home: str) -> float:
+    """How many times higher or lower a share's price may be, and still be of the same listing. Many that are listed
+    abroad have the same ticker in New York."""
+    return FARTHEST if currency in ("USD", home) or (currency, home) == ("GBX", "GBP") else FARTHEST_ABROAD
 
 
 def _of_its_account(trade: Trade, rows: list[Row]) -> list[Row]:
@@ -56,13 +63,16 @@ def _lasts(row: Row) -> bool:
     return not traded.is_share or size % 1 == 0
 
 
-def _fits(trade: Trade, row: Row) -> bool:
+def _fits(trade: Trade, row: Row, home: str) -> bool:
     traded, price = trade.instrument, trade.entry_price or trade.exit_price
     if traded.kind == "forex" and trade.quantity and row.quantity:
         return (trade.quantity > MOST_LOTS) == (row.quantity > MOST_LOTS)
+    if traded.future_size and row.derivative and float(trade.quantity or 0) >= MOST_CONTRACTS * (row.quantity or 1):
+        return False
     if traded.option or not (price and row.entry_price):
         return True
-    return 1 / FARTHEST < abs(float(price) / row.entry_price) < FARTHEST
+    apart = farthest(row.currency, home) if traded.kind == "share" and not trade.currency else FARTHEST
+    return 1 / apart < abs(float(price) / row.entry_price) < apart
 
 
 def _in_pounds(point: Point) -> Point:

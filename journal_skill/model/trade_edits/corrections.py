@@ -12,7 +12,7 @@ from ..trade import Trade, with_fills
 from ..values import tidy
 from .edits import FROM_FILLS, PRICING, Correct
 from .pricing import Pricing, priced, result_of
-from .repricing import converted, following_currency, following_symbol
+from .repricing import converted, following_currency, following_exits, following_symbol
 from .told_exits import carried_nets
 
 NEVER_CLEARED = PRICING | FROM_FILLS | {"symbol", "status", "currency"}
@@ -30,7 +30,7 @@ def carried_through(old: Trade, edit: Correct) -> Trade:
         raise invalid(f"{min(needed)} cannot be removed. Give its right value instead.")
     values: dict[str, Any] = edit.values.stated() | dict.fromkeys(edit.cleared)
     new = replace(old, **{name: value for name, value in values.items() if getattr(old, name) != value})
-    new = following_currency(old, following_symbol(old, new, values.keys()), values.keys())
+    new = following_exits(old, following_currency(old, following_symbol(old, new, values.keys()), values.keys()))
     changed = {name for name in (*values, "multiplier") if getattr(old, name) != getattr(new, name)}
     if old.fills and changed & FROM_FILLS:
         new = replace(new, fills=_corrected_fills(old, new, changed & FROM_FILLS))

@@ -6,12 +6,13 @@ from decimal import Decimal
 from typing import Literal
 
 from ..consistency import disagreement, with_proven_future
-from ..errors import JournalError
+from ..costs import allowance
+from ..errors import JournalError, invalid
 from ..fill import ZERO
 from ..instruments.currencies import PENNY, counts_as
 from ..instruments.instrument import HUNDRED, ONE, instrument
 from ..point_evidence import is_unquoted
-from ..pricing.pnl_currency import pnl_currency
+from ..pricing.pnl_currency import FAR_APART, currency_by_size, pnl_currency
 from ..pricing.precedent import Point, precedents
 from ..row import Row
 from ..settings import Settings
@@ -48,14 +49,18 @@ def priced(trade: Trade, result: Result, pricing: Pricing) -> Trade:
     point = point_of(trade, pricing)
     if result == "given":
         currency: str | None = _currency_of_given(trade, point, pricing)
+    elif result and trade.realised_pnl is None and _own_size_in(trade):
+        currency = point.currency
     else:
         currency = trade.currency or _currency_of_prices(trade, point, result, pricing)
     is_unset = currency == pricing.settings.base_currency and not (trade.currency or pricing.settings.currency)
     new = replace(
         trade, currency=None if is_unset else currency, multiplier=_multiplier_in(currency, trade, point, pricing)
     )
-    if _is_ruled_out(trade, new):
+    if _is_ruled_out(trade, new) or _rests_on_its_result(trade, new, pricing):
         new = replace(new, multiplier=None)
+    if result == "from prices":
+        _refuse_fees_of_account(new, pricing.home(trade))
     return with_proven_future(new, pricing.settings.base_currency)
 
 
@@ -80,19 +85,47 @@ def _is_ruled_out(told: Trade, new: Trade) -> bool:
     return is_borrowed and told.pnl is not None and not told.fills and bool(disagreement(new))
 
 
+def _rests_on_its_result(told: Trade, new: Trade, pricing: Pricing) -> bool:
+    """A currency that was given with a pnl may be only that of the pnl."""
+    if told.multiplier or told.pnl is None or told.fills or new.multiplier != new.usual_multiplier:
+        return False
+    is_open = is_unquoted(replace(new, multiplier=None), pricing.settings.base_currency)
+    return is_open and not precedents(told, pricing.earlier(told), pricing.home(told))
+
+
+def _refuse_fees_of_account(trade: Trade, home: str) -> None:
+    """A commission of 7 is not in yen, nor one of 12 in pence."""
+    if not trade.fees or trade.currency in (None, home) or (per_dollar := allowance(trade).per_dollar) < FAR_APART:
+        return
+    if 0 < trade.fees < per_dollar / 3:
+        raise invalid(
+            f"The result of {trade.symbol} is worked out in {trade.currency}, but fees of {trade.fees:f} look like "
+            f"{home}. Give pnl in {home} as the broker shows it, or fees in {trade.currency}."
+        )
+
+
+def _own_size_in(trade: Trade) -> str | None:
+    """The currency of a multiplier that is the contract's own size, if the trade names another."""
+    own = trade.instrument.currency_of(trade.multiplier) if trade.multiplier and not trade.usual_multiplier else None
+    return own if own and trade.currency and not counts_as(trade.currency, own) else None
+
+
 def point_of(trade: Trade, pricing: Pricing) -> Point:
     """What a point is worth, by the trade's own multiplier, else its symbol, else earlier pages."""
     named, usual = instrument(trade.symbol), trade.usual_multiplier
     if named.currency and trade.multiplier in (None, usual):
         return Point(usual, named.currency)
     if trade.multiplier:
-        return Point(trade.multiplier, trade.currency or _currency_of_multiplier(trade, trade.multiplier, pricing))
+        stated = _own_size_in(trade) or trade.currency
+        return Point(trade.multiplier, stated or _currency_of_multiplier(trade, trade.multiplier, pricing))
     if trade.realised_pnl is not None and is_unquoted(trade, pricing.settings.base_currency):
         return Point(None, trade.currency)  # its first exit was told in another currency than that of the prices
-    known = precedents(trade, pricing.earlier(trade))
+    known = precedents(trade, pricing.earlier(trade), pricing.home(trade))
     if len(fitting := [point for point, fits in known.items() if fits]) == 1:
         may_be_option = named.kind == "share" and fitting[0].amount == HUNDRED
         return Point(None, None) if may_be_option else fitting[0]
+    if named.listed and not known:
+        return Point(ONE, named.priced_in or trade.currency)
     return Point(usual, trade.currency or (_currency_of_share(trade, known, pricing) if usual else named.priced_in))
 
 
@@ -102,7 +135,7 @@ def _currency_of_multiplier(trade: Trade, multiplier: Decimal, pricing: Pricing)
         return own
     if not traded.may_be_in_either(multiplier, home):
         return home
-    known = precedents(trade, pricing.earlier(trade))
+    known = precedents(trade, pricing.earlier(trade), pricing.home(trade))
     if len(fitting := [point for point, fits in known.items() if fits and point.amount == multiplier]) == 1:
         return fitting[0].currency
     return _currency_of_share(trade, known, pricing) if traded.is_share and not traded.listed else None
@@ -127,7 +160,8 @@ def _currency_of_prices(trade: Trade, point: Point, result: Result, pricing: Pri
         return home if point.currency else None
     as_read = replace(trade, multiplier=point.amount)
     may_wait = not point.amount or is_unquoted(as_read, pricing.settings.base_currency)
-    return None if may_wait or trade.instrument.currency else point.currency
+    is_named = trade.instrument.currency or (point.amount and trade.instrument.currency_of(point.amount))
+    return None if may_wait or is_named else point.currency
 
 
 def _currency_of_given(trade: Trade, point: Point, pricing: Pricing) -> str:
@@ -136,8 +170,10 @@ def _currency_of_given(trade: Trade, point: Point, pricing: Pricing) -> str:
         return expected
     amount = point.amount or trade.instrument.future_size
     as_quoted = replace(trade, currency=point.currency, multiplier=amount)
-    if as_quoted.priced_pnl is None or not (rates := _rates(as_quoted, expected, pricing)):
+    if not (amount and trade.quantity and (rates := _rates(as_quoted, expected, pricing))):
         return expected
+    if not trade.move:
+        return currency_by_size(as_quoted, expected, rates) if trade.entry_price and trade.pnl else expected
     is_stated = trade.multiplier not in (None, trade.usual_multiplier)  # then a pnl that fits nothing is refused
     return pnl_currency(as_quoted, expected, rates) or (point.currency if is_stated else expected)
 
@@ -163,7 +199,7 @@ def _multiplier_in(currency: str | None, trade: Trade, point: Point, pricing: Pr
 
 
 def _needs_currency(trade: Trade, home: str) -> JournalError:
-    if trade.instrument.is_index:
+    if trade.instrument.priced_in:
         what = f"A point of {trade.symbol} may be in {trade.instrument.priced_in} or in {home}. Give currency (once)"
     else:
         what = (

@@ -4,9 +4,12 @@ from collections.abc import Set
 from dataclasses import replace
 from decimal import Decimal
 
+from ..consistency import contradiction, disagreement
 from ..errors import invalid
+from ..instruments.currencies import PENNY
 from ..instruments.futures import FUTURES
 from ..instruments.instrument import Instrument, instrument
+from ..point_evidence import exited_part
 from ..trade import Details, Trade
 from ..values import tidy
 from .edits import PRICING
@@ -49,6 +52,27 @@ def following_currency(old: Trade, new: Trade, stated: Set[str]) -> Trade:
             f"Give its pnl in {new.currency} too, or leave currency out."
         )
     return replace(new, multiplier=None)
+
+
+def following_exits(old: Trade, new: Trade) -> Trade:
+    """An exit that was told in the account's money stays in it, whatever is then said of the prices."""
+    is_told = old.status == "open" and old.realised_pnl and not old.multiplier
+    point = new.multiplier or new.usual_multiplier
+    if not (is_told and point) or (old.currency, old.multiplier) == (new.currency, new.multiplier):
+        return new
+    if _exits_fit(new, point):
+        return new
+    if (old.currency, new.currency) == ("GBP", "GBX") and _exits_fit(old, point * PENNY):
+        return replace(new, currency="GBP", multiplier=point * PENNY)
+    raise contradiction(
+        f"{old.id} has realised {old.realised_pnl:f} {old.currency or ''}, which its prices do not give at {point:f} a "
+        "point. Leave currency and multiplier out, and give each exit's pnl as the broker shows it."
+    )
+
+
+def _exits_fit(trade: Trade, point: Decimal) -> bool:
+    part = replace(exited_part(trade), multiplier=point)
+    return not disagreement(part)
 
 
 def converted(trade: Trade, said: Details, home: str) -> Trade:

@@ -20,8 +20,10 @@ from ..trades.pricing import pricing
 from .kept_pages import in_currency
 
 DOLLARS = {"USD", *DOLLAR_COINS}
+BY_CHANCE = 0.02
+"""The share of a file's trades that may fit another currency by chance."""
 USUAL_LOTS = (Decimal(100_000), Decimal(100), Decimal(1))
-"""Of a pair that is priced in dollars: a lot, a lot of gold, and plain units."""
+"""Of a pair: a lot, a lot of gold, and plain units."""
 
 
 def of_account(ctx: Context, account: str | None) -> str | None:
@@ -97,12 +99,12 @@ class UnnamedCurrency:
         for trade in self._trades:
             if trade.quantity and trade.entry_price and realised(trade) is not None and (quoted := self._quoted(trade)):
                 votes[quoted] += 1 if test(trade) else -1
-        return {currency for currency, lead in votes.items() if lead > 0}
+        return {currency for currency, lead in votes.items() if lead > len(self._trades) * BY_CHANCE}
 
 
 def _is_what_prices_give(trade: Trade) -> bool:
     made, sizes = realised(trade), [trade.multiplier or trade.usual_multiplier]
-    if not trade.multiplier and trade.instrument.kind == "forex" and trade.instrument.priced_in == "USD":
+    if not trade.multiplier and trade.instrument.kind == "forex":
         sizes = [*USUAL_LOTS]
     priced = (_by_prices(replace(trade, multiplier=size)) for size in sizes if size)
     return made is not None and any(amount is not None and abs(amount - made) <= CENT for amount in priced)

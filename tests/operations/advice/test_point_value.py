@@ -84,7 +84,7 @@ def test_a_result_in_another_currency_is_not_taken_for_a_share_in_dollars(j):
 def test_a_loss_in_the_accounts_currency_shows_the_point_in_it(j, asked):
     start(j, "JPY")
     j.call("remember_trade", symbol="KO", direction="long", pnl=1e6)
-    tell(j, "NVDA", 97, -30 * YEN, currency="JPY")
+    tell(j, "NVDA", 97, -30 * YEN, fees=0, currency="JPY")
     assert point(j, "NVDA", **asked) == pytest.approx(YEN, rel=1e-3)
 
 
@@ -99,7 +99,7 @@ def test_an_open_share_with_no_currency_is_risked_in_that_of_its_other_trades(j)
 def test_however_a_true_history_is_told_no_size_is_much_too_large(j, seed):
     rng = random.Random(seed)
     home, rate = rng.choice([("USD", 1), ("EUR", 0.8), ("JPY", YEN)])
-    symbol, dollars, cost = rng.choice([("NVDA", 1, 0.01), ("MESZ29", 5, 1.3), ("XAUUSD", 100, 7)])
+    symbol, dollars, cost = rng.choice([("NVDA", 1, 0.01), ("MESZ29", 5, 1.3), ("XAUUSD", 100, 1.5)])
     start(j, home)
     j.call("remember_trade", symbol="KO", direction="long", pnl=1e7, pnl_r=50)
     for _ in range(6):
@@ -151,11 +151,27 @@ def test_a_bare_root_that_is_the_future_is_sized_in_whole_contracts(j):
     assert j.call("check_trade", symbol="ES", **SETUP)["quantity"] == 2
 
 
-@pytest.mark.parametrize("symbol", ["US30", "VOD.L"])
+@pytest.mark.parametrize("symbol", ["US30", "VOD.L", "XAUUSD"])
 def test_a_multiplier_that_may_be_in_either_currency_is_asked_about(j, symbol):
     start(j, "JPY")
     assert "give currency" in point(j, symbol, multiplier=1)
     assert point(j, symbol, multiplier=1, currency="USD") == pytest.approx(YEN, rel=1e-3)
+
+
+def test_results_of_different_moves_that_agree_price_a_lot_and_a_scratch_does_not(j):
+    start(j, "USD")
+    for move in (0.08, -0.005, 0.07):
+        tell(j, "XAUUSD", 100 + move, round(100 * move - 0.7, 2), 1)
+    assert "give multiplier" in point(j, "XAUUSD")
+    tell(j, "XAUUSD", 100.17, 16.3, 1)
+    assert point(j, "XAUUSD") == pytest.approx(100, rel=1e-3)
+
+
+def test_a_share_in_pence_is_sized_by_its_currency_alone(j):
+    start(j, "GBP")
+    assert "give currency" in point(j, "TSCO.L")
+    assert point(j, "TSCO.L", currency="GBX") == pytest.approx(0.01, rel=1e-3)
+    assert "1 GBX" in refused(j, "check_trade", symbol="TSCO.L", **SETUP, currency="GBX", multiplier=0.01).message
 
 
 def test_a_namesake_does_not_price_another_instrument(j):

@@ -62,13 +62,75 @@ def test_a_contracts_own_size_gives_a_result_in_its_currency(trader, home, figur
     assert t.exited(figures[2], multiplier=multiplier) == result
 
 
-@pytest.mark.parametrize(("symbol", "currency"), [("VOD.L", "GBX"), ("US30", "GBP"), ("US30", "USD")])
+@pytest.mark.parametrize(
+    ("symbol", "currency"), [("VOD.L", "GBX"), ("US30", "GBP"), ("US30", "USD"), ("USDJPY", "GBP")]
+)
 def test_a_point_that_may_be_in_two_currencies_is_asked_about_once(trader, symbol, currency):
     t = trader("GBP")
-    assert t.asked(symbol, 70, 75, 10, multiplier=1) == "needs_currency"
-    t.traded(symbol, 70, 75, 10, multiplier=1, currency=currency)
-    assert t.traded(symbol, 70, 76, 10, multiplier=1) == (60, currency)
-    assert t.traded(symbol, 70, 77, 10) == (70, currency)
+    stake = 100 if symbol == "USDJPY" else 1
+    assert t.asked(symbol, 70, 75, 10, multiplier=stake) == "needs_currency"
+    t.traded(symbol, 70, 75, 10, multiplier=stake, currency=currency)
+    assert t.traded(symbol, 70, 76, 10, multiplier=stake) == (60 * stake, currency)
+    assert t.traded(symbol, 70, 77, 10) == (70 * stake, currency)
+
+
+def test_a_standard_lot_is_not_taken_for_the_accounts_money(trader):
+    assert trader().traded("USDJPY", 150, 150.5, 1, multiplier=100_000, currency="USD") == (50_000, "JPY")
+
+
+def test_a_listed_share_needs_no_multiplier(trader):
+    t = trader("GBP")
+    assert t.traded("VOD.L", 70, 75, 1000, currency="GBX") == (5000, "GBX")
+    assert t.traded("SAP.DE", 200, 210, 10) == (100, "EUR")
+
+
+@pytest.mark.parametrize(
+    ("home", "symbol", "more", "pnl", "currency"),
+    [
+        ("USD", "USDJPY", {"multiplier": 100_000}, -340, "USD"),
+        ("GBP", "VOD", {"currency": "GBX"}, -5, "GBP"),
+        ("JPY", "NVDA", {"currency": "USD"}, -750, "JPY"),
+        ("JPY", "NVDA", {"currency": "USD"}, -5, "USD"),
+    ],
+)
+def test_a_result_with_no_exit_price_is_in_the_currency_that_its_size_fits(trader, home, symbol, more, pnl, currency):
+    t = trader(home)
+    t.opened(symbol, 150, 100 if symbol == "VOD" else 1, stop_price=145, **more)
+    assert t.exited(None, pnl=pnl) == (pnl, currency)
+
+
+@pytest.mark.parametrize(("symbol", "said"), [("USDJPY", {"multiplier": 100_000}), ("AAPL", {"currency": "USD"})])
+def test_an_exit_in_the_accounts_money_is_not_relabelled(trader, symbol, said):
+    t = trader("SEK")
+    t.opened(symbol, 150, 2)
+    t.exited(160, lot_size=1, pnl=100 if symbol == "AAPL" else 62_000)
+    with pytest.raises(JournalError, match="has realised"):
+        t.exited(170, **said)
+    assert t.exited(170, pnl=200 if symbol == "AAPL" else 120_000)[1] == "SEK"
+
+
+def test_pence_named_after_an_exit_in_pounds_leave_the_pounds(trader):
+    t = trader("GBP")
+    t.opened("VOD", 70, 10_000, stop_price=65)
+    t.exited(75, lot_size=5000, pnl=240)
+    t.call("remember_trade", trade_id="t", currency="GBX")
+    state = t.call("get_agent_state")
+    assert (state["current_equity"], state["open_risk"]) == (50_240, 250)
+
+
+def test_a_currency_given_at_the_entry_outlasts_a_net_result(trader):
+    t = trader("EUR")
+    t.opened("SAP", 200, 100, currency="EUR")
+    t.exited(201, pnl=88)
+    assert t.traded("SAP", 200, 210, 10) == (100, "EUR")
+    t.traded("NVDA", 100, 101, 100, pnl=86, currency="EUR")
+    assert t.asked("NVDA", 101, 131, 100) == "needs_currency"
+
+
+def test_fees_in_the_accounts_money_are_not_taken_off_pence(trader):
+    t = trader("GBP")
+    assert t.asked("VOD", 70, 65, 1000, currency="GBX", fees=12) == "invalid"
+    assert t.traded("VOD", 70, 65, 1000, currency="GBX", fees=1200) == (-6200, "GBX")
 
 
 def test_a_told_result_is_in_its_accounts_currency(trader):
@@ -161,6 +223,8 @@ def test_what_was_told_once_serves_the_next_trade(trader, symbol, first, result)
         ("USDJPY", {"multiplier": 623.05}, (142, 143, 1), "needs_multiplier"),
         ("USDJPY", {"multiplier": 100_000}, (160, 161, 10_000), "needs_multiplier"),
         ("BP", {"currency": "GBX"}, (35, 36, 1), "needs_currency"),
+        ("SHOP", {"currency": "CAD"}, (115, 116, 1), "needs_currency"),
+        ("CL", {"pnl": 495}, (160, 161, 100), "needs_multiplier"),
         ("TSLA", {"multiplier": 100}, (200, 210, 1), "needs_multiplier"),
     ],
 )
