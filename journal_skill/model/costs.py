@@ -101,7 +101,8 @@ def _is_index_or_commodity(name: str) -> bool:
 
 
 def _share_tariff(trade: Trade) -> Tariff:
-    tariff = {"USD": SHARE_IN_DOLLARS, None: SHARE_IN_UNKNOWN_CURRENCY}.get(trade.currency, SHARE_ABROAD)
+    quoted = (trade.instrument.priced_in or "GBX") if trade.instrument.listed else trade.currency
+    tariff = {"USD": SHARE_IN_DOLLARS, None: SHARE_IN_UNKNOWN_CURRENCY}.get(quoted, SHARE_ABROAD)
     if trade.direction == "short":
         return tariff._replace(each=LOCATE_EACH, nightly_percent=BORROW_NIGHTLY_PERCENT)
     return tariff

@@ -22,15 +22,18 @@ class Shown(NamedTuple):
 
 
 def is_unquoted(trade: Trade, home: str) -> bool:
-    """Whether it is a share whose page leaves the currency of its prices open. A broker shows results in the
+    """Whether it is a share or a lot whose page leaves the currency of its prices open. A broker shows results in the
     account's currency, so a result settles it only if the prices bear it out, or if it is in dollars."""
+    if trade.usual_multiplier is None and trade.multiplier and not (trade.currency or trade.has_money):
+        named = trade.instrument
+        return not named.currency_of(trade.multiplier) and named.may_be_in_either(trade.multiplier, home)
     if (trade.currency or home) == "USD" or trade.instrument.currency:
         return False
     if (usual := trade.usual_multiplier) is None or trade.multiplier not in (None, usual):
         return False
     if trade.pnl is None:
         return trade.currency is None or (trade.realised_pnl is not None and trade.multiplier is None)
-    if (priced := replace(trade, multiplier=usual).priced_pnl) is None:
+    if not (priced := replace(trade, multiplier=usual).priced_pnl):
         return True
     return bool(disagreement(trade)) if trade.multiplier else abs(priced - trade.pnl) > CENT + ROUGHLY * abs(priced)
 
@@ -69,9 +72,11 @@ def exited_part(trade: Trade) -> Trade:
 
 
 def _is_clear(trade: Trade, gross: Decimal, points: Decimal) -> bool:
-    """Of costs: they are stated, or small beside it, or it is to the cent the result of a round lot."""
+    """Of costs: they are stated, or small beside it, or it is the result of a round lot, to the cent or as a loss
+    with a little added."""
     shown, size = gross / points, trade.quantity or ZERO
-    if trade.fees is not None or abs(points * 10 ** shown.log10().to_integral() - gross) <= CENT:
+    of_round_lot = points * 10 ** shown.log10().to_integral()
+    if trade.fees is not None or -CENT <= of_round_lot - gross <= CENT + max(-gross, ZERO) / CLEAR_OF_COSTS:
         return True
     most = allowance(replace(trade, opened=trade.began, closed=trade.began))
     value = abs(trade.entry_price or ZERO) * size * shown

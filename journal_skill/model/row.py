@@ -87,7 +87,7 @@ class Row:
     risk: float | None = None
     """The money at stake at the first stop."""
     unquoted: Literal[1] | None = None
-    """A share whose prices may be in another currency than `currency`."""
+    """A share or a lot whose prices may be in another currency than `currency`."""
     shown_point: float | None = None
     rough_point: float | None = None
     """What its result shows a point to be worth. The second, if unstated costs may be much of that result."""
@@ -156,9 +156,7 @@ def to_row(trade: Trade, path: str, settings: Settings) -> Row:
     trade, zone = worked_out(trade, settings.base_currency), settings.zone
     traded, began, properties = trade.instrument, trade.began.astimezone(zone), _properties(trade)
     start = day_start(None, on_cme=traded.on_cme, zone=zone)
-    of_contract = traded.currency or (traded.currency_of(trade.multiplier) if trade.multiplier else None)
-    unstated = of_contract if trade.status == "open" and trade.realised_pnl is None else None
-    properties.setdefault("currency", unstated or settings.base_currency)
+    properties.setdefault("currency", _currency_at_stake(trade) or settings.base_currency)
     row = Row(
         **{name: properties.pop(name) for name in properties.keys() & PAGE_FIELDS},
         properties=properties,
@@ -195,6 +193,13 @@ def redated(row: Row, start: DayStart, zone: tzinfo) -> Row:
         close_day=row.close_day and start.day_of(row.time, zone),
         steps=row.steps and [step._replace(day=start.day_of(step.time, zone)) for step in row.steps],
     )
+
+
+def _currency_at_stake(trade: Trade) -> str | None:
+    """Of an open trade that has made no money yet, where its contract tells."""
+    if trade.status != "open" or trade.realised_pnl is not None:
+        return None
+    return trade.instrument.currency or (trade.instrument.currency_of(trade.multiplier) if trade.multiplier else None)
 
 
 def _end_of(expiry: date | None) -> float | None:

@@ -170,7 +170,8 @@ class Holdings:
         key = "point value", row.contract, row.currency, row.entry_price if in_cents else None
         found = self.pages.memo(key, lambda: point_value(self.record, row.symbol, row.entry_price, row.currency))
         if found.currency is None:
-            return np.nan if row.unquoted else found.amount
+            is_guess = row.multiplier is None and self.record.finances.currency_of(row.account) != row.currency
+            return np.nan if row.unquoted or is_guess else found.amount
         if found.currency == row.currency:
             return found.amount
         quote = self.record.finances.rates.quote(found.currency, row.currency, self.day, row.account or "")

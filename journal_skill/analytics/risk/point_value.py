@@ -38,7 +38,8 @@ def point_value(record: Record, symbol: str, price: float | None, preferred: str
     usual = float(named.point_value_at(price) or np.nan)
     related = record.pages.where(symbol=named.underlying)
     related = related[record.until.covers(related.began, related.entry_day)]
-    pages = _not_listed_elsewhere(own := _of_this_size(related, symbol), named, price, preferred)
+    own = _without_guesses(_of_this_size(related, symbol))
+    pages = _not_listed_elsewhere(own, named, price, preferred)
     if not len(pages := pages[(pages.unquoted != 1) | ~np.isnan(_shown(record, pages))]):
         options = related[related.derivative.known & (related.multiplier > 0)].currency.names
         return PointValue(usual, named.currency or (options[-1] if options else None), unquoted=bool(len(own)))
@@ -54,6 +55,12 @@ def point_value(record: Record, symbol: str, price: float | None, preferred: str
     if np.isnan(found.amount) and (named.currency or not len(quoted)):
         return PointValue(usual, named.currency, unquoted=not len(quoted))
     return _as_round_lot(found, named, pages[-1:].row(0), record.finances.rates) if named.kind == "forex" else found
+
+
+def _without_guesses(pages: Trades) -> Trades:
+    """A page with no multiplier and no result is in dollars only for want of anything else."""
+    is_bare = np.isnan(pages.multiplier) & np.isnan(pages.pnl) & ~pages.stepped
+    return pages[~(is_bare & pages.currency.matches("USD"))]
 
 
 def _stated(pages: Trades, otherwise: float) -> float:

@@ -7,8 +7,8 @@ import numpy as np
 from ...model.consistency import contradiction
 from ...model.instruments.currencies import FIAT
 from ...model.instruments.futures import FUTURES
-from ...model.instruments.instrument import instrument
-from .point_value import point_value
+from ...model.instruments.instrument import Instrument, instrument
+from .point_value import PointValue, point_value
 from .situation import Situation
 
 PLAUSIBLE = 1.5
@@ -57,12 +57,24 @@ def _point(home: str, situation: Situation, ticket: Ticket) -> tuple[float, str 
         shown = known.currency if known.amount == given else None
         otherwise = shown if named.may_be_in_either(given, home) else home
         return given, named.currency_of(given) or ticket.currency or otherwise
-    is_plain = given or known.amount == usual or (named.listed and np.isnan(known.amount))
-    if not is_plain:  # it was worked out in that currency
-        return known.amount, known.currency
+    if given or _is_usual(known, usual, situation, ticket):
+        return usual, named.priced_in or ticket.currency or _currency_of_share(known, usual, home, named)
+    return known.amount, known.currency
+
+
+def _is_usual(known: PointValue, usual: float, situation: Situation, ticket: Ticket) -> bool:
+    """Whether the record shows nothing else, or shows the same in the account's currency."""
+    named = instrument(ticket.symbol)
+    if known.amount == usual or (named.listed and np.isnan(known.amount)):
+        return True
+    if not (known.currency and (quoted := named.priced_in or ticket.currency)) or quoted == known.currency:
+        return False
+    return 1 / PLAUSIBLE < known.amount * (rate_now(situation, known.currency, quoted) or 0) / usual < PLAUSIBLE
+
+
+def _currency_of_share(known: PointValue, usual: float, home: str, named: Instrument) -> str | None:
     shown = known.currency if known.amount == usual else None
-    assumed = home if home == "USD" and not (known.unquoted or named.listed) else None
-    return usual, named.priced_in or ticket.currency or shown or assumed
+    return shown or ("USD" if home == "USD" and not (known.unquoted or named.listed) else None)
 
 
 def refuse_wrong_multiplier(situation: Situation, ticket: Ticket) -> None:

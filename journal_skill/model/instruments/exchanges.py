@@ -1,4 +1,4 @@
-"""The currency in which an exchange prices its shares, and brokers their contracts on an index."""
+"""The currency in which an exchange prices its shares, and brokers their contracts on an index or a commodity."""
 
 import re
 
@@ -17,7 +17,8 @@ EXCHANGES = _by_name({
 IN_SEVERAL_UNITS = ("L", "LSE", "JO", "TA")
 """London prices VOD in pence, VUSA in pounds and CSPX in dollars. Johannesburg and Tel Aviv are like it."""
 INDEXES = _by_name({
-    "USD": "US30 US100 US500 US2000 NAS100 SPX500 SP500 USTEC NAS DJ30 WS30",
+    "USD": "US30 US100 US500 US2000 NAS100 SPX500 SP500 USTEC NAS DJ30 WS30 "
+           "GOLD XAU XAG OIL USOIL UKOIL WTI BRENT CRUDE NGAS",
     "EUR": "GER30 GER40 DE30 DE40 DAX DAX40 FRA40 CAC EU50 STOXX50", "GBP": "UK100 FTSE", "JPY": "JP225 JPN225",
     "AUD": "AUS200", "HKD": "HK50 HSI",
 })  # fmt: skip

@@ -16,6 +16,8 @@ Kind = Literal["share", "option", "future", "coin", "forex", "unknown"]
 
 ONE, HUNDRED = Decimal(1), Decimal(100)
 STANDARD_LOT, OUNCES_IN_A_LOT = 100_000, (100, 5000)
+MOST_LOTS = 100
+"""A larger quantity of a currency may be in units."""
 SIZED_BY_BROKER = {
     "GOLD", "OIL", "USOIL", "UKOIL", "WTI", "BRENT", "NGAS", "XAU", "XAG", "DAX", "FTSE", "CAC", "DJI", "DOW", "SPX",
     "NDX", "NAS", "USTEC", "RUT", "VIX", "HSI", "NIFTY", "DXY", "KC", "SB", "CC", "CT",
@@ -95,13 +97,21 @@ class Instrument:
             return size in OUNCES_IN_A_LOT if self.underlying[:3] in METALS else size in (ONE, STANDARD_LOT)
         return not self.is_index and is_power_of_ten(size)  # a bet on an index is in the trader's money
 
+    def likely_size(self, quantity: Decimal | None) -> Decimal | None:
+        """Of a lot whose size is not stated. It is good only for testing a result against."""
+        if self.underlying[:3] == "XAU" or self.underlying == "GOLD":
+            return HUNDRED
+        if self.kind == "forex" and self.underlying[:3] in FIAT:
+            return ONE if quantity and quantity > MOST_LOTS else Decimal(STANDARD_LOT)
+        return ONE if self.is_index else self.future_size
+
     @property
     def is_share(self) -> bool:
         return self.kind == "share" or self.listed
 
     @property
     def is_index(self) -> bool:
-        """A broker's contract on one, such as GER40."""
+        """A broker's contract on one or on a commodity, such as GER40 or GOLD."""
         return self.underlying in INDEXES and not (self.option or self.listed)
 
     @property

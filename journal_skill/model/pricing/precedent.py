@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..account import is_backtest
 from ..instruments.currencies import PENNY, counts_as
-from ..instruments.instrument import ONE, is_power_of_ten
+from ..instruments.instrument import MOST_LOTS, ONE, is_power_of_ten
 from ..names import fold
 from ..row import Row
 from ..trade import Trade
@@ -15,8 +15,6 @@ from ..values import exact
 FARTHEST, FARTHEST_ABROAD = 4, 1.25
 MOST_CONTRACTS = 20
 """How many times an earlier quantity of a future may be, before it may be one of its namesake's shares."""
-MOST_LOTS = 100
-"""A larger quantity of a currency may be in units."""
 
 
 class Point(NamedTuple):

@@ -12,13 +12,14 @@ from ..values import tidy
 from .corrections import corrected
 from .edits import Close, CorrectExit
 from .fills import own_fills, refilled, refuse_lookalike
-from .pricing import Pricing, priced, result_of
+from .pricing import Pricing, pnl_of_later_exit, priced, priced_by_exit, result_of
 from .told_exits import as_part, gross_by_prices
 
 
 def closed(trade: Trade, edit: Close, pricing: Pricing) -> Trade:
     if trade.status != "open":
         raise invalid(f"{trade.id} is not open, so it cannot be closed.")
+    trade, pnl = priced_by_exit(trade, edit, pricing), pnl_of_later_exit(trade, edit, pricing)
     if _needs_no_fills(trade, edit):
         outcome = Details(exit_price=edit.price, quantity=edit.quantity, fees=edit.fees, pnl=edit.pnl, pnl_r=edit.pnl_r)
         trade = replace(trade, status="closed", closed=edit.time, **outcome.stated())
@@ -31,7 +32,7 @@ def closed(trade: Trade, edit: Close, pricing: Pricing) -> Trade:
     exit = Fill(edit.time, exit_side(position.direction), size, edit.price, edit.fees, id=edit.fill_id)
     if edit.timed:
         refuse_lookalike(trade.fills, exit)
-    trade = _with_exit(trade, exit, edit.pnl)
+    trade = _with_exit(trade, exit, pnl)
     return replace(trade, pnl_r=edit.pnl_r) if trade.status == "closed" else trade
 
 

@@ -9,7 +9,7 @@ from ..errors import invalid
 from ..fill import Fill, entry_side, exit_side
 from ..trade import Details, Trade, with_fills
 from .edits import AddFills, CorrectFills, FillsEdit
-from .pricing import Pricing, Result, priced
+from .pricing import Pricing, Result, priced, priced_by_pnl
 from .told_exits import carried_nets
 
 
@@ -26,7 +26,8 @@ def filled(trade: Trade, edit: FillsEdit, pricing: Pricing) -> Trade:
     money = priced(unpriced, _result(unpriced, stated), pricing)
     trade = merge(replace(trade, currency=money.currency, multiplier=money.multiplier), fills)
     _check_against_fills(trade, stated)
-    return replace(trade, **stated.only("pnl", "pnl_r").stated())
+    trade = replace(trade, **stated.only("pnl", "pnl_r").stated())
+    return trade if stated.pnl is None else priced_by_pnl(trade, pricing)
 
 
 def _merger(edit: FillsEdit) -> Callable[[Trade, Sequence[Fill]], Trade]:

@@ -16,7 +16,7 @@ from ..pricing.pnl_currency import FAR_APART, currency_by_size, pnl_currency
 from ..pricing.precedent import Point, precedents
 from ..row import Row
 from ..settings import Settings
-from ..trade import Trade
+from ..trade import Details, Trade
 from .edits import Close
 
 Result = Literal["given", "from prices"] | None
@@ -68,10 +68,29 @@ def priced_by_exit(trade: Trade, exit: Close, pricing: Pricing) -> Trade:
     """An open trade in the currency that the told result of its first exit shows, which is then settled."""
     if trade.has_money or exit.pnl is None or not (trade.fills or exit.quantity not in (None, trade.quantity)):
         return trade
-    size = exit.quantity or trade.quantity
-    part = replace(trade, exit_price=exit.price, quantity=size, fees=exit.fees, pnl=exit.pnl, fills=())
-    found = priced(replace(part, closed=exit.time), "given", pricing)
+    found = priced(_closed_by(trade, exit), "given", pricing)
     return replace(trade, currency=found.currency, multiplier=found.multiplier, realised_pnl=ZERO)
+
+
+def pnl_of_later_exit(trade: Trade, exit: Close, pricing: Pricing) -> Decimal | None:
+    """In the currency that earlier exits have settled. One that was told in another cannot be added to them."""
+    if exit.pnl is None or not (trade.has_money and trade.multiplier and trade.currency):
+        return exit.pnl
+    part = _closed_by(trade, exit)
+    told = pnl_currency(part, trade.currency, _rates(part, trade.currency, pricing))
+    if told in (None, trade.currency):
+        return exit.pnl
+    if (trade.currency, told) == ("GBX", "GBP"):
+        return exit.pnl / PENNY
+    raise invalid(
+        f"{trade.id} is kept in {trade.currency} since its first exit, but pnl looks like {told}. Leave pnl and "
+        f"currency out, and give any fees in {trade.currency}."
+    )
+
+
+def _closed_by(trade: Trade, exit: Close) -> Trade:
+    figures = Details(exit_price=exit.price, quantity=exit.quantity or trade.held, pnl=exit.pnl).stated()
+    return replace(trade, **figures, closed=exit.time, fees=exit.fees, fills=())
 
 
 def priced_by_pnl(trade: Trade, pricing: Pricing) -> Trade:
@@ -118,8 +137,8 @@ def point_of(trade: Trade, pricing: Pricing) -> Point:
     if trade.multiplier:
         stated = _own_size_in(trade) or trade.currency
         return Point(trade.multiplier, stated or _currency_of_multiplier(trade, trade.multiplier, pricing))
-    if trade.realised_pnl is not None and is_unquoted(trade, pricing.settings.base_currency):
-        return Point(None, trade.currency)  # its first exit was told in another currency than that of the prices
+    if trade.realised_pnl is not None:
+        return Point(None, trade.currency)  # its first exit was told, and not in the currency of the prices
     known = precedents(trade, pricing.earlier(trade), pricing.home(trade))
     if len(fitting := [point for point, fits in known.items() if fits]) == 1:
         may_be_option = named.kind == "share" and fitting[0].amount == HUNDRED
@@ -168,8 +187,10 @@ def _currency_of_given(trade: Trade, point: Point, pricing: Pricing) -> str:
     expected = trade.currency or pricing.home(trade)
     if trade.fills or not point.currency:  # the pnl of fills is not yet the one that was told
         return expected
-    amount = point.amount or trade.instrument.future_size
+    amount = point.amount or trade.instrument.likely_size(trade.quantity)
     as_quoted = replace(trade, currency=point.currency, multiplier=amount)
+    if expected == "GBX" and trade.pnl and not trade.quantity:
+        raise JournalError("needs_currency", "Brokers show no result in pence. Give the currency of pnl, or lot_size.")
     if not (amount and trade.quantity and (rates := _rates(as_quoted, expected, pricing))):
         return expected
     if not trade.move:

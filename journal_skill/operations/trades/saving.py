@@ -8,8 +8,8 @@ from ...model import consistency
 from ...model.names import wikilink
 from ...model.trade import Status, Trade
 from ...model.trade_edits.apply import edited, worked_through
-from ...model.trade_edits.edits import Close, Edit, FillsEdit
-from ...model.trade_edits.pricing import point_of, priced, priced_by_exit, priced_by_pnl
+from ...model.trade_edits.edits import Edit
+from ...model.trade_edits.pricing import point_of, priced
 from ...model.trade_edits.told import Told
 from ...model.values import figure, money
 from ...store.writing.writer import Committed
@@ -74,12 +74,8 @@ def save_edits(ctx: Context, stored: Stored, edits: Iterable[Edit], told: Told) 
 
 
 def _edited(ctx: Context, old: Trade, edits: Iterable[Edit]) -> Trade:
-    """A told result, or a multiplier that comes late, settles the currency of an open trade."""
-    trade, known = old, pricing(ctx)
-    for edit in edits:
-        trade = edited(priced_by_exit(trade, edit, known) if isinstance(edit, Close) else trade, [edit], known)
-        if isinstance(edit, FillsEdit) and edit.stated.pnl is not None:
-            trade = priced_by_pnl(trade, known)
+    """A multiplier that comes late settles the currency of an open trade."""
+    trade = edited(old, edits, known := pricing(ctx))
     is_newly_sized = trade.status == "open" and trade.currency is None and trade.multiplier != old.multiplier
     return priced(trade, None, known) if is_newly_sized else trade
 

@@ -127,6 +127,61 @@ def test_a_currency_given_at_the_entry_outlasts_a_net_result(trader):
     assert t.asked("NVDA", 101, 131, 100) == "needs_currency"
 
 
+@pytest.mark.parametrize(
+    ("home", "figures", "quoted", "pnl"),
+    [("USD", ("USDJPY", 150, 149.7, 1), "JPY", -207), ("JPY", ("US30", 42_000, 41_920, 2), "USD", -25_000)],
+)
+def test_the_brokers_result_is_not_taken_for_the_prices_currency_for_want_of_a_size(trader, home, figures, quoted, pnl):
+    assert trader(home).traded(*figures, currency=quoted, pnl=pnl) == (pnl, home)
+
+
+def test_a_new_trade_of_fills_has_its_result_in_the_currency_that_they_show(trader):
+    t = trader("JPY")
+    fills = [
+        {"time": t.when(), "side": side, "quantity": 10, "price": at} for side, at in (("buy", 200), ("sell", 190))
+    ]
+    assert t.call("remember_trade", symbol="AAPL", fills=fills, currency="USD", pnl=-15_800)["currency"] == "JPY"
+
+
+def test_a_later_exit_in_pounds_is_added_to_one_in_pence(trader):
+    t = trader("GBP")
+    t.opened("TSCO.L", 400, 500, currency="GBX")
+    t.exited(410, lot_size=250)
+    assert t.exited(420, pnl=40) == (6500, "GBX")
+
+
+def test_a_later_exit_in_yen_is_not_added_to_one_in_dollars(trader):
+    t = trader("JPY")
+    t.opened("MESM6", 5800, 4)
+    t.exited(5810, lot_size=2)
+    with pytest.raises(JournalError, match="looks like JPY"):
+        t.exited(5820, pnl=31_000)
+    assert t.exited(5820) == (300, "USD")
+
+
+def test_a_first_exit_in_dollars_is_taken_for_a_share_in_pence(trader):
+    t = trader()
+    t.opened("TSCO.L", 380, 500, currency="GBX")
+    assert t.exited(400, lot_size=250, pnl=66) == (66, "USD")
+
+
+@pytest.mark.parametrize(
+    ("home", "symbol", "more"),
+    [
+        ("GBP", "TSCO.L", {}),
+        ("USD", "JP225", {"multiplier": 100}),
+        ("JPY", "GOLD", {"multiplier": 100}),
+        ("USD", "TSCO", {"account": "ISA"}),
+    ],
+)
+def test_a_risk_of_unknown_currency_is_not_counted_in_the_journals(trader, home, symbol, more):
+    t = trader(home)
+    if "account" in more:
+        t.call("set_account", account="ISA", currency="GBP")
+    assert "currency" in t.opened(symbol, 400, 10, stop_price=390, **more)["note"]
+    assert t.call("get_agent_state")["open_risk"] is None
+
+
 def test_fees_in_the_accounts_money_are_not_taken_off_pence(trader):
     t = trader("GBP")
     assert t.asked("VOD", 70, 65, 1000, currency="GBX", fees=12) == "invalid"
