@@ -75,10 +75,12 @@ def with_figure(index: Index, trade: Trade, name: str, start: float, end: float)
 
 
 def with_multiplier(index: Index, trade: Trade) -> list[Row]:
-    """The latest hundred in its contract that state one, the latest first."""
-    condition = "underlying = ? AND instr(row, ?) AND instr(row, ?) ORDER BY ended DESC, began DESC LIMIT 100"
+    """The latest in its contract that state one, the latest first. Every new trade asks, so it looks only so far."""
+    latest = "SELECT row FROM files WHERE underlying = ? ORDER BY ended DESC, began DESC LIMIT 300"
     traded, stated = trade.instrument, f'"{column("multiplier")}":'.encode()
-    return _rows(index, condition, traded.underlying, _having("contract", traded.name), stated)
+    sql = f"SELECT row FROM ({latest}) WHERE instr(row, ?) AND instr(row, ?) LIMIT 20"
+    found = index.rows(sql, traded.underlying, _having("contract", traded.name), stated)
+    return [Row.decoded(encoded) for (encoded,) in found]
 
 
 def exited_by(index: Index, call: str) -> list[str]:
