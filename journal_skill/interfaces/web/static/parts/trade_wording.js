@@ -29,6 +29,7 @@ export const TRADE_PHRASES = [
   [/repeat this with correction/g, "use “Correct a fill”"],
   [/Give entry_timestamp to see it/g, "Give it under “Correct the figures”"],
   [/Correct pnl, or remove _as_recorded if it stands/g, "Type the right pnl under “Correct the figures”"],
+  [/Give remember_trade that currency/g, "Give it under “Correct the figures”"],
   [/Give them one with edit_trades/g, "Give them one here, or select them under Trades"],
   [/(?<=[Gg]ive |or |its |[Tt]he |right |but |leave )\bpnl\b(?!_)/g, "“Net P&L”"],
   [/(?<=or |the )multiplier\b/g, "“Money per point”"],
