@@ -1,6 +1,6 @@
 """The log of imports while one more is being added to it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -57,7 +57,7 @@ class Draft:
 
     def in_account(self, origin: Origin) -> list[LoggedItem]:
         """With the rows that this very file had before, wherever they are now."""
-        account, its_own = origin.folded_account, set(self.said.get(origin.part, ()))
+        account, its_own = origin.folded_account, set(self._keys_of(origin))
         return [
             entry
             for entry in self.known()
@@ -74,7 +74,11 @@ class Draft:
         return filter({*self.log.entries, *self._change.entries}.__contains__, keys)
 
     def rows_of(self, origins: Iterable[Origin]) -> list[LoggedItem]:
-        return self.get(dict.fromkeys(key for origin in origins for key in self.said.get(origin.part, ())))
+        return self.get(dict.fromkeys(key for origin in origins for key in self._keys_of(origin)))
+
+    def _keys_of(self, origin: Origin) -> Sequence[str]:
+        """The log still has what a file said under an account that it has since been moved from."""
+        return self.said.get(origin.part, ()) if origin.part in self.origins else ()
 
     def put(self, entry: LoggedItem) -> None:
         self._change.entries[entry.key] = entry
