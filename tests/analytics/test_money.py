@@ -1,5 +1,6 @@
 """Each amount counts on its own trading day, and in the journal's currency at that day's rate."""
 
+import random
 import subprocess
 import sys
 from datetime import date
@@ -8,6 +9,8 @@ import pytest
 from books import calendar_days, fills, performance, round_trip
 from currency_converter import CurrencyConverter
 
+from journal_skill.store.ecb import quote
+
 RATES = "| Date | Currency | Rate |\n| --- | --- | --- |\n"
 
 
@@ -15,6 +18,19 @@ RATES = "| Date | Currency | Rate |\n| --- | --- | --- |\n"
 def ecb():
     converter = CurrencyConverter()
     return lambda amount, day: converter.convert(amount, "USD", "EUR", date.fromisoformat(day))
+
+
+def test_the_ecbs_rates_are_read_as_their_package_reads_them():
+    converter, rng = CurrencyConverter(), random.Random(0)
+    for _ in range(300):
+        pair, day = (
+            rng.sample(["EUR", "USD", "JPY", "GBP", "RUB"], 2),
+            date(2006, 1, 1).toordinal() + rng.randrange(7000),
+        )
+        found = quote(*pair, day)
+        assert found.rate == converter.convert(1, *pair, date.fromordinal(found.day))
+        assert 0 <= min(day, *(converter.bounds[name].last_date.toordinal() for name in pair)) - found.day <= 5
+    assert [quote("TWD", "USD", day), quote("Date", "USD", day), quote("USD", "EUR", 700_000)] == [None] * 3
 
 
 def in_dollars(j, pnl, day, **more):

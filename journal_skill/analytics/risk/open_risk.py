@@ -128,14 +128,17 @@ class Holdings:
         """For the limits, a loss with no bound counts at the legs' stops, or else as a usual one."""
         return self.pages.memo(("open risk", self.day, currency), lambda: self._in_currency(currency))
 
-    def _in_currency(self, currency: str) -> OpenRisk:
-        trades, closed, rates = self.trades, self.record.closed, self.record.finances.rates
-        if not len(trades):
-            return OpenRisk(np.zeros(0), np.zeros(0, bool))
+    def stated_in(self, currency: str) -> Floats:
+        """For each position, with NaN where it would have to be estimated."""
+        if not len(trades := self.trades):
+            return np.zeros(0)
         own, today = np.where(np.isinf(self.risk), self._at_stops, self.risk), np.full(len(trades), self.day)
-        amounts = converted(own, trades.currency, trades.account, today, currency, rates).values.copy()
+        return converted(own, trades.currency, trades.account, today, currency, self.record.finances.rates).values
+
+    def _in_currency(self, currency: str) -> OpenRisk:
+        amounts = self.stated_in(currency)
         if (estimated := np.isnan(amounts)).any():
-            pnl = converted(closed.pnl, closed.currency, closed.account, closed.close_day, currency, rates).values
+            pnl = results_in(currency, self.record)
             amounts[estimated] = stats.usual_loss(pnl) if (pnl < 0).any() else np.nan
         return OpenRisk(amounts, estimated)
 
@@ -177,6 +180,12 @@ class Holdings:
         quote = self.record.finances.rates.quote(found.currency, row.currency, self.day, row.account or "")
         is_its_own = row.unquoted or found.currency == row.instrument.priced_in
         return found.amount * quote.rate if quote and is_its_own else np.nan
+
+
+def results_in(currency: str, record: Record) -> Floats:
+    """Of each closed trade, at the rate of the day of its close."""
+    closed, rates = record.closed, record.finances.rates
+    return converted(closed.pnl, closed.currency, closed.account, closed.close_day, currency, rates).values
 
 
 def holdings(record: Record, now: Cutoff) -> Holdings:

@@ -17,8 +17,9 @@ from ..table import stats
 from ..table.labels import Floats, Labels, Mask
 from ..table.money import converted
 from ..table.record import Record
+from ..table.trades import Trades
 from ..today import Events
-from .open_risk import Holdings
+from .open_risk import Holdings, results_in
 from .situation import Situation
 
 
@@ -59,34 +60,54 @@ class _Totals:
     def open_risk(self, index: int) -> float | None:
         """In the currency of the equity. None while a trade is open whose risk changes with time."""
         unsteady, at_stops, unstopped = self._risks
-        if unsteady[index]:
-            return None
-        if not unstopped[index]:
-            return at_stops[index]
-        return at_stops[index] + unstopped[index] * self._usual_loss(self._losses[1][index])
+        return None if unsteady[index] else at_stops[index] + self.usual_losses(unstopped[index], index)
+
+    def usual_losses(self, count: float, index: int) -> float:
+        """What so many positions are taken to risk when their risk is not known."""
+        return count * self._usual_loss(self._losses[1][index]) if count else 0.0
 
     @cached_property
     def _risks(self) -> tuple[list[bool], list[float], list[float]]:
-        assert self.equity
         held, ends = self._held, self._ends
-        has_stop = ~(np.isnan(held.stop_price) & np.isnan(held.last_stop))
-        unsteady = self._in_parts | (has_stop & np.isnan(held.multiplier)) | (held.expires < ends)
-        unsteady |= ~held.currency.matches(self.equity.currency) | (held.unquoted == 1)
+        bounded = ~(np.isnan(held.stop_price) & np.isnan(held.last_stop)) | held.derivative.matches("option")
+        unpriced = np.isnan(held.multiplier) | (held.unquoted == 1)
+        unsteady = self._in_parts | (bounded & unpriced) | (held.expires < ends)
         steady = ~unsteady & (ends > self.times.min())
         pages = held[steady].undecided()
         risk = Holdings(self.record, 0, pages, pages.quantity, pages[:0]).page_risk
-        at_stops, unstopped = (self._sum(v, pages.began, ends[steady]) for v in (np.nan_to_num(risk), np.isnan(risk)))
-        return self._any(held.began[unsteady], ends[unsteady]), at_stops.round(8).tolist(), unstopped.tolist()
+        at_stops = self._at_each_days_rate(np.nan_to_num(risk), pages, ends[steady])
+        unstopped = self._sum(np.isnan(risk), pages.began, ends[steady])
+        cannot_tell = np.isnan(at_stops) | self._any(held.began[unsteady], ends[unsteady])
+        return cannot_tell.tolist(), at_stops.tolist(), unstopped.tolist()
+
+    def _at_each_days_rate(self, risk: Floats, pages: Trades, ends: Floats) -> Floats:
+        """The sum of those that are open, in the currency of the equity. NaN where one of them has no rate."""
+        assert self.equity
+        home, count = self.equity.currency, len(self.times)
+        foreign = ~pages.currency.matches(home) & (risk > 0)
+        total = self._sum(np.where(foreign, 0, risk), pages.began, ends).round(8)
+        kinds = zip(pages.currency[foreign].texts(), pages.account[foreign].texts(), strict=True)
+        for currency, account in dict.fromkeys(kinds):
+            these = foreign & np.equal(pages.currency.texts(), currency) & np.equal(pages.account.texts(), account)
+            sums = self._sum(risk[these], pages.began[these], ends[these]).round(8)
+            labels = Labels.repeated(currency, count), Labels.repeated(account, count)
+            total += converted(sums, *labels, self._days, home, self.record.finances.rates).values
+        return total
+
+    @cached_property
+    def _days(self) -> Floats:
+        return np.array([self.record.finances.day_of(Cutoff(time)) for time in self.times.tolist()], float)
 
     @cached_property
     def _losses(self) -> tuple[Floats, list[int]]:
-        """In the order of their closes, and how many there had been."""
+        """In the order of their closes, and how many of them there had been. Of those before the first moment, as
+        many of the largest as of the smallest are left out, where they are too far out to be the median."""
         assert self.equity
-        closed, rates = self.closed, self.record.finances.rates
-        pnl = converted(
-            closed.pnl, closed.currency, closed.account, closed.close_day, self.equity.currency, rates
-        ).values
-        return pnl[pnl < 0], np.searchsorted(closed.time[pnl < 0], self.times, side="right").tolist()
+        pnl = results_in(self.equity.currency, self.record)
+        losses, counts = pnl[pnl < 0], np.searchsorted(self.closed.time[pnl < 0], self.times, side="right")
+        earlier, later = np.sort(losses[: counts.min()]), losses[counts.min() : counts.max()]
+        outer = max((len(earlier) - len(later)) // 2 - 1, 0)
+        return np.append(earlier[outer : len(earlier) - outer], later), (counts - 2 * outer).tolist()
 
     def _usual_of_first(self, count: int) -> float:
         return stats.usual_loss(self._losses[0][:count]) if count else 0.0
@@ -131,5 +152,9 @@ class _Past(Situation):
         return super().revenge if self.totals.in_parts[self.index] else revenge_on(self.totals.closed, self._clock)
 
     def open_risk(self, currency: str) -> float:
-        found = self.totals.open_risk(self.index)
-        return super().open_risk(currency) if found is None else found
+        if (found := self.totals.open_risk(self.index)) is not None:
+            return found
+        if self.record.timeless is not self.totals.record:  # its legs are grouped as they were then
+            return super().open_risk(currency)
+        stated = self.holdings.stated_in(currency)
+        return float(np.nansum(stated)) + self.totals.usual_losses(int(np.isnan(stated).sum()), self.index)

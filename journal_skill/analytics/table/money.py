@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import tzinfo
+from itertools import repeat
 from typing import NamedTuple, get_args
 
 import numpy as np
@@ -140,12 +141,11 @@ def _convert(
 ) -> None:
     names = [*account.names, ""]
     keys, key_of = np.unique(days.astype(np.intp) * len(names) + account.codes % len(names), return_inverse=True)
-    factors = np.full(len(keys), np.nan)
-    for place, key in enumerate(keys.tolist()):
-        day, name = divmod(key, len(names))
-        if quote := rates.quote(currency, to, day, names[name]):
-            factors[place] = quote.rate
-            found.used[currency, quote.source] = max(found.used.get((currency, quote.source), 0), day - quote.day)
+    asked, accounts = (keys // len(names)).tolist(), map(names.__getitem__, (keys % len(names)).tolist())
+    quotes = list(map(rates.quote, repeat(currency), repeat(to), asked, accounts))
+    factors = np.array([quote.rate if quote else np.nan for quote in quotes])
+    for source, age in {(quote.source, day - quote.day): 0 for day, quote in zip(asked, quotes, strict=True) if quote}:
+        found.used[currency, source] = max(found.used.get((currency, source), 0), age)
     if (lacking := np.isnan(factors[key_of]) & (found.values[these] != 0)).any():
         found.unrated[currency] = float(np.nansum(found.values[these[lacking]]))
     found.values[these] *= np.where(lacking, np.nan, np.nan_to_num(factors[key_of]))

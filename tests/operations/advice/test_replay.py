@@ -15,14 +15,16 @@ START = NOW.replace(tzinfo=None) - timedelta(days=60)
 
 
 def whole_trades(rng, count):
-    """They overlap, some have no stop or are in euros, and losses come in quick runs at growing size."""
+    """They overlap, some have no stop or are in another currency (one has no rate), and
+    losses come in quick runs at growing size."""
     yield "opened,closed,symbol,direction,quantity,entry_price,exit_price,stop_price,currency"
     at, size = START, 10
     for n in range(count):
         at += timedelta(minutes=rng.choice([7, 7, 7, 9, 1500]), seconds=n)
         closed, size = at + timedelta(minutes=rng.choice([2, 2, 2, 2, 90, 3000])), 10 if size > 100 else 2 * size
         prices = f"100,{100 + rng.choice([-3, -2, -1, 6])},{rng.choice([97, 97, ''])}"
-        yield f"{at},{closed},{rng.choice(['AMD', 'AMD', 'KO'])},long,{size},{prices},{'USD' if n % 20 else 'EUR'}"
+        currency = "USD" if n % 5 else rng.choice(["EUR", "EUR", "CHF", "TWD"])
+        yield f"{at},{closed},{rng.choice(['AMD', 'AMD', 'KO'])},long,{size},{prices},{currency}"
 
 
 def spreads_and_partial_exits(rng):
@@ -70,6 +72,8 @@ def test_running_totals_agree_with_the_record_as_it_stood(j, monkeypatch, seed):
     assert j.call("replay") == quick
     assert len(compared) == quick["trades"] >= 100 and quick["advised"] != quick["advised_by_edge_alone"]
     assert seed or any(situation.revenge for situation in compared)
+    latest = j.call("replay", since=(START + timedelta(days=16)).isoformat())
+    assert 0 < latest["trades"] < quick["trades"] / 2
 
 
 def test_a_plan_counts_from_when_it_was_made_until_it_ran_out(j, clock):
