@@ -1,12 +1,14 @@
 """Which bars the trades still lack."""
 
 from collections.abc import Iterable, Iterator
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from ...model.instruments.instrument import Instrument
 from ...model.prices.bars import DAY, MINUTE
+from ..table.trades import Trades
 from .chart import Chart
 from .course import FEWEST_AFTER, bars_after
 from .holes import Holes
@@ -32,30 +34,31 @@ class Need(NamedTuple):
 def of_trades(chart: Chart, now: float) -> Iterator[Need]:
     """Minutes for a short trade and days for a long one, and as long again after its exit. An open trade needs the
     latest minutes too."""
-    for index, row in enumerate(chart.pages.rows()):
-        if row.opened is None or row.entry_price is None:
-            continue
-        closed = not np.isnan(chart.pages.close_day[index])
-        if closed and _is_served(chart, index):
-            continue
-        lasted = (row.time if closed else now) - row.opened
-        need = Need(row.symbol, row.currency, row.account or "", DAY, row.opened, now)
-        if row.dates_only or lasted >= SHORTEST_IN_DAYS:
-            yield need._replace(until=min(now, row.opened + 2 * lasted + 10 * DAY))
-        if not row.dates_only and lasted <= LONGEST_IN_MINUTES:
-            yield need._replace(size=MINUTE, until=min(now, row.opened + 2 * lasted + 10 * MINUTE))
-        elif not closed:
-            yield need._replace(size=MINUTE, since=now - LATELY)
+    pages = chart.pages
+    closed, undated = ~np.isnan(pages.close_day), pages.dates_only == 1
+    lacking = ~np.isnan(pages.opened + pages.entry_price)
+    lacking[[index for index in chart.with_bars.tolist() if closed[index] and _is_served(chart, index)]] = False
+    lasted = np.where(closed, pages.time, now) - pages.opened
+    in_minutes = ~undated & (lasted <= LONGEST_IN_MINUTES)
+    for size, which in ((DAY, lacking & (undated | (lasted >= SHORTEST_IN_DAYS))), (MINUTE, lacking & in_minutes)):
+        until = np.minimum(now, pages.opened + 2 * lasted + 10 * size)
+        yield from _of_each(pages[which], size, pages.opened[which].tolist(), until[which].tolist())
+    yield from _of_each(pages[lacking & ~in_minutes & ~closed], MINUTE, repeat(now - LATELY), repeat(now))
+
+
+def _of_each(pages: Trades, size: int, since: Iterable[float], until: Iterable[float]) -> Iterator[Need]:
+    return map(Need, pages.symbol.texts(), pages.currency.texts(), pages.account.texts(), repeat(size), since, until)
 
 
 def merged(needs: Iterable[Need]) -> list[Need]:
     """With a margin before each. A symbol's days are fetched in one run."""
     found: list[Need] = []
-    for need in sorted(each._replace(since=each.since - BEFORE[each.size]) for each in needs):
-        if found and found[-1][:4] == need[:4] and (need.size == DAY or need.since - found[-1].until < NEARBY):
-            found[-1] = found[-1]._replace(until=max(found[-1].until, need.until))
+    for need in sorted(needs):
+        since = need.since - BEFORE[need.size]
+        if found and found[-1][:4] == need[:4] and (need.size == DAY or since - found[-1].until < NEARBY):
+            found[-1] = Need(*found[-1][:5], max(found[-1].until, need.until))
         else:
-            found.append(need)
+            found.append(need._replace(since=since))
     return found
 
 

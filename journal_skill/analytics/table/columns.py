@@ -3,6 +3,7 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import repeat
 from typing import Any
 from weakref import WeakSet
 
@@ -88,10 +89,10 @@ class Columns:
             self.ids.append(row[ID])
         self.rows += encoded
         for key in set().union(*rows) - NOT_COLUMNS:
-            self._fill(key, span, [row.get(key) for row in rows])
+            self._fill(key, span, _values(rows, key))
         own = [row[PROPERTIES] for row in rows]
         for name in set().union(*own):
-            self._fill(OWN + name, span, [properties.get(name) for properties in own])
+            self._fill(OWN + name, span, _values(own, name))
         return np.array(steps, float)
 
     def _fill(self, key: str, span: slice, values: list[Any]) -> None:
@@ -115,3 +116,7 @@ class Columns:
             self._capacity += more
             self.numbers = {key: np.append(kept, np.full(more, np.nan)) for key, kept in self.numbers.items()}
             self.texts = {key: np.append(kept, np.zeros(more, np.intp)) for key, kept in self.texts.items()}
+
+
+def _values(rows: list[dict[str, Any]], key: str) -> list[Any]:
+    return list(map(dict.get, rows, repeat(key)))

@@ -79,7 +79,7 @@ def _export(ctx: Context, file: PurePath, results: Results) -> tuple[Exported, b
         raise invalid(f"{file.name[:100]!r} must end in .csv or .xlsx.")
     if not (pages := by_page(results)):
         raise JournalError("not_found", "No trade closed in that period and account, so no file was written.")
-    trades = [(page, after_fees(ctx, trade_pages.require(ctx, page.row.id).trade)) for page in pages]
+    trades = [(page, after_fees(ctx, trade_pages.as_indexed(ctx, page.row))) for page in pages]
     table = export_rows.table(trades, ctx.zone, ctx.settings.base_currency)
     reply: Exported = {
         "rows": len(pages),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...model.errors import JournalError, invalid
 from ...model.instruments.instrument import instrument
 from ...model.names import digest, fold, safe_name, ticker_path, wikilink
+from ...model.row import Row
 from ...model.trade import Trade
 from ...store.index import trade_queries
 from ...store.pages import trade_page
@@ -46,6 +47,14 @@ def require(ctx: Context, trade_id: str) -> Stored:
     if stored := load(ctx, trade_id):
         return stored
     raise JournalError("not_found", f"There is no trade {trade_id}. list_trades shows them.")
+
+
+def as_indexed(ctx: Context, row: Row) -> Trade:
+    """For reading many, and never for changing one. Only its notes and fills are read from the page."""
+    page = ctx.store.index.known_page(row.path)
+    if page.problem or not page.properties:
+        return require(ctx, row.id).trade
+    return _in_its_currency(ctx, trade_page.read(page, row.path, ctx.zone), row.path)
 
 
 def staged(ctx: Context, trades: Iterable[tuple[Trade, Stored | None]]) -> tuple[dict[str, str], list[str]]:

@@ -195,6 +195,11 @@ class Index:
             why = NOT_DOWNLOADED if is_in_cloud(self.root, path) else f"it cannot be opened ({error.strerror})"
             return Page("", problem=why)
 
+    def known_page(self, path: str) -> Page:
+        """As `page`, with the properties that were indexed, which saves parsing them."""
+        stored = self.rows("SELECT properties FROM files WHERE path = ?", path)
+        return self.page(path, orjson.loads(stored[0][0]) if stored else None)
+
     def _listed(self, condition: str, *values: object) -> list[IndexedPage]:
         sql = f"SELECT path, title, properties FROM files WHERE {condition} AND copy_of IS NULL ORDER BY path"
         found = self.rows(sql, *values)
