@@ -49,18 +49,27 @@ class Advice(NamedTuple):
         return [*stops[:6], *evidence, *others[:6]]
 
 
-def advise(situation: Situation, proposal: Proposal, rules: Sequence[Rule], memory: Trades) -> Advice:
-    """`memory` is the trades that the edge is learned from."""
-    setup, risk_pct = situation.timed(proposal.setup), situation.record.limits.risk_per_trade_pct
-    sized, standing = sizing(memory, setup, risk_pct, situation.now.time), limits.standing(situation)
-    factors = [*_rules(situation, proposal, rules), *_revenge(situation)]
-    wanted = sized.share * math.prod(effect.factor for effect in factors)
-    allowed = allowances(situation)
-    caps = [*_limits(standing, risk_pct, situation.equity), *of_accounts(situation, allowed)]
-    in_money = [Effect(each.share, f"{each.in_words}.") for each in allowed if 0 < each.share < 1]
-    effects = [*(cap for cap in caps if cap.factor < wanted or not cap.factor), *in_money, *factors]
-    size, before_accounts = _capped(wanted, [*caps, *in_money]), _capped(wanted, caps)
-    return Advice(setup, sized, size, sorted(effects, key=lambda effect: effect.factor), standing, before_accounts)
+class Adviser:
+    """For one moment. What holds whatever the setup is worked out once."""
+
+    def __init__(self, situation: Situation) -> None:
+        self._situation, self._risk_pct = situation, situation.record.limits.risk_per_trade_pct
+        self._standing, allowed = limits.standing(situation), allowances(situation)
+        self._caps = [*_limits(self._standing, self._risk_pct, situation.equity), *of_accounts(situation, allowed)]
+        self._in_money = [Effect(each.share, f"{each.in_words}.") for each in allowed if 0 < each.share < 1]
+        self._revenge = list(_revenge(situation))
+
+    def advise(self, proposal: Proposal, rules: Sequence[Rule], memory: Trades) -> Advice:
+        """`memory` is the trades that the edge is learned from."""
+        situation, caps = self._situation, self._caps
+        setup = situation.timed(proposal.setup)
+        sized = sizing(memory, setup, self._risk_pct, situation.now.time)
+        factors = [*_rules(situation, proposal, rules), *self._revenge]
+        wanted = sized.share * math.prod(effect.factor for effect in factors)
+        effects = [*(cap for cap in caps if cap.factor < wanted or not cap.factor), *self._in_money, *factors]
+        effects.sort(key=lambda effect: effect.factor)
+        size = _capped(wanted, [*caps, *self._in_money])
+        return Advice(setup, sized, size, effects, self._standing, _capped(wanted, caps))
 
 
 def _capped(wanted: float, caps: Sequence[Effect]) -> float:

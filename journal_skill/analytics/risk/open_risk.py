@@ -161,8 +161,15 @@ class Holdings:
                 yield int(self.owner[index])
 
     def _largest_loss(self, legs: Mask) -> float | None:
-        held = zip(self.pages[legs].rows(), self.held[legs].tolist(), self.costs[legs].tolist(), strict=True)
-        return largest_loss([(replace(row, entry_price=figure(cost, 10)), quantity) for row, quantity, cost in held])
+        """It is the same at every moment at which the same is held."""
+        pages, quantities, costs = self.pages[legs], self.held[legs], self.costs[legs]
+
+        def find() -> float | None:
+            held = zip(pages.rows(), quantities.tolist(), costs.tolist(), strict=True)
+            return largest_loss([(replace(row, entry_price=figure(cost, 10)), size) for row, size, cost in held])
+
+        key = "largest loss", pages.slots.tobytes(), quantities.tobytes(), costs.tobytes()
+        return (self.record.timeless or self.record).pages.memo(key, find)
 
     def point_value(self, index: int) -> float:
         """Of a page, in its currency: as it states, or else as the record shows."""

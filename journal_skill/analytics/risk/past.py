@@ -25,12 +25,15 @@ from .situation import Situation
 
 def situations(record: Record, times: Floats) -> Iterator[Situation]:
     whole = record.timeless or record
-    totals = None if whole.until != NEVER or whole.of_ruled_accounts() else _Totals(whole, times)
+    totals = _Totals(whole, times) if whole.until == NEVER else None
     for index, now in enumerate(map(Cutoff, times.tolist())):
-        if totals and not totals.mid_order[index]:
-            yield _Past(record.as_of(now), now, totals=totals, index=index)
-        else:
-            yield Situation(record.as_of(now), now)
+        yield _from_totals(Situation(record.as_of(now), now), totals, index)
+
+
+def _from_totals(then: Situation, totals: "_Totals | None", index: int) -> Situation:
+    if totals is None or totals.mid_order[index]:
+        return then
+    return _Past(then.record, then.now, then.traded, then.whole, totals=totals, index=index)
 
 
 class _Totals:
@@ -49,6 +52,7 @@ class _Totals:
         self.in_parts = self._any(held.began[self._in_parts], self._ends[self._in_parts])
         """While a trade with several legs, entries or exits is open."""
         self._usual_loss = cache(self._usual_of_first)
+        self.of_account = cache(lambda own: _Totals(own, times))
 
     @cached_property
     def pnl_today(self) -> list[float]:
@@ -131,9 +135,16 @@ class _Past(Situation):
     def equity(self) -> Equity | None:
         return (whole := self.totals.equity) and whole.until(self.now.time)
 
+    def of(self, record: Record) -> Situation:
+        if record is self.record:
+            return self
+        whole = record.timeless
+        totals = self.totals.of_account(whole) if whole and whole.until == NEVER else None
+        return _from_totals(super().of(record), totals, self.index)
+
     @property
     def pnl_today(self) -> float:
-        return self.totals.pnl_today[self.index]
+        return super().pnl_today if self.record.rules else self.totals.pnl_today[self.index]
 
     @property
     def trades_today(self) -> float:

@@ -15,7 +15,7 @@ from ..table.labels import Floats
 from ..table.positions import outcomes, positions
 from ..table.record import Record
 from ..table.trades import Trades
-from .advice import advise
+from .advice import Adviser
 from .past import situations
 from .proposal import Proposal
 
@@ -39,15 +39,17 @@ def walk(
 ) -> Walk:
     """`entries` gives each trade the time of its position's first entry."""
     found, memory = Walk(np.zeros(len(trades)), np.zeros(len(trades))), trades[:0]
-    order = np.argsort(entries, kind="stable")
-    for done, (index, situation) in enumerate(
-        zip(order.tolist(), situations(record, entries[order] - 1e-3), strict=True)
-    ):
+    moments, codes = np.unique(entries, return_inverse=True)
+    done = 0
+    for tickets, situation in zip(stats.split(codes, len(moments)), situations(record, moments - 1e-3), strict=True):
         step(done)
+        done += len(tickets)
         if abs(situation.evidence_count - len(memory)) > len(memory) // REFIT:
             memory = situation.record.evidence
-        advice = advise(situation, _proposal(trades.row(index)), rules_at(situation.now.time), memory)
-        found.advised[index], found.by_edge_alone[index] = advice.size, advice.sized.share
+        adviser, rules = Adviser(situation), rules_at(situation.now.time)
+        for index in tickets.tolist():
+            advice = adviser.advise(_proposal(trades.row(index)), rules, memory)
+            found.advised[index], found.by_edge_alone[index] = advice.size, advice.sized.share
     return found
 
 

@@ -28,6 +28,8 @@ class Situation:
     now: Cutoff
     traded: Sequence[str] = ()
     """All the journal's accounts that have trades, where any account has rules."""
+    whole: "Situation | None" = None
+    """Of the journal, where this is of one of its accounts."""
 
     @property
     def equity(self) -> Equity | None:
@@ -44,10 +46,12 @@ class Situation:
     @cached_property
     def accounts(self) -> list[AccountRooms]:
         """Its account if that has rules, or each of the journal's that has."""
-        return account_rooms(self.record, self.now)
+        known = [rooms for rooms in self.whole.accounts if rooms.record is self.record] if self.whole else []
+        return known or account_rooms(self.record, self.now)
 
     def of(self, record: Record) -> "Situation":
-        return self if record is self.record else replace(self, record=record)
+        """Of one of its accounts."""
+        return self if record is self.record else Situation(record, self.now, self.traded, self)
 
     @property
     def pnl_today(self) -> float:

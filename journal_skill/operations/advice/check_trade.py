@@ -7,7 +7,7 @@ from typing import Annotated, NotRequired, TypedDict, Unpack
 from ...analytics.edge.sizing import FEWEST, Sizing
 from ...analytics.recall.scoring import precedents
 from ...analytics.recall.similarity import Setup
-from ...analytics.risk.advice import Verdict, advise
+from ...analytics.risk.advice import Adviser, Verdict
 from ...analytics.risk.allowance import order_within_rules
 from ...analytics.risk.order import Order, cautions
 from ...analytics.risk.proposal import Proposal
@@ -90,7 +90,7 @@ def check_trade(
     symbol, evidence = asked.symbol or symbol, situation.record.evidence
     rules: list[Rule] = [*in_force(ctx, as_of), *active_plans(ctx, as_of)]
     proposal = Proposal(_asked_by(asked, agent, confidence), entry_price, lot_size)
-    advice = advise(situation, proposal, rules, evidence)
+    advice = Adviser(situation).advise(proposal, rules, evidence)
     ticket = Ticket(symbol, entry_price, distance, lot_size, multiplier, currency and currency_code(currency))
     sized = order_within_rules(situation, as_contract(situation, ticket), advice.size, advice.before_accounts)
     thesis, checked = thesis_of_trade(ctx, None, symbol, as_of), checklist(ctx, situation, proposal, stop_price)
