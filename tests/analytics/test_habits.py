@@ -5,7 +5,7 @@ import pytest
 from simulated import daily, file_in, record, ticket, two_to_one
 from support import NOW, trade
 
-from journal_skill.analytics.patterns.biases import biases
+from journal_skill.analytics.patterns.biases import biases, nth_of_day
 from journal_skill.analytics.patterns.habits import revenge_on
 
 
@@ -96,3 +96,14 @@ def test_state_follows_trade_time_and_a_withdrawal_is_no_drawdown(j):
     j.call("record_transfer", amount=-4500)
     state = j.call("get_agent_state")
     assert (state["current_equity"], state["drawdown_pct"]) == (4500, 0.1)
+
+
+def test_a_days_trades_are_numbered_when_the_next_days_future_comes_between_them(j):
+    evening = NOW.replace(hour=22, minute=10) - timedelta(days=4)  # after 18:00 in New York, and before midnight
+    trades = daily([1, -1] * 8)[:10] + [
+        ticket(f"late{n}", 1, evening + timedelta(minutes=20 * n), minutes=5, symbol=symbol)
+        for n, symbol in enumerate(["MNQM6", "NVDA", "MNQM6", "NVDA", "NVDA"])
+    ]
+    assert nth_of_day(record(trades).closed)[-5:].tolist() == [1, 1, 2, 2, 3]
+    file_in(j, trades)
+    assert j.call("get_agent_state")["consecutive_wins"] == 5

@@ -151,8 +151,11 @@ def overtrading(closed: Trades) -> Bias:
 def nth_of_day(closed: Trades) -> Floats:
     """For each position, from 1. NaN where it shares its time with the day's first and last, as undated ones do."""
     days, began = outcomes(closed).days, closed.began[positions(closed).first]
+    by_day = np.argsort(days, kind="stable")  # where days start at different times, their entries are interleaved
+    days, began, nth = days[by_day], began[by_day], np.empty(len(days))
     start, end = np.searchsorted(days, days), np.searchsorted(days, days, side="right") - 1
-    return np.where((end > start) & (began[start] == began[end]), np.nan, np.arange(len(days)) - start + 1)
+    nth[by_day] = np.where((end > start) & (began[start] == began[end]), np.nan, np.arange(len(days)) - start + 1)
+    return nth
 
 
 def _exceeds(values: Floats, members: Mask, days: Ints, chance: float) -> bool:
