@@ -12,6 +12,9 @@ from .table.record import Record
 from .table.streaks import runs
 from .table.trades import Trades
 
+ON_THE_STROKE = 2e-3
+"""Seconds. A trade's facts are read an instant before its entry, and one at the very start of a day is in that day."""
+
 
 class Events(NamedTuple):
     values: Floats
@@ -25,7 +28,8 @@ class Events(NamedTuple):
         start_of = record.finances.day_start
         each = list(zip(trades.account.texts(), (trades.on_cme == 1).tolist(), days.astype(int).tolist(), strict=True))
         ends = {(name, cme, day): end_of_day(start_of(name, on_cme=cme), day) for name, cme, day in set(each)}
-        return cls(values, times, days, np.maximum(np.array([ends[one] for one in each], float), times))
+        last_instants = np.array([ends[one] for one in each], float) - ON_THE_STROKE
+        return cls(values, times, days, np.maximum(last_instants, times))
 
     def sum_on(self, day: int, times: int) -> Floats:
         return np.full(times, self.values[self.days == day].sum())

@@ -187,31 +187,45 @@ class _SizeVsUsual(Tally):
         return self.sizes[ticket] / median(sizes) if (sizes := self.latest[self.kinds[ticket]]) else math.nan
 
 
+_RESULT, _PAID, _RESET = range(3)
+"""The kinds of money that move a balance, in the order that they count at one moment."""
+
+
 class _Drawdown(Tally):
     value = peak = 1.0
-    balance, fall = 0.0, math.nan
+    balance, fall, is_one_account = 0.0, math.nan, False
 
     def __init__(self, tickets: Tickets) -> None:
         super().__init__(tickets)
+        self.accounts: list[int] = tickets.entered.account.values.tolist()
+        self.since_reset: dict[int, float] = defaultdict(float)
         if funds := funding(record := tickets.record):
             cash, self.balance, self.fall = funds.cash.within(Period(until=record.until)), funds.start, 0.0
             amounts = np.nan_to_num(cash.in_currency(funds.currency, record.finances.rates).values)
-            self.due = sorted(
-                zip(cash.moment.tolist(), cash.of_kind(*PAID_IN_OR_OUT).tolist(), amounts.tolist(), strict=True)
-            )
+            kinds = np.select([cash.of_kind("reset"), cash.of_kind(*PAID_IN_OR_OUT)], [_RESET, _PAID], _RESULT)
+            flows = (column.tolist() for column in (cash.moment, kinds, amounts, cash.account.values))
+            self.due, self.is_one_account = sorted(zip(*flows, strict=True)), funds.accounts == 1
 
     def enter(self, taken: Taken) -> None:
         for ticket, share in taken.items() if not math.isnan(self.fall) else ():
             for amount, _, moment, _ in self.tickets.exits(ticket):
-                heappush(self.due, (moment, False, amount * share))
+                heappush(self.due, (moment, _RESULT, amount * share, self.accounts[ticket]))
 
     def at(self, time: float, ticket: int) -> float:
         while flow := self._next_by(time):
-            moment, is_deposit, amount = flow
-            while self.due and self.due[0][:2] == (moment, is_deposit):
-                amount += heappop(self.due)[2]
-            self._move(amount, result=0 if is_deposit else amount)
+            kind, amount = flow[1], self._booked(*flow[1:])
+            while self.due and self.due[0][:2] == flow[:2]:
+                amount += self._booked(*heappop(self.due)[1:])
+            if kind == _RESET and self.is_one_account:
+                self.value = self.peak = 1.0
+            self._move(amount, result=amount if kind == _RESULT else 0)
         return self.fall
+
+    def _booked(self, kind: int, amount: float, account: int) -> float:
+        """A reset puts back what the account has lost under the rule, which is not what it really lost."""
+        amount = -self.since_reset[account] if kind == _RESET else amount
+        self.since_reset[account] += amount
+        return amount
 
     def _move(self, amount: float, result: float) -> None:
         if self.balance > 0 and self.balance + result > 0:

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 from books import fills, performance, put_spread, round_trip
+from prop_accounts import evaluation, mnq
 from simulated import daily, file_in, ticket
 from support import NOW, refused
 
@@ -165,3 +166,22 @@ def test_the_halves_tell_of_a_saving_on_an_open_trade(j):
     assert "In the first half of your record it saved 20.00 USD" in " ".join(
         j.call("what_if", skip_when=["symbol = KO"])["summary"]
     )
+
+
+@pytest.mark.parametrize("rule", ["losses_today >= 1", "trades_today >= 1", "pnl_today < 0", "consecutive_losses >= 1"])
+def test_an_entry_at_the_very_start_of_a_day_has_none_of_the_day_before(j, rule):
+    evaluation(j)
+    mnq(j, "2026-05-04T10:00", -300)
+    mnq(j, "2026-05-04T18:05", 100)  # entered at 18:00:00
+    assert j.call("what_if", skip_when=[rule])["trades"] == 0
+
+
+def test_a_reset_ends_the_drawdown_that_a_rule_sees(j):
+    evaluation(j, max_drawdown=2000, drawdown_type="static")
+    mnq(j, "2026-05-04T10:00", -1600)
+    mnq(j, "2026-05-04T11:00", -5000)  # skipped, so the reset has only 1,600 to put back
+    j.call("record_transfer", amount=80, kind="reset", timestamp="2026-05-05T08:00")
+    for day, pnl in ((5, -1510), (6, 700)):  # 3.02% of 50,000
+        mnq(j, f"2026-05-0{day}T10:00", pnl)
+    reply = j.call("what_if", skip_when=["drawdown_pct >= 3"], account="Eval")
+    assert (reply["trades"], reply["saved"]) == (2, 4300)
