@@ -7,6 +7,8 @@ from books import calendar_days, fills, performance
 from import_support import load
 from prop_accounts import by_hand, check, evaluation, mnq, room, state
 
+from journal_skill import JournalError
+
 
 def floor(j, as_of=None):
     return state(j, as_of)["floor"]["balance"]
@@ -333,3 +335,81 @@ def test_the_odds_of_the_floor_and_the_target(j):
         j.call("set_account", account="Eval", drawdown_type=kind)
         chances.append(j.call("forecast", trades=50, size_factor=2)["chance_of_breach"])
     assert chances[0] < chances[1] == chances[2]  # with one trade a day, the two follow the same peaks
+
+
+def on_date(j, day, pnl, **more):
+    """A trade with no time of day."""
+    return mnq(j, day, pnl, entry_timestamp=day, **more)
+
+
+def test_a_payout_before_the_days_trades_is_gone_by_its_close(j):
+    evaluation(j, max_drawdown=2000, drawdown_type="end_of_day")
+    mnq(j, "2026-05-04T10:00", 3000)
+    j.call("record_transfer", amount=1500, kind="payout", timestamp="2026-05-05T08:00")
+    mnq(j, "2026-05-05T10:00", 1400)  # closes at 52,900, below Monday's 53,000
+    mnq(j, "2026-05-06T10:00", -600)
+    assert (floor(j), room(j, "max_drawdown"), broken(j)) == (51_000, (700, 1300), [])
+
+
+@pytest.mark.parametrize("kind", ["end_of_day", "trailing"])
+def test_a_payout_with_only_a_date_follows_that_days_trades(j, kind):
+    evaluation(j, max_drawdown=2000, drawdown_type=kind)
+    mnq(j, "2026-05-04T10:00", 3000)
+    mnq(j, "2026-05-05T10:00", 800)
+    j.call("record_transfer", amount=1500, kind="payout", timestamp="2026-05-05")
+    assert (floor(j), room(j, "max_drawdown")) == (51_800, (1500, 500))
+
+
+@pytest.mark.parametrize(("kind", "amount"), [("fee", -30), ("payout", -30), ("transfer", 30)])
+def test_money_that_moves_after_the_traders_midnight_does_not_end_the_exchanges_day(j, kind, amount):
+    j.call("journal_init", timezone="Asia/Tokyo")
+    evaluation(j, max_drawdown=2000, drawdown_type="end_of_day")
+    mnq(j, "2026-05-04T23:00", 200)
+    j.call("record_transfer", amount=amount, kind=kind, timestamp="2026-05-05T01:00")
+    mnq(j, "2026-05-05T03:00", 1000)  # still Monday in Chicago
+    mnq(j, "2026-05-05T23:00", -900)
+    assert room(j, "max_drawdown")[1] == (1070 if kind == "fee" else 1100)
+
+
+def test_an_evening_reset_is_of_the_next_day_as_the_futures_are(j):
+    evaluation(j, max_drawdown=2000, max_daily_loss=1000, drawdown_type="static")
+    mnq(j, "2026-05-04T10:00", -700)
+    j.call("record_transfer", amount=80, kind="reset", timestamp="2026-05-04T20:00")
+    rooms = j.call("get_day", date="2026-05-04")["room"]
+    assert [(each["used"], each["left"]) for each in rooms] == [(700, 300), (700, 1300)]
+    assert [state(j, day)["current_equity"] for day in ("2026-05-04", "2026-05-05")] == [49_300, 50_000]
+
+
+@pytest.mark.parametrize("reset_told_first", [True, False])
+def test_a_reset_with_only_a_date_comes_before_that_days_trades(j, reset_told_first):
+    evaluation(j, max_drawdown=2000, max_daily_loss=1000, drawdown_type="static")
+    on_date(j, "2026-05-01", -2100)
+    steps = [
+        lambda: on_date(j, "2026-05-04", -900),
+        lambda: j.call("record_transfer", amount=80, kind="reset", timestamp="2026-05-04"),
+    ]
+    for step in reversed(steps) if reset_told_first else steps:
+        step()
+    now = state(j, "2026-05-04T15:00")
+    assert (now["current_equity"], now["drawdown_pct"], now["pnl_today"]) == (49_100, 0.018, -900)
+    assert [now["limits"][rule]["left"] for rule in ("max_daily_loss", "max_drawdown")] == [100, 1100]
+    assert check(j, 5)["verdict"] != "skip"
+
+
+def test_a_reset_on_a_day_with_trades_needs_its_time(j):
+    evaluation(j, max_drawdown=2000, drawdown_type="static")
+    on_date(j, "2026-05-04", -2100)
+    with pytest.raises(JournalError, match="before those trades or after"):
+        j.call("record_transfer", amount=80, kind="reset", timestamp="2026-05-04")
+    j.call("record_transfer", amount=80, kind="reset", timestamp="2026-05-04T16:30")
+    assert room(j, "max_drawdown") == (0, 2000) and "not known" not in said(check(j, 5))
+
+
+def test_a_trade_that_may_have_followed_the_reset_is_asked_about(j):
+    evaluation(j, max_drawdown=2000, drawdown_type="static")
+    on_date(j, "2026-05-01", -2100)
+    j.call("record_transfer", amount=80, kind="reset", timestamp="2026-05-04T08:00")
+    unplaced = on_date(j, "2026-05-04", -900)
+    assert check(j, 5)["verdict"] == "skip" and f"the day of its reset: {unplaced}." in said(check(j, 5))
+    j.call("remember_trade", trade_id=unplaced, timestamp="2026-05-04T10:00", correction=True)
+    assert room(j, "max_drawdown") == (900, 1100) and check(j, 5)["verdict"] != "skip"

@@ -1,12 +1,12 @@
 """An account's balance after each moment at which money moved, which all its rules are measured on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...model.account import PAID_IN_OR_OUT
 from ...model.trading_day import Period
-from ..performance.funding import Funding, funding, moving_the_balance
+from ..performance.funding import Funding, funding, has_only_a_date, moving_the_balance
 from ..table.labels import Floats, Ints, Mask
 from ..table.money import KINDS, Amounts
 from ..table.record import Record
@@ -76,7 +76,7 @@ def attempts(record: Record) -> list[Balances]:
 def _attempts(record: Record) -> list[Balances]:
     own_currency = record.finances.currency_of(record.account)
     funds = funding(record) or Funding(own_currency, 0.0, moving_the_balance(record.cash))
-    cash = funds.cash.within(Period(until=record.until))
+    cash = _dated_payouts_last(record, funds.cash.within(Period(until=record.until)))
     parts = [_netted(record, record.exits, funds.currency), _each(record, cash, funds.currency)]
     change, time, day, kind, trade = map(np.concatenate, zip(*parts, strict=True))
     order = np.lexsort((kind == RESET, time))
@@ -85,6 +85,16 @@ def _attempts(record: Record) -> list[Balances]:
         Balances(funds.currency, funds.start, change[these], time[these], day[these], kind[these], trade[these])
         for these in (between[0], *(after_reset[1:] for after_reset in between[1:]))
     ]
+
+
+def _dated_payouts_last(record: Record, cash: Amounts) -> Amounts:
+    """Money that left on a date, with no time, left after that day's trades and holds no floor down. On the day of a
+    reset it stays before the reset."""
+    out = cash.of_kind("payout", "transfer") & (cash.amount < 0) & ~np.isin(cash.day, cash.day[cash.of_kind("reset")])
+    exits, moments, places = record.exits, cash.moment.copy(), np.flatnonzero(out)
+    for at in places[has_only_a_date(record, cash.time[places])]:
+        moments[at] = exits.moment[exits.day == cash.day[at]].max(initial=moments[at])
+    return replace(cash, moment=moments)
 
 
 Moves = tuple[Floats, Floats, Floats, Ints, Ints]

@@ -8,43 +8,45 @@ from ...model.account_rules.rules import AccountRules
 from ..performance.funding import funding
 from ..table.labels import Floats
 from ..table.record import Record
-from .balances import Balances, so_far_each_day
+from .balances import Balances
 from .open_profit import highs
 
 
 class Floors(NamedTuple):
-    """After each moment."""
-
     in_force: Floats
-    next_day: Floats
-    """Should the day end there."""
-    first: float
+    """After each moment."""
+    now: float
     ceiling: float
     """Where it stops rising."""
 
 
-def floors(record: Record, balances: Balances, rules: AccountRules) -> Floors:
+def floors(record: Record, balances: Balances, rules: AccountRules, first_unfinished_day: float = np.inf) -> Floors:
     """A payout leaves the floor where it is. A deposit lifts it and its lock with the balance, and buys no room."""
-    drawdown, start, deposited = float(rules.max_drawdown or 0), balances.start, balances.deposited
-    own = balances.after - deposited
+    drawdown, start = float(rules.max_drawdown or 0), balances.start
     if rules.floor_type == "static":
-        peak = peak_next_day = np.full(len(own), start)
+        peaks = np.full(len(balances) + 1, start)
     elif rules.floor_type == "trailing":
+        own = balances.after - balances.deposited
         tops = np.fmax(own, own - balances.results + highs(record, balances))
-        peak = peak_next_day = np.maximum.accumulate(np.maximum(tops, start))
+        peaks = np.maximum.accumulate(np.maximum(np.append(tops, start), start))
     else:
-        before_payouts = own - so_far_each_day(np.minimum(balances.change - balances.results, 0), balances.day)
-        peak = highest_earlier_close(before_payouts, balances.day, start)
-        peak_next_day = np.maximum(peak, before_payouts)
-    ceiling = _ceiling(record, rules, start - drawdown)
-    in_force, next_day = ((np.minimum(top - drawdown, ceiling) + deposited).round(8) for top in (peak, peak_next_day))
-    return Floors(in_force, next_day, start - drawdown, round(ceiling + float(deposited.max(initial=0)), 8))
+        today = balances.day[balances.is_exit].max(initial=first_unfinished_day)
+        peaks = _highest_close_before(balances, np.append(balances.day, today))
+    ceiling, deposited = _ceiling(record, rules, start - drawdown), balances.deposited
+    deposited = np.append(deposited, deposited.max(initial=0))
+    levels = (np.minimum(peaks - drawdown, ceiling) + deposited).round(8)
+    return Floors(levels[:-1], float(levels[-1]), round(ceiling + float(deposited[-1]), 8))
 
 
-def highest_earlier_close(balances: Floats, days: Floats, start: float) -> Floats:
-    """At each moment, along the last axis: the highest balance with which an earlier day ended, or `start`."""
-    begins_day = np.diff(np.maximum.accumulate(days), prepend=days[:1]) > 0
-    return np.maximum.accumulate(np.where(begins_day, np.maximum(np.roll(balances, 1, -1), start), start), axis=-1)
+def _highest_close_before(balances: Balances, asked: Floats) -> Floats:
+    """For each day that is asked about, the highest balance with which an earlier one ended, or the start. Deposits
+    are left out. A day's balance is struck before a payout that follows its last exit."""
+    days, day_of = np.unique(balances.day, return_inverse=True)
+    paid_out, last_exit = np.minimum(balances.change - balances.results, 0), np.full(len(days), -1)
+    np.maximum.at(last_exit, day_of[balances.is_exit], np.flatnonzero(balances.is_exit))
+    paid_afterwards = np.bincount(day_of, paid_out * (np.arange(len(balances)) > last_exit[day_of]), len(days))
+    closes = balances.start + np.cumsum(np.bincount(day_of, balances.results + paid_out, len(days))) - paid_afterwards
+    return np.maximum.accumulate(np.append(balances.start, closes))[np.searchsorted(days, asked)]
 
 
 def _ceiling(record: Record, rules: AccountRules, first: float) -> float:

@@ -6,7 +6,6 @@ import numpy as np
 
 from ..table.labels import Floats, Ints, Mask
 from .balances import so_far_each_day
-from .floors import highest_earlier_close
 from .rooms import AccountRooms
 
 LATEST_DAYS = 20
@@ -64,8 +63,14 @@ def _out(account: AccountRooms, running: Floats, days: Floats) -> Ints:
     if rules.floor_type == "trailing":
         peak = np.maximum.accumulate(balances, axis=1)
     elif rules.floor_type == "end_of_day":
-        peak = highest_earlier_close(balances, days, now if days[0] else -np.inf)
+        peak = _highest_earlier_close(balances, days, now if days[0] else -np.inf)
     return _first(balances <= np.clip(peak - room.limit, floor.level, floor.ceiling).round(8))
+
+
+def _highest_earlier_close(balances: Floats, days: Floats, start: float) -> Floats:
+    """At each trade of each future: the highest balance with which an earlier day ended, or `start`."""
+    begins_day = np.diff(days, prepend=days[:1]) > 0
+    return np.maximum.accumulate(np.where(begins_day, np.maximum(np.roll(balances, 1, -1), start), start), axis=-1)
 
 
 def _first(happens: Mask) -> Ints:

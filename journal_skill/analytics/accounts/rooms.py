@@ -7,6 +7,7 @@ import numpy as np
 
 from ...model.trading_day import Cutoff
 from ..facts import History
+from ..performance.funding import trades_on_cme
 from ..risk.open_risk import holdings
 from ..table.record import Record
 from .balances import Balances, attempts
@@ -86,8 +87,7 @@ def in_play(accounts: list[AccountRooms]) -> list[AccountRooms]:
 
 def _rooms_of(record: Record, now: Cutoff) -> AccountRooms:
     rules, balances, rooms = record.rules, attempts(record)[-1], {}
-    on_cme = bool((record.entered.on_cme[-1:] == 1).any())
-    today = record.finances.day_of(now, record.account, on_cme=on_cme)
+    today = record.finances.day_of(now, record.account, on_cme=trades_on_cme(record.entered))
     made, floor = _made_today(record, now, balances, today), None
     if limit := float(rules.max_daily_loss or 0):
         breach = next((found for found in daily_losses(record, balances) if found.day >= today), None)
@@ -114,8 +114,5 @@ def _made_today(record: Record, now: Cutoff, balances: Balances, today: int) -> 
 
 
 def _floor(record: Record, balances: Balances, first_unfinished_day: int) -> Floor:
-    found = floors(record, balances, record.rules)
-    level = found.first
-    if len(balances):
-        level = float((found.next_day if balances.day.max() < first_unfinished_day else found.in_force)[-1])
-    return Floor(level, record.rules.floor_type != "static" and level < found.ceiling, found.ceiling)
+    found = floors(record, balances, record.rules, first_unfinished_day)
+    return Floor(found.now, record.rules.floor_type != "static" and found.now < found.ceiling, found.ceiling)

@@ -1,16 +1,22 @@
 """What an account or the whole journal started with, and the money that came on top of that."""
 
+from dataclasses import replace
+from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
 
-from ...model.account import Account, is_backtest
+from ...model.account import PAID_IN_OR_OUT, Account, is_backtest
 from ...model.names import fold
-from ..table.labels import Mask
+from ...model.trading_day import Cutoff
+from ...model.values import is_bare_date
+from ..table.labels import Floats, Mask
 from ..table.money import Amounts
 from ..table.record import Record
+from ..table.trades import Trades
 
 MOST_NAMED = 8
+AN_INSTANT = 1e-3
 
 
 class Funding(NamedTuple):
@@ -64,6 +70,11 @@ def moving_the_balance(cash: Amounts) -> Amounts:
     return cash[~cash.of_kind("reset", "evaluation_fee")]
 
 
+def has_only_a_date(record: Record, times: Floats) -> Mask:
+    zone = record.finances.settings.zone
+    return np.array([is_bare_date(datetime.fromtimestamp(time, zone), zone) for time in times.tolist()], bool)
+
+
 def _from_settings(record: Record, start: float) -> Funding | None:
     """The user's figure is for when trading began, so deposits before the first trade are already in it. So is the
     money that opened a later account, if it is that very figure."""
@@ -112,7 +123,7 @@ def _from_accounts(record: Record, stated: list[Account]) -> Funding | None:
     currencies = {account.currency or home for account in stated}
     currency, start = currencies.pop() if len(currencies) == 1 else home, 0.0
     counted = np.zeros(len(record.cash), bool)
-    cash = record.cash[~counted]  # a copy
+    cash = _dated_resets_first(record, _on_trading_days(record, record.cash))  # a copy
     for account in stated:
         rate, own_start = 1.0, float(account.starting_equity or 0)
         if own_start and (own := account.currency or home) != currency:
@@ -129,6 +140,30 @@ def _from_accounts(record: Record, stated: list[Account]) -> Funding | None:
             cash.amount[resets] = _put_back(record, account, cash[mine], account.currency or home)
             cash.currency.spelled[resets] = cash.currency.vocabulary.number(account.currency or home)
     return Funding(currency, start, cash[counted], len(stated))
+
+
+def _on_trading_days(record: Record, cash: Amounts) -> Amounts:
+    """Under an account's rules, money that is paid in or out in the evening is of the same day as its futures."""
+    days, paid = cash.day.copy(), cash.of_kind(*PAID_IN_OR_OUT)
+    for account in record.finances.ruled:
+        mine = np.flatnonzero(paid & cash.account.matches(account.name))
+        if len(mine) and trades_on_cme(record.trades.where(account=account.name)):
+            day_of = record.finances.day_of
+            days[mine] = [day_of(Cutoff(time), account.name, on_cme=True) for time in cash.time[mine].tolist()]
+    return replace(cash, day=days)
+
+
+def trades_on_cme(of_account: Trades) -> bool:
+    """An account's day is that of its latest trade."""
+    return bool((of_account.on_cme[-1:] == 1).any())
+
+
+def _dated_resets_first(record: Record, cash: Amounts) -> Amounts:
+    """A reset with only a date comes before that day's trades, also those that have only a date."""
+    resets = cash.time[cash.of_kind("reset")]
+    early = np.isin(cash.time, resets[has_only_a_date(record, resets)])
+    moments = cash.moment - AN_INSTANT * early
+    return replace(cash, moment=moments)[np.argsort(moments, kind="stable")]
 
 
 def _put_back(record: Record, account: Account, cash: Amounts, currency: str) -> list[float]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...model.account_rules.fees import is_by_contract
 from ...model.instruments.instrument import instrument
+from ..accounts.resets import unplaced_trades
 from ..accounts.rooms import AccountRooms, in_play
 from ..accounts.strays import lacks_its_trades
 from ..edge.sizing import decimals, tradable
@@ -23,6 +24,10 @@ MOST_NAMED = 20
 SHORT_OF = 0.005
 """Touching a limit breaks it, so a loss must stay below what is left."""
 NO_EQUITY = "That is by what is left alone. For a size by risk per trade, give set_account a starting_equity."
+UNPLACED = (
+    "These trades have only a date, the day of its reset: {}. Give each its time of exit. Or, on the account's page, "
+    "give the reset that date alone if it came first, and the next day's if it came last."
+)
 LEFT = {"max_daily_loss": "left today", "max_drawdown": "left above the floor"}
 
 
@@ -69,6 +74,8 @@ class Allowance:
         yield from lacks_its_trades(self.rooms.record, self.situation.traded)
         if self.rooms.may_lose[0] < np.inf and (lost := self._losses_with_no_money()):
             yield f"What is left in {name} is not known until today's loss has its lot_size or pnl: {lost}."
+        if self.rooms.may_lose[0] < np.inf and (unplaced := unplaced_trades(self.rooms.record).ids()[:MOST_NAMED]):
+            yield f"What is left in {name} is not known. {UNPLACED.format(', '.join(unplaced))}"
         if breach := rooms["max_drawdown"].breach if "max_drawdown" in rooms else None:
             yield f"{breach.sentence} Only the trader can go on from that, with a reset or on its page."
         elif breach := rooms["max_daily_loss"].breach if "max_daily_loss" in rooms else None:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Annotated, NotRequired
 
 from ...model.account import Transfer, TransferKind
@@ -10,7 +10,7 @@ from ...model.errors import invalid
 from ...model.instruments.currencies import currency_code
 from ...model.names import fold
 from ...model.trade_edits.retries import RETRY
-from ...model.values import exact, money
+from ...model.values import exact, is_bare_date, money
 from ...store.pages import account_page
 from ...store.writing.writer import Committed
 from ..arguments import Name, Number
@@ -65,6 +65,8 @@ def record_transfer(
     retry = timedelta() if timestamp else RETRY
     if any(replace(old, time=time) == new and abs(old.time - time) <= retry for old in known.transfers):
         return {**reply, "note": "Already recorded. If this is another just like it, give its own timestamp or note."}
+    if kind == "reset" and is_bare_date(time, ctx.zone):
+        _require_place_in_day(ctx, known.name, time.date())
     text = account_page.write(text, path, replace(known, transfers=(*known.transfers, new)), ctx.zone)
     verb = f"Record {kind}" if kind != "transfer" else "Deposit" if amount > 0 else "Withdraw"
     return {**reply, **ctx.commit(f"{verb} {abs(new.amount):f} {currency}: {known.name}", {path: text}).reply()}
@@ -91,6 +93,16 @@ def _refuse_opposite(amount: float, note: str) -> None:
         raise invalid(
             f"This would be a {booked}, but the note says {word[0]!r}. For a {meant}, give amount {-exact(amount):f}. "
             f"If it is a {booked}, say so in the note."
+        )
+
+
+def _require_place_in_day(ctx: Context, name: str, day: date) -> None:
+    from ...analytics.accounts.resets import needs_the_time  # other transfers need no arithmetic
+
+    if needs_the_time(ctx.record(name), day.toordinal()):
+        raise invalid(
+            f"{name} traded on {day}. Was the reset before those trades or after? Give its time, as in {day}T16:30, or "
+            "none if it was just now. If it came after them all, the next day's date will do."
         )
 
 
