@@ -413,3 +413,32 @@ def test_a_trade_that_may_have_followed_the_reset_is_asked_about(j):
     assert check(j, 5)["verdict"] == "skip" and f"the day of its reset: {unplaced}." in said(check(j, 5))
     j.call("remember_trade", trade_id=unplaced, timestamp="2026-05-04T10:00", correction=True)
     assert room(j, "max_drawdown") == (900, 1100) and check(j, 5)["verdict"] != "skip"
+
+
+@pytest.mark.parametrize(
+    ("second", "peak"),
+    [
+        ({"minutes": 40, "properties": {"mfe": 1000}}, 2000),  # entered together, and both saw 20,500
+        ({"minutes": 40, "properties": {"mfe": 2400}}, 2500),  # it ran on after the first had made 100
+        ({"minutes": 20, "properties": {"mfe": 900}, "entry_price": 20_050}, 1900),  # added, and it saw 20,500 too
+    ],
+)
+def test_tickets_that_were_open_together_lift_a_trailing_floor_together(j, second, peak):
+    evaluation(j, max_drawdown=2500, drawdown_type="trailing")
+    mnq(j, "2026-05-04T10:00", 100, minutes=30, properties={"mfe": 1000})
+    mnq(j, "2026-05-04T10:10", 200, **second)
+    assert floor(j) == 47_500 + peak and "floor" not in " ".join(state(j).get("notes", ()))
+
+
+def test_the_peak_of_different_trades_that_overlap_is_not_known(j):
+    evaluation(j, max_drawdown=2500, drawdown_type="trailing")
+    mnq(j, "2026-05-04T10:00", 100, minutes=30, properties={"mfe": 1000})
+    mnq(j, "2026-05-04T10:10", 200, minutes=15, properties={"mfe": 300})
+    assert floor(j) == 48_500 and "highest balance is not known in Eval (2)" in said(check(j, 5))
+
+
+def test_the_peaks_of_trades_with_only_a_date_are_not_added_up(j):
+    evaluation(j, max_drawdown=2000, drawdown_type="trailing")
+    for n, pnl in enumerate((100, 50, -200, 20, 30)):
+        on_date(j, "2026-05-04", pnl, trade_id=f"scalp{n}", properties={"mfe": 500})
+    assert (floor(j), broken(j)) == (48_500, []) and "highest balance is not known in Eval (5)" in said(state(j))

@@ -1,14 +1,15 @@
 """Where accounts stand, as replies show it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
 from decimal import Decimal
 from typing import NotRequired, TypedDict
 
 import numpy as np
 
+from ...analytics.accounts.balances import Balances
 from ...analytics.accounts.breaches import Breach, breaches
-from ...analytics.accounts.open_profit import without_excursion
+from ...analytics.accounts.open_profit import with_unsettled_peak, without_excursion
 from ...analytics.accounts.progress import consistency, cost_and_paid
 from ...analytics.accounts.rooms import AccountRoom, AccountRooms, in_play
 from ...analytics.accounts.strays import lacks_its_trades, uncounted
@@ -133,10 +134,15 @@ def _of_those_in_play(ctx: Context, situation: Situation, playing: list[AccountR
         yield f"Left out of the limits, for having touched the floor: {', '.join(over)}."
     for each in playing:
         yield from (f"{each.account}: {why}" for why in problems(each.record) if why not in each.record.rules.unread)
-    if blind := [f"{each.account} ({count})" for each in playing if (count := _unseen(each))]:
+    if blind := _under_trailing_floors(playing, without_excursion):
         yield (
             "A trailing floor follows open profit, and only the closed result is known of some trades in "
-            f"{', '.join(blind)}. The firm's floor may be higher. Give them mfe, or use import_prices."
+            f"{blind}. The firm's floor may be higher. Give them mfe, or use import_prices."
+        )
+    if unsettled := _under_trailing_floors(playing, with_unsettled_peak):
+        yield (
+            f"The highest balance is not known in {unsettled}, where some trades were open together or have only a "
+            "date. Go by the firm's own trailing floor."
         )
     if unnamed := _unnamed(ctx.bookkeeper.books().record(None, situation.record.until), playing):
         yield f"No account's rules count {counted(unnamed, 'trade')} with no account. edit_trades can give one."
@@ -162,9 +168,10 @@ def _unnamed(everything: Record, accounts: list[AccountRooms]) -> int:
     return int(np.isin(loose.underlying.values, traded).sum()) if len(traded) else len(loose)
 
 
-def _unseen(account: AccountRooms) -> int:
-    follows = account.floor and account.floor.rising and account.record.rules.floor_type == "trailing"
-    return without_excursion(account.record, account.balances) if follows else 0
+def _under_trailing_floors(accounts: list[AccountRooms], count: Callable[[Record, Balances], int]) -> str:
+    """Those whose floor still follows open profit and that have any such trades, each with how many."""
+    following = (a for a in accounts if a.floor and a.floor.rising and a.record.rules.floor_type == "trailing")
+    return ", ".join(f"{each.account} ({found})" for each in following if (found := count(each.record, each.balances)))
 
 
 def _limit(room: AccountRoom | limits.Room) -> Limit:
