@@ -60,7 +60,8 @@ def highs(record: Record, balances: Balances) -> Floats:
 def _lost_by_others(made: Floats, moment: Ints) -> Floats:
     """Trades with only a date came in an order that nobody knows, so each one's peak may have followed these losses."""
     losses = np.minimum(made, 0)
-    return np.bincount(moment, losses).astype(float)[moment] - losses
+    by_others: Floats = np.bincount(moment, losses).astype(float)[moment] - losses
+    return by_others
 
 
 def _overlaps(record: Record, best: Floats, currency: str) -> Overlaps:
