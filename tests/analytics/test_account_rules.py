@@ -442,3 +442,33 @@ def test_the_peaks_of_trades_with_only_a_date_are_not_added_up(j):
     for n, pnl in enumerate((100, 50, -200, 20, 30)):
         on_date(j, "2026-05-04", pnl, trade_id=f"scalp{n}", properties={"mfe": 500})
     assert (floor(j), broken(j)) == (48_500, []) and "highest balance is not known in Eval (5)" in said(state(j))
+
+
+def test_the_trade_that_breaks_a_rule_is_told_so_at_once(j):
+    evaluation(j, max_drawdown=2000, max_daily_loss=1000, drawdown_type="static")
+
+    def lose(pnl, at, account="Eval"):
+        told = {"symbol": "MNQM6", "direction": "long", "pnl": pnl, "timestamp": f"2026-05-04T{at}", "trade_id": at[:2]}
+        return j.call("remember_trade", **told, account=account).get("breaches")
+
+    assert [lose(-999, "09:00"), lose(-5000, "10:00", "Own")] == [None, None]
+    day = "the day was down 1,000.00 USD, and the limit is 1,000.00."
+    assert lose(-1, "11:00") == [f"Eval broke max_daily_loss on 2026-05-04, with trade 11: {day}"]
+    assert lose(-10, "12:00") is None
+    floor = "the balance was 48,000.00 USD, and the floor 48,000.00."
+    assert lose(-990, "13:00") == [f"Eval broke max_drawdown on 2026-05-04, with trade 13: {floor}"]
+
+
+def test_an_import_tells_of_the_floor_first_and_of_nothing_that_earlier_trades_broke(j):
+    evaluation(j, max_drawdown=2000, max_daily_loss=1000, drawdown_type="static")
+    heading = "symbol,side,closed,pnl"
+    rows = [f"MNQM6,long,2026-05-0{day} 10:00,-1100" for day in (4, 5, 6, 7)]
+    notes = load(j, heading, *rows, account="Eval")["notes"]
+    assert [note.split(", with")[0] for note in notes[:4]] == [
+        "Eval broke max_drawdown on 2026-05-05",
+        "Eval broke max_daily_loss on 2026-05-07",
+        "Eval broke max_daily_loss on 2026-05-06",
+        "Rules were broken 5 times in all.",
+    ]
+    later = load(j, heading, *rows, "MNQM6,long,2026-05-08 10:00,50", name="later.csv", account="Eval")
+    assert later["imported"] == 1 and "broke" not in " ".join(later["notes"])

@@ -199,3 +199,12 @@ def test_times_that_cannot_be_right_are_asked_about_in_the_screen_s_words(user, 
     user.fill(closed="2026-05-27T11:00")
     user.press("Correct")
     expect(user.alert).to_have_text(re.compile(r"^The exit \(2026-05-27 11:00"))
+
+
+def test_a_trade_that_breaks_its_accounts_rule_says_so(user, j):
+    j.call("set_account", account="Eval", starting_equity=50_000, max_daily_loss=500)
+    user.open("record")
+    user.fill(symbol="AMD", entry_price=100, exit_price=94, lot_size=100, account="Eval")
+    user.press("Record")
+    expect(user.notice).to_contain_text("the day was down 600.00 USD, and the limit is 500.00")
+    expect(user.notice).not_to_contain_text("max_daily_loss")

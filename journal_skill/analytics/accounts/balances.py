@@ -1,6 +1,7 @@
 """An account's balance after each moment at which money moved, which all its rules are measured on."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -33,7 +34,7 @@ class Balances:
     def __len__(self) -> int:
         return len(self.change)
 
-    @property
+    @cached_property
     def after(self) -> Floats:
         return (self.start + np.cumsum(self.change)).round(8)
 
@@ -41,11 +42,11 @@ class Balances:
     def current(self) -> float:
         return round(self.start + float(self.change.sum()), 8)
 
-    @property
+    @cached_property
     def is_exit(self) -> Mask:
         return np.equal(self.kind, EXIT)
 
-    @property
+    @cached_property
     def results(self) -> Floats:
         """`change`, without the money that was paid in or out."""
         return np.where(np.isin(self.kind, NO_RESULT), 0, self.change)
@@ -54,7 +55,7 @@ class Balances:
     def profit(self) -> float:
         return round(float(self.results.sum()), 8)
 
-    @property
+    @cached_property
     def deposited(self) -> Floats:
         """So far, at each moment."""
         return np.cumsum(np.maximum(self.change - self.results, 0))

@@ -12,6 +12,7 @@ from ...importers.parsing import cells, records
 from ...importers.parsing.source import Source
 from ...importers.reconcile import earlier_reading, merge_with_account
 from ...importers.reconcile.add_statement import Addition, intake, parts_of
+from ...importers.reconcile.build_trades import BuiltTrade
 from ...model.errors import invalid
 from ...model.imports.imported import Import, ImportLog, Origin, TreatAs, related_to, symbol_of
 from ...model.instruments.currencies import currency_code
@@ -21,6 +22,7 @@ from ...model.values import parse_time
 from ...store.imports import import_log, sheet_layouts
 from ...store.private import guard
 from ...store.store import Changes
+from ..accounts.rules_broken import rules_broken
 from ..arguments import Name
 from ..context import Context
 from ..pages.attaching import from_base64, read_outside
@@ -134,7 +136,7 @@ def import_bytes(ctx: Context, name: str, data: bytes, **options: Unpack[Options
         return reply
     changes = {**outcome.changes, **accounts.pages, **import_log.written(ctx.store, log, added, addition.made)}
     changes |= sheet_layouts.written(ctx.store, statement.layout)
-    return _committed(ctx, reply, changes, kept, data) if changes else reply
+    return _committed(ctx, reply, changes, kept, data, built) if changes else reply
 
 
 def _to_import(
@@ -163,12 +165,15 @@ def _waits_for_reread(log: ImportLog, addition: Addition, file: Origin, options:
     )
 
 
-def _committed(ctx: Context, reply: Imported, changes: Changes, kept: str, data: bytes) -> Imported:
+def _committed(
+    ctx: Context, reply: Imported, changes: Changes, kept: str, data: bytes, built: list[BuiltTrade]
+) -> Imported:
     ctx.progress("Committing", 0, 1)
     counts = counted(reply["imported"], "new trade") + (f", {reply['updated']} updated" if reply["updated"] else "")
     changes = changes if ctx.store.is_file(kept) else {**changes, kept: data}
     saved = ctx.commit(f"Import {PurePosixPath(kept).name}: {counts}", changes)
-    return {**reply, "source": kept, **saved.reply()}
+    broken = rules_broken(ctx, (found.trade.account for found in built), changes)
+    return {**reply, "notes": [*broken, *reply["notes"]], "source": kept, **saved.reply()}
 
 
 def _read(ctx: Context, name: str, data: bytes, options: Options) -> tuple[Statement, Source]:

@@ -14,6 +14,7 @@ from ...model.trade_edits.told import Told
 from ...model.values import figure, money
 from ...store.writing.writer import Committed
 from ..accounts.fees import after_fees
+from ..accounts.rules_broken import rules_broken
 from ..context import Context
 from . import find_legs, find_open, find_thesis, trade_pages
 from .commit_messages import subject
@@ -41,6 +42,8 @@ class Recorded(Committed, Figures):
     path: str
     status: Status
     note: NotRequired[str]
+    breaches: NotRequired[list[str]]
+    """The rules of its account that it broke."""
 
 
 def save_new(ctx: Context, trade: Trade, told: Told) -> Recorded:
@@ -120,7 +123,10 @@ def _save(ctx: Context, trade: Trade, stored: Stored | None, told: Told) -> Reco
     if note:
         reply["note"] = note
     message = subject(old, trade, trade.currency or ctx.settings.base_currency, ctx.zone)
-    return {**reply, **ctx.commit(message, changes).reply()}
+    saved = ctx.commit(message, changes)
+    if broken := rules_broken(ctx, [trade.account], [path]):
+        reply["breaches"] = broken
+    return {**reply, **saved.reply()}
 
 
 def _uncommitted(ctx: Context, trade: Trade, path: str) -> Recorded:

@@ -19,7 +19,8 @@ export const undone = Vue.reactive(new Set());
 export async function save(operation, values, said, addressAfter) {
   const reply = await call(operation, values, screen.revision);
   const text = typeof said === "function" ? said(reply) : said;
-  const cautions = [reply.warning, reply.note, ...(reply.doubtful ?? []).filter(({ path }) => path === reply.path).map(({ why }) => why)];
+  const doubts = (reply.doubtful ?? []).filter(({ path }) => path === reply.path).map(({ why }) => why);
+  const cautions = [...(reply.breaches ?? []), reply.warning, reply.note, ...doubts];
   notice.value = { text, commit: reply.commit, cautions: cautions.filter(Boolean) };
   if (operation === "undo") undone.add(values.commit);
   if (addressAfter) history.replaceState(history.state, "", addressAfter(reply));
