@@ -8,8 +8,8 @@ from typing import NamedTuple
 FORMAT = "journal-skill"
 COLUMNS = (
     "id", "account", "symbol", "direction", "opened", "closed", "trading_day", "quantity", "entry_price", "exit_price",
-    "multiplier", "fees", "pnl", "currency", "journal_pnl", "journal_currency", "part", "exits", "position",
-    "strategy", "stop_price", "target_price", "pnl_r", "tags", "context", "reasoning", "reflection",
+    "multiplier", "fees", "pnl", "currency", "journal_pnl", "journal_currency", "journal_rate", "part", "exits",
+    "position", "strategy", "stop_price", "target_price", "pnl_r", "tags", "context", "reasoning", "reflection",
 )  # fmt: skip
 """Each other property follows, in a column of its own."""
 OWN = "own "

@@ -1,11 +1,14 @@
 """Accounts, and money that enters or leaves them other than by trading."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
+from difflib import SequenceMatcher
 from typing import Literal
 
 from .account_rules.rules import NO_RULES, AccountRules, contradictions, daily_loss_above_drawdown
+from .names import fold
 from .rates import Rate
 from .trading_day import DayStart
 
@@ -23,6 +26,15 @@ PAID_IN_OR_OUT: tuple[TransferKind, ...] = ("transfer", "payout", "reset")
 def is_backtest(account: str) -> bool:
     """Its trades are simulated, and count only in answers about that account."""
     return account.lower().startswith("backtest")
+
+
+def is_misspelling(said: str, account: str) -> bool:
+    """As Apx is of Apex, and Topstep of Topstep 50K. Another number makes it another account."""
+    numbers = [re.findall(r"\d+", name) for name in (said, account)]
+    if all(numbers) and numbers[0] != numbers[1]:
+        return False
+    fewer, more = sorted((re.findall(r"[^\W_]+", fold(name)) for name in (said, account)), key=len)
+    return bool(fewer) and ({*fewer} <= {*more} or SequenceMatcher(None, "".join(fewer), "".join(more)).ratio() >= 0.75)
 
 
 @dataclass(frozen=True, slots=True)

@@ -155,8 +155,8 @@ def _needs_multiplier(trade: Trade) -> JournalError:
     return JournalError(
         "needs_multiplier",
         f"What a point of {trade.symbol} is worth for each lot is not known, so the result cannot be worked "
-        "out. Give pnl as the broker shows it, or multiplier (1 for shares or units, 100000 for a lot of forex, "
-        "100 for an ounce-priced gold lot).",
+        "out. Give pnl as the broker shows it, or multiplier (1 for shares or units, 100 for a US option or "
+        "spread, 100000 for a lot of forex, 100 for an ounce-priced gold lot).",
     )
 
 

@@ -472,3 +472,42 @@ def test_an_import_tells_of_the_floor_first_and_of_nothing_that_earlier_trades_b
     ]
     later = load(j, heading, *rows, "MNQM6,long,2026-05-08 10:00,50", name="later.csv", account="Eval")
     assert later["imported"] == 1 and "broke" not in " ".join(later["notes"])
+
+
+@pytest.mark.parametrize("slip", ["Evl", "my eval", "Eval 50K"])
+def test_a_loss_under_a_misspelt_account_is_asked_about(j, slip):
+    evaluation(j, max_daily_loss=1000)
+    id = mnq(j, "2026-05-04T10:00", -100)
+    with pytest.raises(JournalError, match="Is it Eval"):
+        mnq(j, "2026-05-04T11:00", -850, account=slip)
+    with pytest.raises(JournalError, match="Is it Eval"):
+        j.call("edit_trades", trades=[{"trade_id": id, "properties": {"account": slip}}])
+    with pytest.raises(JournalError, match="Is it Eval"):
+        j.call("record_transfer", amount=500, account=slip)
+    notes = load(j, "symbol,side,closed,pnl", "MNQM6,long,2026-05-04 11:00,-850", account=slip)["notes"]
+    assert 'rename="Eval"' in " ".join(notes) and f"do not count the trades of {slip}" in said(check(j, 5))
+
+
+def test_an_account_with_another_number_or_its_own_page_is_no_misspelling(j):
+    evaluation(j, "Eval 1", max_daily_loss=1000)
+    j.call("set_account", account="Evl 1", starting_equity=1000)
+    for name in ("Eval 1", "Eval 2", "Evl 1"):
+        mnq(j, "2026-05-04T10:00", -100, account=name)
+    assert "do not count" not in said(check(j, 5, account="Eval 1"))
+
+
+def test_a_payout_on_the_date_of_a_reset_needs_its_time(j):
+    evaluation(j, max_drawdown=2000, drawdown_type="static")
+    j.call("record_transfer", amount=80, kind="reset", timestamp="2026-05-04")
+    mnq(j, "2026-05-04T10:00", 1000)
+    with pytest.raises(JournalError, match="before or after"):
+        j.call("record_transfer", amount=500, kind="payout", timestamp="2026-05-04")
+    j.call("record_transfer", amount=500, kind="payout", timestamp="2026-05-04T16:30")
+    assert state(j)["current_equity"] == 50_500
+
+
+def test_a_trailing_floor_is_not_known_from_trades_in_no_order(j):
+    evaluation(j, max_drawdown=2500, drawdown_type="trailing")
+    on_date(j, "2026-05-04", 1000)
+    on_date(j, "2026-05-04", -600)
+    assert "highest balance is not known in Eval (2)" in said(state(j))

@@ -67,6 +67,7 @@ def test_an_assignment_and_its_shares_are_one_trade(j):
     assigned = ("2026-05-15 16:20:00", put, "buy", 1, 0), ("2026-05-18 08:00:00", "XYZ", "buy", 100, 100)
     fills(j, ("2026-05-04 10:00:00", put, "sell", 1, 3), *assigned, ("2026-05-22 10:00:00", "XYZ", "sell", 100, 95))
     assert results(j) == [-200]
+    assert (results(j, where=["direction = short"]), results(j, where=["direction = long"])) == ([-200], [])
 
 
 def test_between_an_assignment_and_its_shares_the_option_is_a_closed_trade(j):

@@ -30,10 +30,12 @@ def without_excursion(record: Record, balances: Balances) -> int:
 
 
 def with_unsettled_peak(record: Record, balances: Balances) -> int:
-    """How many trades since the last reset have a known excursion, which does not show the account's own peak."""
-    if np.isnan(best := best_excursions(record, balances.currency)).all():
+    """How many trades since the last reset came in no known order, or have an excursion that does not show the
+    account's own peak."""
+    best, dated = best_excursions(record, balances.currency), record.closed.dates_only == 1
+    if not (concerned := ~np.isnan(best) | dated).any():
         return 0
-    unsettled = _overlaps(record, best, balances.currency).unsettled & ~np.isnan(best)
+    unsettled = _overlaps(record, best, balances.currency).unsettled & concerned
     return int(unsettled[_since_reset(record, balances)].sum())
 
 

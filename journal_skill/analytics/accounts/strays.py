@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...model.account import is_backtest
+from ...model.account import is_backtest, is_misspelling
 from ...model.names import fold
 from ..table.finances import Finances
 from ..table.record import Record
@@ -20,7 +20,7 @@ def is_stray(finances: Finances, name: str) -> bool:
 def uncounted(finances: Finances, traded: Sequence[str]) -> Iterator[str]:
     """`traded` is the accounts that have trades."""
     strays, ruled = [name for name in traded if is_stray(finances, name)], [each.name for each in finances.ruled]
-    pairs = [(stray, name) for name in ruled for stray in strays if _is_brokers_name(stray, name)]
+    pairs = [(stray, name) for name in ruled for stray in strays if _may_mean(stray, name)]
     yield from (_question(*pair) for pair in pairs[:MOST_NAMED])
     paired, in_use = {name for pair in pairs for name in pair}, set(map(fold, traded))
     strays = [name for name in strays if name not in paired][:MOST_NAMED]
@@ -39,6 +39,10 @@ def lacks_its_trades(record: Record, traded: Sequence[str]) -> Iterator[str]:
     for other in traded:
         if is_stray(record.finances, other) and _is_brokers_name(other, record.account):
             yield _question(other, record.account)
+
+
+def _may_mean(stray: str, name: str) -> bool:
+    return _is_brokers_name(stray, name) or is_misspelling(stray, name)
 
 
 def _is_brokers_name(stray: str, name: str) -> bool:

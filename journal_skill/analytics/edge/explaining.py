@@ -10,7 +10,7 @@ from .estimate import Evidence
 from .sizing import CAUTION, ENOUGH, FEWEST, LOPSIDED, NOTABLE, Sizing
 
 LOW_WIN_RATE = 40
-TRIAL = "The record does not rule it out. This size is only a trial, to learn more."
+TRIAL = "This size is only a trial, to learn more."
 
 
 def explain(sized: Sizing, setup: Setup, zone: tzinfo) -> Iterator[str]:

@@ -4,7 +4,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..table import stats
 from ..table.labels import Floats, Ints
 from ..table.positions import positions
 from ..table.trades import Trades
@@ -32,11 +31,11 @@ def r_counts(r: Floats) -> Ints:
     return np.bincount(np.searchsorted(R_EDGES, r), minlength=len(R_EDGES) + 1)
 
 
-def interval(closed: Trades, members: Ints) -> tuple[float, float] | None:
+def interval(closed: Trades, r: Floats, members: Ints) -> tuple[float, float] | None:
     """A 90% t interval for the mean R of some trades, in which a position is one piece of evidence.
 
     It borrows some of the whole record's spread, so that a short run of like results does not look certain."""
-    r, codes = stats.in_r(closed).r, positions(closed).codes
+    codes = positions(closed).codes
     if len(members) < FEWEST_POSITIONS:
         return None
     squares, count = _scatter(r[members], codes[members])

@@ -36,6 +36,8 @@ class Results:
     period: Period
     closed: Trades
     exits: Amounts
+    unfiltered: Record | None = None
+    """That `record` was picked from."""
 
     @classmethod
     def of(cls, record: Record, period: Period = ALL_TIME) -> "Results":
@@ -43,6 +45,13 @@ class Results:
         if period == ALL_TIME:
             return closed.memo("results", lambda: cls(record, period, closed, record.exits))
         return cls(record, period, closed[period.covers(closed.time, closed.close_day)], record.exits.within(period))
+
+    @cached_property
+    def in_r(self) -> stats.InR:
+        """Of `closed`. A filter leaves each trade's R as it is, also where that is measured against the usual loss."""
+        if self.unfiltered is None or not np.isnan(self.closed.pnl_r).any():
+            return stats.in_r(self.closed)
+        return stats.in_r_among(self.closed, Results.of(self.unfiltered, self.period).closed)
 
     @cached_property
     def all(self) -> Part:
@@ -113,7 +122,8 @@ class Results:
         return {currency: total for currency, total in stats.totals(self.trades, beyond).items() if round(total, 8)}
 
     def only(self, part: Part) -> "Results":
-        return Results(self.record, self.period, self.closed[part.closed], self.exits[part.exits])
+        closed, exits = self.closed[part.closed], self.exits[part.exits]
+        return Results(self.record, self.period, closed, exits, self.unfiltered or self.record)
 
     def by_currency(self, part: Part) -> dict[str, Part]:
         if len(names := self.trades.currency.names) == 1:

@@ -58,20 +58,20 @@ class InR(NamedTuple):
 
 def in_r(closed: Trades) -> InR:
     """Every closed trade's result in one unit, comparable across symbols and currencies."""
-    return closed.memo("in R", lambda: _in_r(closed))
+    return closed.memo("in R", lambda: in_r_among(closed, closed))
 
 
-def _in_r(closed: Trades) -> InR:
+def in_r_among(closed: Trades, everyone: Trades) -> InR:
+    """Of some trades, by the usual loss of `everyone`."""
     r = closed.pnl_r
     estimated = np.isnan(r)
     if estimated.any():
         r, pnl = r.copy(), closed.pnl
-        for code in range(len(closed.currency.names)):
-            same = closed.currency.codes == code
-            r[same & estimated] = pnl[same & estimated] / usual_loss(pnl[same])
+        for code, currency in enumerate(closed.currency.names):
+            these = estimated & (closed.currency.codes == code)
+            r[these] = pnl[these] / usual_loss(everyone.pnl[everyone.currency.matches(currency)])
         if (unpriced := np.isnan(r)).any():
-            moves = closed.return_pct
-            r[unpriced] = np.nan_to_num(moves[unpriced] / usual_loss(moves))
+            r[unpriced] = np.nan_to_num(closed.return_pct[unpriced] / usual_loss(everyone.return_pct))
     return InR(r, estimated)
 
 

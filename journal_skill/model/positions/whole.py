@@ -5,15 +5,16 @@ from dataclasses import replace
 from typing import Any
 
 from ..row import Row
-from .legs import ONE_ORDER
+from .legs import ONE_ORDER, ONE_TELLING
 
 
 def combined(legs: Sequence[Row]) -> Row:
     """One row for the whole position. It closes when its last leg does, and has its first leg's id. Its direction
-    is known only where all its legs share one, so that no finding is about a leg."""
+    is the one that its opening legs share, if any. Later legs have no say, or a sold put would stay among the shorts
+    only if it was not assigned."""
     legs = sorted(legs, key=lambda leg: (leg.began, leg.path))
     first = legs[0]
-    sides = {(leg.direction, leg.derivative) for leg in legs}
+    sides = {(leg.direction, leg.derivative) for leg in legs if leg.began - first.began <= ONE_TELLING}
     whole = Row(
         id=first.id,
         path=first.path,

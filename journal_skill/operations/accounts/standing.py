@@ -137,7 +137,7 @@ def _of_those_in_play(ctx: Context, situation: Situation, playing: list[AccountR
     if blind := _under_trailing_floors(playing, without_excursion):
         yield (
             "A trailing floor follows open profit, and only the closed result is known of some trades in "
-            f"{blind}. The firm's floor may be higher. Give them mfe, or use import_prices."
+            f"{blind}. The firm's floor may be higher. Give them mfe in money (edit_trades), or use import_prices."
         )
     if unsettled := _under_trailing_floors(playing, with_unsettled_peak):
         yield (

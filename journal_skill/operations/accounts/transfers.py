@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 from typing import Annotated, NotRequired
 
-from ...model.account import Transfer, TransferKind
+from ...model.account import Account, Transfer, TransferKind
 from ...model.errors import invalid
 from ...model.instruments.currencies import currency_code
 from ...model.names import fold
@@ -17,6 +17,7 @@ from ..arguments import Name, Number
 from ..context import Context
 from ..registry import operation
 from ..trades.arguments import is_future
+from .misspelt import refuse_new_name_like
 
 REFUND = re.compile(r"\b(refund(ed)?|rebate|reimburse(d|ment))\b", re.IGNORECASE)
 WITHDRAWAL = re.compile(r"\b(withdr[ae]w\w*|payout|(cash(ed)?|transfer(red)?|took|taken) out)\b", re.IGNORECASE)
@@ -51,9 +52,8 @@ def record_transfer(
         raise invalid(
             f"A reset puts {known.name} back to its starting balance. First give set_account starting_equity."
         )
-    opens_account = kind == "evaluation_fee" or (kind == "transfer" and amount > 0)
-    if text is None and not opens_account:
-        _refuse_unknown(ctx, known.name)
+    if text is None:
+        _require_account(ctx, known.name, kind, amount)
     time = ctx.time(timestamp, "timestamp") if timestamp else ctx.now
     if is_future(ctx, time):
         raise invalid(f"{time.date()} is in the future. Correct the date, or record it once the money has moved.")
@@ -65,8 +65,8 @@ def record_transfer(
     retry = timedelta() if timestamp else RETRY
     if any(replace(old, time=time) == new and abs(old.time - time) <= retry for old in known.transfers):
         return {**reply, "note": "Already recorded. If this is another just like it, give its own timestamp or note."}
-    if kind == "reset" and is_bare_date(time, ctx.zone):
-        _require_place_in_day(ctx, known.name, time.date())
+    if is_bare_date(time, ctx.zone):
+        _require_order_in_day(ctx, known, kind, time.date())
     text = account_page.write(text, path, replace(known, transfers=(*known.transfers, new)), ctx.zone)
     verb = f"Record {kind}" if kind != "transfer" else "Deposit" if amount > 0 else "Withdraw"
     return {**reply, **ctx.commit(f"{verb} {abs(new.amount):f} {currency}: {known.name}", {path: text}).reply()}
@@ -96,7 +96,14 @@ def _refuse_opposite(amount: float, note: str) -> None:
         )
 
 
-def _require_place_in_day(ctx: Context, name: str, day: date) -> None:
+def _require_order_in_day(ctx: Context, account: Account, kind: TransferKind, day: date) -> None:
+    if kind == "reset":
+        _require_place_among_trades(ctx, account.name, day)
+    elif kind != "evaluation_fee":
+        _refuse_day_of_reset(ctx, account, day)
+
+
+def _require_place_among_trades(ctx: Context, name: str, day: date) -> None:
     from ...analytics.accounts.resets import needs_the_time  # other transfers need no arithmetic
 
     if needs_the_time(ctx.record(name), day.toordinal()):
@@ -104,6 +111,20 @@ def _require_place_in_day(ctx: Context, name: str, day: date) -> None:
             f"{name} traded on {day}. Was the reset before those trades or after? Give its time, as in {day}T16:30, or "
             "none if it was just now. If it came after them all, the next day's date will do."
         )
+
+
+def _refuse_day_of_reset(ctx: Context, account: Account, day: date) -> None:
+    """A reset wipes out what came before it."""
+    if any(old.kind == "reset" and old.time.astimezone(ctx.zone).date() == day for old in account.transfers):
+        raise invalid(f"{account.name} was reset on {day}. Was this before or after? Give its time, as in {day}T16:30.")
+
+
+def _require_account(ctx: Context, name: str, kind: TransferKind, amount: float) -> None:
+    """A deposit or an evaluation's fee may open one."""
+    if kind == "transfer" and amount > 0:
+        refuse_new_name_like(ctx, name, _account_names(ctx))
+    elif kind != "evaluation_fee":
+        _refuse_unknown(ctx, name)
 
 
 def _refuse_unknown(ctx: Context, name: str) -> None:

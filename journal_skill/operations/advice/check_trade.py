@@ -16,6 +16,7 @@ from ...analytics.risk.ticket import Ticket, as_contract
 from ...analytics.risk.two_balances import by_smaller_balance
 from ...model.consistency import contradiction
 from ...model.instruments.currencies import currency_code
+from ...model.instruments.instrument import instrument
 from ...model.row import Row
 from ...model.rules.rule import Rule
 from ...model.trade import DIRECTIONS
@@ -91,7 +92,10 @@ def check_trade(
     rules: list[Rule] = [*in_force(ctx, as_of), *active_plans(ctx, as_of)]
     proposal = Proposal(_asked_by(asked, agent, confidence), entry_price, lot_size)
     advice = Adviser(situation).advise(proposal, rules, evidence)
-    ticket = Ticket(symbol, entry_price, distance, lot_size, multiplier, currency and currency_code(currency))
+    premium = None if distance else _premium(symbol, direction, entry_price)
+    ticket = Ticket(
+        symbol, entry_price, distance or premium, lot_size, multiplier, currency and currency_code(currency)
+    )
     sized = order_within_rules(situation, as_contract(situation, ticket), advice.size, advice.before_accounts)
     thesis, checked = thesis_of_trade(ctx, None, symbol, as_of), checklist(ctx, situation, proposal, stop_price)
     nearest, worst = precedents(situation.record.closed, asked, advice.sized.about, SIMILAR, FEWEST)
@@ -101,6 +105,7 @@ def check_trade(
             *of_the_balance,
             *advice.reasons(ctx.zone, sized),
             *_of_the_order(situation, sized, asked),
+            *(["With no stop_price, the risk is the whole premium."] if premium and sized.quantity is not None else []),
             *rule_notes(ctx, situation),
             *_against(thesis, direction),
             *against_playbook(checked),
@@ -133,6 +138,11 @@ def _stop(entry: float | None, stop: float | None, direction: str | None) -> tup
     if entry == stop or (stop < entry) != (direction == "long"):
         raise contradiction(f"A {direction} at {entry:.12g} cannot have its stop at {stop:.12g}. Correct one.")
     return abs(entry - stop), direction
+
+
+def _premium(symbol: str, direction: str | None, entry: float | None) -> float | None:
+    """All that a bought option can lose."""
+    return entry if direction == "long" and entry and entry > 0 and instrument(symbol).option else None
 
 
 def _asked_by(setup: Setup, agent: str | None, confidence: float | None) -> Setup:

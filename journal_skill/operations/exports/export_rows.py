@@ -32,18 +32,27 @@ def _row(page: PageResult, trade: Trade, zone: tzinfo) -> dict[str, Cell]:
     trade = trade if page.is_whole else _part(trade, exits)
     listed = "; ".join(exported.exit_text(exit, _time(exit.time, zone)) for exit in exits if exit.quantity)
     position = _text(trade.extra.get("position")) or (page.position and f"with {page.position}")
+    pnl = _figure(page.row.pnl) if page.is_whole and trade.pnl is None else trade.pnl
     return {
         **_properties(trade),
         "opened": trade.opened and _time(trade.opened, zone),
         "closed": _time(trade.closed or trade.began, zone),
         "trading_day": date.fromordinal(page.exits[-1].day if page.exits else page.row.close_day or page.row.entry_day),
-        "pnl": _figure(page.row.pnl) if page.is_whole and trade.pnl is None else trade.pnl,
+        "pnl": pnl,
         "currency": page.row.currency,
         "journal_pnl": _figure(page.converted),
+        "journal_rate": _rate(page, pnl),
         "part": None if page.is_whole else exported.PART,
         "exits": listed if len(exits) > 1 and len(listed) <= LONGEST_CELL else None,
         "position": position,
     }
+
+
+def _rate(page: PageResult, pnl: Decimal | None) -> Decimal | None:
+    """Exits on several days have no one rate."""
+    if not pnl or page.converted is None or len({step.day for step in page.exits}) > 1:
+        return None
+    return _figure(page.converted / float(pnl))
 
 
 def _properties(trade: Trade) -> dict[str, Cell]:

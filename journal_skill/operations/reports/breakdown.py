@@ -99,7 +99,7 @@ def _sorted(results: Results, groups: list[Named], sort: Sort, *, ascending: boo
         "win_rate": lambda part: stats.win_rate(closed.won[part.closed]),
         "profit_factor": lambda part: _profit_factor(results, part),
         "total_pnl": results.total,
-        "expectancy_r": lambda part: stats.mean(stats.in_r(closed).r[part.closed]),
+        "expectancy_r": lambda part: stats.mean(results.in_r.r[part.closed]),
     }
     values = np.array([figure_of[sort](part) for _, part in groups], float)
     return [groups[at] for at in np.argsort(values if ascending else -values, kind="stable")]
@@ -111,10 +111,10 @@ def _profit_factor(results: Results, part: Part) -> float:
 
 
 def _group(results: Results, name: str, part: Part) -> Group:
-    bounds = charts.interval(results.closed, part.closed)
+    bounds = charts.interval(results.closed, results.in_r.r, part.closed)
     return {
         "name": name,
-        **figures.counts(results.closed, part.closed),
+        **figures.counts(results, part.closed),
         "total_pnl": money(results.total(part)),
         "profit_factor": figure(_profit_factor(results, part)),
         "interval": [figure(bound, 3) for bound in bounds] if bounds else None,

@@ -83,7 +83,7 @@ def get_r_distribution(
 ) -> Distribution:
     """How many closed trades ended in each half R. A bin is above `above` and up to `up_to`; null is no limit."""
     results = results_of(ctx, selection)
-    r, estimated = stats.in_r((one_currency(ctx, results, currency)[0] if currency else results).closed)
+    r, estimated = (one_currency(ctx, results, currency)[0] if currency else results).in_r
     counts, edges = charts.r_counts(r), [None, *charts.R_EDGES.tolist(), None]
     used = np.flatnonzero(counts)
     shown = range(used[0], used[-1] + 1) if len(used) else ()

@@ -7,7 +7,6 @@ import numpy as np
 from ...analytics.performance.results import Money, Part, Results
 from ...analytics.table import stats
 from ...analytics.table.labels import Ints
-from ...analytics.table.trades import Trades
 from ...model.rates import Source
 from ...model.values import figure, money
 from ..summaries import cents, sums
@@ -104,11 +103,11 @@ def income(results: Results) -> Income:
     return {**reply, "account_fees": sums(fees)} if (fees := results.account_fees()) else reply
 
 
-def counts(closed: Trades, members: Ints) -> Counts:
+def counts(results: Results, members: Ints) -> Counts:
     return {
         "trade_count": len(members),
-        "win_rate": figure(stats.win_rate(closed.won[members]), 2),
-        "expectancy_r": figure(stats.in_r(closed).r[members].sum() / len(members), 3) if len(members) else None,
+        "win_rate": figure(stats.win_rate(results.closed.won[members]), 2),
+        "expectancy_r": figure(results.in_r.r[members].sum() / len(members), 3) if len(members) else None,
     }
 
 
@@ -122,7 +121,7 @@ def summary(results: Results, part: Part) -> Summary:
             for currency, own in parts.items()
         }
     made = _in_money(results.in_money(part) if len(parts) == 1 else Money())
-    return {**counts(results.closed, part.closed), **currencies, **made, **net_if_foreign(results, part)}
+    return {**counts(results, part.closed), **currencies, **made, **net_if_foreign(results, part)}
 
 
 def net_if_foreign(results: Results, part: Part) -> Net:

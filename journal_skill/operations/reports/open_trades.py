@@ -38,6 +38,7 @@ class Held(Valued):
     at_risk: float | None
     """In the trade's currency. Null where it is not known, or has no bound."""
     risk: NotRequired[Literal["unlimited", "largest possible loss"]]
+    account: NotRequired[str]
     realised_pnl: NotRequired[float | None]
     thesis: NotRequired[str]
     wrong_if: NotRequired[str]
@@ -79,6 +80,8 @@ def _held(held: Holdings, index: int, row: Row, thesis: Thesis | None) -> Held:
     }
     if index in held.largest_losses:
         shown["risk"] = "unlimited" if math.isinf(risk) else "largest possible loss"
+    if row.account:
+        shown["account"] = row.account
     if realised := held.realised[index]:
         shown["realised_pnl"] = money(realised)
     if thesis:

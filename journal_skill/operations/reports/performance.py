@@ -110,7 +110,7 @@ def _performance(results: Results, held: Holdings, whole: Record, group_by: Grou
         "open_trades": len(held.trades),
         "decisions": _decisions(results, held.record),
         "holding": {
-            name: figures.counts(closed, np.flatnonzero(mask)) for name, mask in holding_buckets(closed).items()
+            name: figures.counts(results, np.flatnonzero(mask)) for name, mask in holding_buckets(closed).items()
         },
         **expired(held),
         **extras,
@@ -157,7 +157,7 @@ def _left_out(grouping: Grouping, shown: dict[str, Summary | Brief]) -> str | No
 
 
 def _notes(results: Results) -> Iterator[str]:
-    if estimated := np.count_nonzero(stats.in_r(results.closed).estimated):
+    if estimated := np.count_nonzero(results.in_r.estimated):
         yield f"Trades with no stop, whose R is measured against the usual loss: {estimated}."
     if unpriced := np.count_nonzero(np.isnan(results.closed.pnl)):
         yield f"Trades with no pnl, which count in win rates and not in money: {unpriced}."

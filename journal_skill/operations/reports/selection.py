@@ -1,6 +1,7 @@
 """Which trades a report, a list or an edit is about."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date, timedelta
 from typing import Annotated, NotRequired, TypedDict
 
@@ -86,7 +87,8 @@ def _meeting(ctx: Context, trades: Trades, where: Where, whole: Record) -> Mask:
 
 
 def results_of(ctx: Context, selection: Selection) -> Results:
-    return Results.of(record_of(ctx, selection), period_of(ctx, selection))
+    results = Results.of(record_of(ctx, selection), period_of(ctx, selection))
+    return replace(results, unfiltered=whole_record(ctx, selection)) if is_filtered(selection) else results
 
 
 def holdings_of(ctx: Context, record: Record, selection: Selection) -> Holdings:

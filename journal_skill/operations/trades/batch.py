@@ -9,7 +9,9 @@ from ...model.trade import PROSE, Details, Trade
 from ...model.trade_edits.apply import edited, same_figures, worked_through
 from ...model.trade_edits.change import Change, check_ranges, edits_of, shared_with
 from ...model.trade_edits.edits import MoveStop
+from ...model.trade_edits.slips import refuse_slipped_digit
 from ...store.writing.writer import Committed
+from ..accounts.misspelt import refuse_misspelt_account
 from ..arguments import page_names
 from ..context import Context
 from ..reports.selection import relatives
@@ -112,6 +114,9 @@ class _Batch:
         try:
             edits = edits_of(change, old, self._ctx.now, self._ctx.zone)
             new = edited(old, edits, self._pricing)
+            refuse_misspelt_account(self._ctx, new, old)
+            if change.values.pnl is None:
+                refuse_slipped_digit(new, old)
             self._trades[id] = worked_through(old, new, multiplier_stated=change.values.multiplier is not None)
         except JournalError as error:
             raise refusal(id, error) from None

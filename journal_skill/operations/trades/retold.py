@@ -1,6 +1,7 @@
 """A trade that is told a second time with no trade_id, perhaps in other words."""
 
 from dataclasses import replace
+from datetime import datetime
 
 from ...model.errors import JournalError
 from ...model.trade import PROSE, Details, Trade
@@ -56,6 +57,7 @@ def save_unless_recorded(ctx: Context, new: Trade, told: Told) -> Recorded:
         lacking = [name for name in (*retries.CORE, *retries.TELLING_APART) if getattr(same.trade, name) is None]
         more = said.only(*lacking).stated() | retries.new_words(same.trade, said).stated()
         return _adding(ctx, same, Details(**more), told)
+    _refuse_if_told_less_exactly(ctx, new, told)
     reply = save_new(ctx, new, told)
     if alike:
         note = f"{alike[0].trade.id} has the same prices and size. If this is that trade, undo, and use its trade_id."
@@ -66,20 +68,43 @@ def save_unless_recorded(ctx: Context, new: Trade, told: Told) -> Recorded:
 def _looking_alike(ctx: Context, new: Trade, told: Told) -> list[Stored]:
     """At the time that was told, or else today. The latest first."""
     said = told.details
-    figure = next((name for name in ("exit_price", "pnl", "entry_price") if getattr(new, name) is not None), None)
-    if figure is None or new.status == "hold":
+    if new.status == "hold":
         return []
-    at = max(moment.timestamp() for moment in (new.opened, new.closed) if moment)
-    start = at
+    start = at = _latest_moment(new).timestamp()
     if not (said.closed or said.fills) and at == told.now.timestamp():
         today = told.now.astimezone(ctx.zone).replace(hour=0, minute=0, second=0)
         start = min(today, told.now - RETRY).timestamp()
         at += 0 if said.opened else DAY
-    rows = trade_queries.with_figure(ctx.store.index, new, figure, start, at)
+    return [stored for stored in _with_its_figure(ctx, new, start, at) if retries.looks_alike(stored.trade, new, said)]
+
+
+def _refuse_if_told_less_exactly(ctx: Context, new: Trade, told: Told) -> None:
+    """One telling has a time of day, and the other only that date."""
+    if new.status == "hold":
+        return
+    moment, home = _latest_moment(new), ctx.settings.base_currency
+    midnight = moment.astimezone(ctx.zone).replace(hour=0, minute=0, second=0).timestamp()
+    is_dated, untimed = is_bare_date(moment, ctx.zone), replace(new, opened=None, fills=())
+    said = told.details.without("opened", "closed", "fills")
+    for stored in _with_its_figure(ctx, new, midnight, midnight + is_dated * (DAY - 1)):
+        if (
+            is_bare_date(_latest_moment(stored.trade), ctx.zone) != is_dated
+            and retries.looks_alike(stored.trade, untimed, said)
+            and retries.is_same(stored.trade, untimed, said, home)
+        ):
+            raise _cannot_tell(stored, or_time=is_dated)
+
+
+def _latest_moment(trade: Trade) -> datetime:
+    return trade.closed or trade.began
+
+
+def _with_its_figure(ctx: Context, new: Trade, start: float, end: float) -> list[Stored]:
+    """The latest that were told, the latest first."""
+    figure = next((name for name in ("exit_price", "pnl", "entry_price") if getattr(new, name) is not None), None)
+    rows = trade_queries.with_figure(ctx.store.index, new, figure, start, end) if figure else []
     rows = [row for row in rows if not row.imported and new.direction in (None, row.direction)]
-    latest = sorted(rows, key=lambda row: -row.time)[:MOST_COMPARED]
-    found = (trade_pages.require(ctx, row.id) for row in latest)
-    return [stored for stored in found if retries.looks_alike(stored.trade, new, said)]
+    return [trade_pages.require(ctx, row.id) for row in sorted(rows, key=lambda row: -row.time)[:MOST_COMPARED]]
 
 
 def _refuse_if_late(stored: Stored, told: Told) -> None:
@@ -102,11 +127,12 @@ def _refuse_other_story(ctx: Context, stored: Stored, told: Told) -> None:
         raise _cannot_tell(stored)
 
 
-def _cannot_tell(stored: Stored) -> JournalError:
+def _cannot_tell(stored: Stored, *, or_time: bool = True) -> JournalError:
     return JournalError(
         "ambiguous",
         f"{stored.trade.id} was recorded with these figures that day. If this is that trade, give its trade_id with "
-        "what is to be added. If it is another just like it, give a new trade_id, or a timestamp with its time of day.",
+        "what is to be added. If it is another just like it, give a new trade_id"
+        f"{', or a timestamp with its time of day' * or_time}.",
     )
 
 

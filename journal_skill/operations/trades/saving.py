@@ -10,10 +10,12 @@ from ...model.trade import Status, Trade
 from ...model.trade_edits.apply import edited, worked_through
 from ...model.trade_edits.edits import Edit
 from ...model.trade_edits.pricing import point_of, priced
+from ...model.trade_edits.slips import refuse_slipped_digit
 from ...model.trade_edits.told import Told
 from ...model.values import figure, money
 from ...store.writing.writer import Committed
 from ..accounts.fees import after_fees
+from ..accounts.misspelt import refuse_misspelt_account
 from ..accounts.rules_broken import rules_broken
 from ..context import Context
 from . import find_legs, find_open, find_thesis, trade_pages
@@ -115,6 +117,9 @@ def kept_pnl_note(trade: Trade) -> str | None:
 
 def _save(ctx: Context, trade: Trade, stored: Stored | None, told: Told) -> Recorded:
     old, note = stored.trade if stored else None, kept_pnl_note(trade)
+    refuse_misspelt_account(ctx, trade, old)
+    if told.details.pnl is None:
+        refuse_slipped_digit(trade, old)
     trade = worked_through(old, trade, multiplier_stated=told.details.multiplier is not None)
     changes, (path,) = trade_pages.staged(ctx, [(trade, stored)])
     reply = _uncommitted(ctx, trade, path)

@@ -190,3 +190,13 @@ def test_lots_that_differ_between_accounts_are_asked_about(j):
         for price in exits:
             tell(j, "XAUUSD", price, (price - 100) * size, 1, multiplier=size, account=account)
     assert "give multiplier" in point(j, "XAUUSD")
+
+
+def test_a_bought_option_with_no_stop_is_sized_by_its_premium(j):
+    j.call("journal_init", currency="USD", starting_equity=1_000_000)
+    put = {"symbol": "AAPL290216P00250000", "entry_price": 2.5}
+    bought = j.call("check_trade", **put, direction="long")
+    assert bought["quantity"] == bought["risk"]["amount"] // 250 > 0
+    assert "whole premium" in " ".join(bought["reasons"])
+    assert j.call("check_trade", **put, direction="short")["quantity"] is None
+    assert j.call("check_trade", symbol="AAPL", direction="long", entry_price=2.5)["quantity"] is None

@@ -92,6 +92,7 @@ def test_each_row_is_in_its_own_currency_and_the_journals(full):
     reply = export(full, "all.csv")
     found = {row["symbol"]: [row[name] for name in ("pnl", "currency", "journal_pnl")] for row in rows(reply)}
     assert (found["SAP"], found["XAUUSD"]) == (["100", "EUR", "125"], ["", "USD", ""])
+    assert {row["journal_rate"] for row in rows(reply) if row["symbol"] == "SAP"} == {"1.25"}
     assert sum(float(row["journal_pnl"] or 0) for row in rows(reply)) == pytest.approx(reply["net"])
 
 

@@ -129,7 +129,7 @@ def test_nine_intervals_in_ten_hold_the_true_mean(size):
     random = np.random.default_rng(size)
     results = np.where(random.random(6000) < 0.4, random.exponential(2, 6000), -1)
     closed = record(ticket(n, r, NOW + timedelta(hours=n)) for n, r in enumerate(results)).closed
-    bounds = [charts.interval(closed, random.choice(6000, size, replace=False)) for _ in range(500)]
+    bounds = [charts.interval(closed, closed.pnl_r, random.choice(6000, size, replace=False)) for _ in range(500)]
     assert 0.87 <= np.mean([low <= results.mean() <= high for low, high in bounds]) <= 0.99
 
 
@@ -137,7 +137,8 @@ def test_tickets_opened_together_are_one_piece_of_evidence():
     def bounds(copies):
         results = enumerate([2, -1, 3, -1, 1, -1])
         tickets = [ticket(f"{n}-{c}", r, NOW + timedelta(days=n)) for n, r in results for c in range(copies)]
-        return charts.interval(record(tickets).closed, np.arange(len(tickets)))
+        closed = record(tickets).closed
+        return charts.interval(closed, closed.pnl_r, np.arange(len(tickets)))
 
     assert bounds(1) == pytest.approx((0.5 - 2.015 * 0.7188, 0.5 + 2.015 * 0.7188), abs=0.002)
     assert bounds(10) == pytest.approx(bounds(1))
@@ -161,3 +162,11 @@ def test_the_list_filters_sorts_and_pages(book):
 def test_an_empty_journal_has_answers(j, name):
     assert j.call(name)
     assert not j.root.exists()
+
+
+def test_a_filter_leaves_the_r_of_trades_with_no_stop_as_it_is(j):
+    for n, (symbol, pnl) in enumerate([("KO", -100), ("KO", -100), ("AMD", 400), ("AMD", -1000)]):
+        j.call("remember_trade", symbol=symbol, direction="long", pnl=pnl, timestamp=f"2026-03-0{n + 2}T10:00")
+    groups = {group["name"]: group["expectancy_r"] for group in j.call("get_breakdown", by="symbol")["groups"]}
+    assert j.call("get_strategy_performance", symbol="AMD")["overall"]["expectancy_r"] == groups["AMD"] == -3
+    assert j.call("get_r_distribution", symbol="AMD")["mean"] == -3

@@ -171,3 +171,19 @@ def test_an_outcome_on_a_page_that_is_not_closed_is_named(j, status, typed):
     j.call("store_trade_memory", **NQ | {"exit_price": None}, timestamp="2026-05-04")
     by_hand(j, "status: open", f"status: {status}\n{typed}")
     assert counted(j) == (0, True)
+
+
+@pytest.mark.parametrize(("symbol", "entry", "slip"), [("MNQM6", 21_000, 2110), ("EURUSD", 1.08, 10.9)])
+def test_a_price_with_a_digit_astray_is_asked_about(j, symbol, entry, slip):
+    held = {"symbol": symbol, "direction": "long", "entry_price": entry, "lot_size": 2}
+    assert "digit" in refused(j, "remember_trade", **held, exit_price=slip, stop_price=entry * 0.99).message
+    id = j.call("store_trade_memory", **held, stop_price=entry * 0.99)["memory_id"]
+    assert "digit" in refused(j, "remember_trade", trade_id=id, exit_price=slip, lot_size=1).message
+    change = {"trade_id": id, "properties": {"exit_price": slip}}
+    assert "digit" in refused(j, "edit_trades", trades=[change]).message
+
+
+def test_a_future_that_did_fall_so_far_is_taken_with_its_pnl(j):
+    crash = {"symbol": "CLK6", "direction": "long", "entry_price": 18, "exit_price": 1, "lot_size": 1, "pnl": -17_000}
+    id = j.call("remember_trade", **crash)["memory_id"]
+    assert j.call("remember_trade", trade_id=id, reflection="Storage was full.")["pnl"] == -17_000

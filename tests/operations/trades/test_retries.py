@@ -219,3 +219,14 @@ def test_a_trade_held_at_other_times_and_prices_is_not_the_imported_one(j, told_
     for step in steps[:: 1 if told_first else -1]:
         step()
     assert books(j) == (total, 0)
+
+
+@pytest.mark.parametrize("times", [("2026-05-04T09:00", "2026-05-04"), ("2026-05-04", "2026-05-04T09:00")])
+@pytest.mark.parametrize("again", [{}, {"symbol": "MNQ"}, {"entry_price": None, "exit_price": None, "pnl": 1000}])
+def test_a_trade_told_once_with_its_time_and_once_with_its_date_is_asked_about(j, times, again):
+    told = {"symbol": "MNQM6", "direction": "long", "entry_price": 21_000, "exit_price": 21_100, "lot_size": 5}
+    first = j.call("remember_trade", **told, timestamp=times[0])["memory_id"]
+    assert first in refused(j, "remember_trade", **told | again, timestamp=times[1]).message
+    j.call("remember_trade", **told | again, timestamp=times[1], trade_id="second")
+    j.call("remember_trade", **told | again, timestamp="2026-05-05")
+    assert j.call("list_trades")["totals"] == {"USD": 3000}

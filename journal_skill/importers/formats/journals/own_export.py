@@ -18,7 +18,9 @@ from ...parsing.source import Source
 from ...parsing.table import Table
 
 HEADINGS = "id", "symbol", "closed", "pnl", "journal_pnl", "journal_currency", "exits"
-NOT_PROPERTIES = {"opened", "closed", "trading_day", "journal_pnl", "journal_currency", "part", "exits", ""}
+NOT_PROPERTIES = {
+    "opened", "closed", "trading_day", "journal_pnl", "journal_currency", "journal_rate", "part", "exits", "",
+}  # fmt: skip
 
 
 def identify(source: Source) -> bool:

@@ -65,7 +65,7 @@ export const SETUP_PHRASES = [
   [/until the trader mends its page/g, "until its rules are mended under Accounts"],
   [/edit_trades can give one/g, "Give them one under Trades"],
   [/use record_transfer/g, "record it under Accounts"],
-  [/Give them mfe, or use import_prices/g, "Import their prices to know it"],
+  [/Give them mfe in money \(edit_trades\), or use import_prices/g, "Import their prices to know it"],
   [/give its own timestamp or note/g, "give it a note"],
   [/amount is 0\. Give a deposit .*/g, "The amount is 0."],
   [/String should match pattern '\^\[A-Za-z\]\{3,5\}\$'/g, "type its code, such as USD"],
