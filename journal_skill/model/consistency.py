@@ -164,7 +164,7 @@ def agrees(trade: Trade, shortfall: Decimal) -> bool:
     """Whether a result `shortfall` under the priced one is explained by rounding or by unstated costs."""
     value = abs((trade.entry_price or ZERO) * (trade.quantity or ZERO) * (trade.multiplier or ZERO))
     rounding = CENT + value / 100_000
-    if abs(shortfall) <= rounding or trade.fees is not None:
+    if abs(shortfall) <= rounding or trade.states_costs:
         return abs(shortfall) <= rounding
     most = allowance(trade)
     return -most.earned * value <= shortfall <= most.on(trade.quantity or ZERO, value)
@@ -200,7 +200,9 @@ def check_sign(trade: Trade, pnl: Decimal) -> None:
 
 def _wrong_sign(trade: Trade, pnl: Decimal) -> str | None:
     gross = pnl + (trade.fees or ZERO)
-    if not (move := trade.move) or move * gross >= 0 or (trade.fees is None and _turned_by_costs(trade, move, gross)):
+    if not (move := trade.move) or move * gross >= 0:
+        return None
+    if not trade.states_costs and _turned_by_costs(trade, move, gross):
         return None
     return (
         f"A {trade.direction} from {trade.entry_price:f} to {trade.exit_price:f} "

@@ -76,7 +76,8 @@ def allowance(trade: Trade) -> Allowance:
     carry = tariff.nightly_percent * (NIGHTS_IF_UNKNOWN if nights is None else nights) / 100
     earned = carry if nights and not tariff.each else 0  # shares and contracts earn no swap
     of_value = tariff.percent / 100 + carry
-    return Allowance(*map(Decimal, (tariff.flat * scale, tariff.each * scale, of_value, earned, scale)))
+    flat = tariff.flat * max(1, sum(map(trade.has_told_net, trade.fills)))  # each such exit was an order of its own
+    return Allowance(*map(Decimal, (flat * scale, tariff.each * scale, of_value, earned, scale)))
 
 
 def _tariff(trade: Trade) -> Tariff:

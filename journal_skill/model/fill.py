@@ -2,9 +2,10 @@
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from .errors import JournalError
@@ -14,6 +15,8 @@ Direction = Literal["long", "short"]
 Side = Literal["buy", "sell"]
 SIDES: dict[str, Side] = {"buy": "buy", "sell": "sell"}
 ZERO = Decimal(0)
+CALL = "call-"
+"""How the id of an exit that was told begins."""
 Lots = deque[tuple[Decimal, Decimal, Decimal]]
 """What is held, oldest first: quantity, price, and the fees not yet realised."""
 
@@ -108,6 +111,21 @@ def _net_of_exit(exit: Fill, lots: Lots, multiplier: Decimal | None) -> Decimal 
     if gross is None and multiplier is not None:
         gross = (exit.quantity * exit.price - cost) * multiplier * (1 if exit.side == "sell" else -1)
     return None if gross is None else gross - entry_fees - (exit.fees or ZERO)
+
+
+def gross_by_prices(fills: Sequence[Fill], multiplier: Decimal | None) -> list[Decimal | None]:
+    """What each fill realises by its price, before costs."""
+    return _realised_by([replace(fill, fees=None, profit=None) for fill in fills], multiplier)
+
+
+def stated_costs(fills: Sequence[Fill]) -> list[Decimal]:
+    """The stated fees that each exit bears: its own, and those of the entries that it closes."""
+    return [-(net or ZERO) for net in _realised_by([replace(fill, profit=ZERO) for fill in fills], None)]
+
+
+def _realised_by(fills: Sequence[Fill], multiplier: Decimal | None) -> list[Decimal | None]:
+    totals = pairwise([ZERO, *(step.realised for step in _steps(fills, multiplier))])
+    return [None if before is None or after is None else after - before for before, after in totals]
 
 
 def average_price(fills: Sequence[Fill]) -> Decimal:

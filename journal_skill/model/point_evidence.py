@@ -7,7 +7,7 @@ from typing import NamedTuple
 from .consistency import CENT, ROUGHLY, agrees, disagreement
 from .costs import allowance
 from .errors import JournalError
-from .fill import ZERO, settle
+from .fill import ZERO, gross_by_prices, stated_costs
 from .instruments.currencies import counts_as
 from .trade import Trade
 
@@ -54,7 +54,11 @@ def shown_point(trade: Trade, home: str) -> Shown | None:
                 return Shown(expected)
             if shown > expected:  # by more than costs can explain
                 return Shown(shown)
-    return Shown(shown, rough=not _is_clear(trade, gross, points)) if shown > 0 else None
+    if shown <= 0:
+        return None
+    if not trade.states_costs and (lot := _round_lot(trade, gross, points, trade.currency or home)):
+        return Shown(lot)
+    return Shown(shown, rough=not _is_clear(trade, gross, shown))
 
 
 def exited_part(trade: Trade) -> Trade:
@@ -64,20 +68,31 @@ def exited_part(trade: Trade) -> Trade:
         return trade
     size, way = sum((fill.quantity for fill in exits), ZERO), -1 if trade.direction == "short" else 1
     try:
-        points = settle([replace(fill, fees=None, profit=None) for fill in trade.fills], Decimal(1)).steps[-1].realised
+        points = sum(filter(None, gross_by_prices(trade.fills, Decimal(1))), ZERO)
     except JournalError:  # more was sold than bought
         return trade
-    exit_price = trade.entry_price + way * (points or ZERO) / size
-    return replace(trade, exit_price=exit_price, quantity=size, pnl=trade.realised_pnl, fees=None, fills=())
+    exit_price = trade.entry_price + way * points / size
+    fees = None if trade.fees is None else sum(stated_costs(trade.fills), ZERO)
+    return replace(trade, exit_price=exit_price, quantity=size, pnl=trade.realised_pnl, fees=fees)
 
 
-def _is_clear(trade: Trade, gross: Decimal, points: Decimal) -> bool:
-    """Of costs: they are stated, or small beside it, or it is the result of a round lot, to the cent or as a loss
-    with a little added."""
-    shown, size = gross / points, trade.quantity or ZERO
-    of_round_lot = points * 10 ** shown.log10().to_integral()
-    if trade.fees is not None or -CENT <= of_round_lot - gross <= CENT + max(-gross, ZERO) / CLEAR_OF_COSTS:
+def _round_lot(trade: Trade, gross: Decimal, points: Decimal, currency: str) -> Decimal | None:
+    """The one whose result this is: to the cent or, in the currency of its prices, as a loss with a little added."""
+    shown, quoted = gross / points, trade.instrument.priced_in
+    lot = Decimal(10) ** shown.log10().to_integral()
+    added = points * lot - gross
+    if abs(added) <= CENT:
+        return shown
+    if counts_as(currency, quoted or "USD") and 0 < added <= CENT - gross / CLEAR_OF_COSTS:
+        return lot if quoted else shown
+    return None
+
+
+def _is_clear(trade: Trade, gross: Decimal, shown: Decimal) -> bool:
+    """Of costs: they are stated, or small beside it."""
+    if trade.states_costs:
         return True
+    size = trade.quantity or ZERO
     most = allowance(replace(trade, opened=trade.began, closed=trade.began))
     value = abs(trade.entry_price or ZERO) * size * shown
     return abs(gross) >= CLEAR_OF_COSTS * (most.on(size, value) if trade.usual_multiplier else most.of_value * value)

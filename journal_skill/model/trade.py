@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from .errors import invalid
-from .fill import ZERO, Direction, Fill, settle
+from .fill import CALL, ZERO, Direction, Fill, settle
 from .instruments.currencies import FIAT, currency_code
 from .instruments.instrument import STANDARD_LOT, Instrument, instrument
 from .names import is_statement_link
@@ -186,6 +186,16 @@ class Trade(Details):
     def has_money(self) -> bool:
         """An open trade's currency is settled by its first exit."""
         return self.status == "closed" or self.realised_pnl is not None
+
+    @property
+    def states_costs(self) -> bool:
+        """Whether `fees` are all its costs. An exit that was told by its net result alone holds more."""
+        return self.fees is not None and not any(fill.fees is None and self.has_told_net(fill) for fill in self.fills)
+
+    def has_told_net(self, fill: Fill) -> bool:
+        """A broker's profit is before costs, and is its own."""
+        told = self.source is None or (fill.id or "").startswith(CALL)
+        return fill.profit is not None and told and self.opened is not None
 
     @property
     def priced_pnl(self) -> Decimal | None:

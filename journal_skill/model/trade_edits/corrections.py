@@ -71,7 +71,7 @@ def _carried_pnl(old: Trade, pnl: Decimal, new: Trade, changed: Set[str]) -> Dec
     if old.fills and all(fill.profit is None for fill in old.fills) and follows_fills(old, "pnl", *PRICING):
         return with_fills(new, new.fills).pnl
     if old.priced_pnl is not None and new.priced_pnl is not None and not disagreement(old):
-        costs_now_stated = "fees" in changed and old.fees is None
+        costs_now_stated = "fees" in changed and not old.states_costs
         return new.priced_pnl - (ZERO if costs_now_stated else old.priced_pnl - pnl)
     return _carried_brokers_pnl(old, pnl, new, {name for name in changed & PRICING if getattr(old, name) is not None})
 

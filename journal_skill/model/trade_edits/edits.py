@@ -18,8 +18,6 @@ FIGURES = PRICING | FROM_FILLS | {"status", "pnl", "pnl_r", "stop_price", "fills
 EXECUTED = PRICING | FROM_FILLS | {"status", "pnl", "realised_pnl", "currency", "fills"}
 """Those that a broker knows better than anyone's memory."""
 LAST_STOP = "last_stop"
-CALL = "call-"
-"""How the id of an exit that was told begins."""
 EXIT_CALLS = "_exit_calls"
 """The property that lists the calls that made exits with no trade_id. Once the trade is closed, their retries have
 no other way to find it."""

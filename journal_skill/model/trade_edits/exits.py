@@ -6,14 +6,14 @@ from decimal import Decimal
 
 from ..consistency import CENT, ROUGHLY, agrees, check_sign, contradiction
 from ..errors import JournalError, invalid
-from ..fill import ZERO, Fill, exit_side, settle
+from ..fill import ZERO, Fill, exit_side, gross_by_prices, settle
 from ..trade import Details, Trade
 from ..values import tidy
 from .corrections import corrected
 from .edits import Close, CorrectExit
 from .fills import own_fills, refilled, refuse_lookalike
 from .pricing import Pricing, pnl_of_later_exit, priced, priced_by_exit, result_of
-from .told_exits import as_part, gross_by_prices
+from .told_exits import as_part
 
 
 def closed(trade: Trade, edit: Close, pricing: Pricing) -> Trade:

@@ -5,11 +5,11 @@ from datetime import datetime, timedelta, tzinfo
 from decimal import Decimal
 
 from ..account import is_backtest
-from ..fill import Fill, exit_side
+from ..fill import CALL, Fill, exit_side
 from ..names import fold
 from ..trade import Details, Trade
 from ..values import is_bare_date
-from .edits import CALL, EXIT_CALLS, Annotate, Edit
+from .edits import EXIT_CALLS, Annotate, Edit
 from .retries import RETRY, is_one_contract
 from .told import Told, edits_for
 

@@ -5,10 +5,9 @@ from datetime import datetime
 
 from ..consistency import contradiction
 from ..errors import invalid
-from ..fill import Fill, Side
+from ..fill import CALL, Fill, Side
 from ..trade import PROSE, Details, Trade
 from .edits import (
-    CALL,
     EXECUTED,
     FROM_FILLS,
     LAST_STOP,

@@ -200,3 +200,48 @@ def test_a_bought_option_with_no_stop_is_sized_by_its_premium(j):
     assert "whole premium" in " ".join(bought["reasons"])
     assert j.call("check_trade", **put, direction="short")["quantity"] is None
     assert j.call("check_trade", symbol="AAPL", direction="long", entry_price=2.5)["quantity"] is None
+
+
+def in_parts(j, symbol, exits, size, **entry):
+    j.call("remember_trade", symbol="KO", direction="long", pnl=1e6, pnl_r=50)
+    j.call("store_trade_memory", symbol=symbol, **SETUP, lot_size=size, trade_id="t", **entry)
+    for price, lots, pnl, fees in exits:
+        j.call("remember_trade", trade_id="t", exit_price=price, lot_size=lots, pnl=pnl, fees=fees)
+
+
+@pytest.mark.parametrize(
+    ("exits", "entry"),
+    [
+        ([(100.02, 1, 1.3, None), (100.03, 1, 2.3, None), (100.01, 1, 0.3, 0.7)], {}),
+        ([(100.02, 1, 1.2, None), (100.03, 1, 2.2, None), (100.01, 1, 0.2, None)], {"fees": 0.3}),
+        ([(100.02, 1, 1.3, None), (99.97, 1, -3.7, None), (99.99, 1, -1.7, 0.7)], {}),
+    ],
+)
+def test_fees_of_some_fills_are_not_taken_for_all_the_costs(j, exits, entry):
+    start(j, "USD")
+    in_parts(j, "XAUUSD", exits, 3, **entry)
+    assert "give multiplier" in point(j, "XAUUSD")
+
+
+def test_the_stated_fees_of_an_open_trades_exits_count(j):
+    start(j, "USD")
+    in_parts(j, "XAUUSD", [(100.2, 1, 13, 7), (100.3, 1, 23, 7)], 3)
+    assert point(j, "XAUUSD") == pytest.approx(100, rel=1e-3)
+
+
+@pytest.mark.parametrize("last_fees", [None, 10])
+def test_each_exit_of_a_share_may_have_cost_a_commission(j, last_fees):
+    start(j, "USD")
+    in_parts(j, "NVDA", [(99.5, 10, -15, None), (99.6, 10, -14, None), (99.4, 10, -16, None)], 50)
+    j.call("remember_trade", trade_id="t", exit_price=99, pnl=-30, fees=last_fees)
+    assert point(j, "NVDA") == pytest.approx(1, rel=1e-3)
+    assert not j.call("get_strategy_performance").get("doubtful")
+
+
+def test_a_loss_near_a_round_lots_shows_that_lot_only_in_the_currency_of_its_prices(j):
+    start(j, "USD")
+    j.call("remember_trade", symbol="KO", direction="long", pnl=1e6, pnl_r=50)
+    tell(j, "XAUUSD", 99.99, -1.15, 1)
+    assert point(j, "XAUUSD") == pytest.approx(100, rel=1e-3)
+    tell(j, "XAGUSD", 99.99, -1.15, 1, currency="EUR")
+    assert "give multiplier" in point(j, "XAGUSD")
