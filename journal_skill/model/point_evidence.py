@@ -58,7 +58,10 @@ def shown_point(trade: Trade, home: str) -> Shown | None:
         return None
     if not trade.states_costs and (lot := _round_lot(trade, gross, points, trade.currency or home)):
         return Shown(lot)
-    return Shown(shown, rough=not _is_clear(trade, gross, shown))
+    if _is_clear(trade, gross, shown):
+        return Shown(shown)
+    net = trade.pnl / points  # rough figures are compared with each other, so all bear all their costs
+    return Shown(net, rough=True) if net > 0 else None
 
 
 def exited_part(trade: Trade) -> Trade:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model.instruments.instrument import Instrument, instrument
-from ...model.pricing.precedent import farthest
+from ...model.pricing.precedent import SMALLER_UNIT, farthest
 from ...model.rates import Rates
 from ...model.row import Row
 from ..table import stats
-from ..table.labels import Floats
+from ..table.labels import Floats, Mask
 from ..table.record import Record
 from ..table.trades import Trades
 
@@ -40,7 +40,8 @@ def point_value(record: Record, symbol: str, price: float | None, preferred: str
     related = related[record.until.covers(related.began, related.entry_day)]
     own = _without_guesses(_of_this_size(related, symbol))
     pages = _not_listed_elsewhere(own, named, price, preferred)
-    if not len(pages := pages[(pages.unquoted != 1) | ~np.isnan(_shown(record, pages))]):
+    is_open = (pages.unquoted == 1) | _in_smaller_unit(record, pages, named)
+    if not len(pages := pages[~is_open | ~np.isnan(_shown(record, pages))]):
         options = related[related.derivative.known & (related.multiplier > 0)].currency.names
         return PointValue(usual, named.currency or (options[-1] if options else None), unquoted=bool(len(own)))
     currency = preferred if pages.currency.matches(preferred).any() else pages[-1:].currency.names[0]
@@ -55,6 +56,13 @@ def point_value(record: Record, symbol: str, price: float | None, preferred: str
     if np.isnan(found.amount) and (named.currency or not len(quoted)):
         return PointValue(usual, named.currency, unquoted=not len(quoted))
     return _as_round_lot(found, named, pages[-1:].row(0), record.finances.rates) if named.kind == "forex" else found
+
+
+def _in_smaller_unit(record: Record, pages: Trades, named: Instrument) -> Mask:
+    """Of a share: the pages whose results are a small part of what their prices give, as for prices in pence."""
+    is_past = record.until.covers(pages.time, pages.close_day)
+    found: Mask = (named.kind == "share") & is_past & np.isnan(pages.multiplier) & (pages.rough_point < SMALLER_UNIT)
+    return found
 
 
 def _without_guesses(pages: Trades) -> Trades:

@@ -1,5 +1,6 @@
 """What the trader has said of an order, and what a point of it is worth."""
 
+from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,8 @@ from ...model.consistency import contradiction
 from ...model.instruments.currencies import FIAT
 from ...model.instruments.futures import FUTURES
 from ...model.instruments.instrument import Instrument, instrument
+from ...model.pricing.point_currency import currency_of_multiplier, currency_of_share, refuse_converted_multiplier
+from ...model.values import exact
 from .point_value import PointValue, point_value
 from .situation import Situation
 
@@ -55,8 +58,7 @@ def _point(home: str, situation: Situation, ticket: Ticket) -> tuple[float, str 
     known = point_value(situation.record, ticket.symbol, ticket.price, ticket.currency or home)
     if given and given != usual:
         shown = known.currency if known.amount == given else None
-        otherwise = shown if named.may_be_in_either(given, home) else home
-        return given, named.currency_of(given) or ticket.currency or otherwise
+        return given, currency_of_multiplier(named, exact(given), ticket.currency, home) or shown
     if given or _is_usual(known, usual, situation, ticket):
         return usual, named.priced_in or ticket.currency or _currency_of_share(known, usual, home, named)
     return known.amount, known.currency
@@ -74,18 +76,26 @@ def _is_usual(known: PointValue, usual: float, situation: Situation, ticket: Tic
 
 def _currency_of_share(known: PointValue, usual: float, home: str, named: Instrument) -> str | None:
     shown = known.currency if known.amount == usual else None
-    return shown or ("USD" if home == "USD" and not (known.unquoted or named.listed) else None)
+    return shown or currency_of_share(home, is_doubted=known.unquoted or named.listed)
 
 
 def refuse_wrong_multiplier(situation: Situation, ticket: Ticket) -> None:
     """A pip's or a tick's value given for a point's would multiply the quantity."""
-    if (given := ticket.multiplier) and (why := _against(given, situation, ticket)):
+    if not (given := ticket.multiplier):
+        return
+    equity = situation.equity
+    home = equity.currency if equity else situation.record.finances.settings.base_currency
+    if why := _against(given, home, situation, ticket):
         raise contradiction(f"multiplier is {given:,.10g}, {why}")
 
+    def rate(currency: str) -> Decimal | None:
+        return exact(found) if (found := rate_now(situation, currency, home)) else None
 
-def _against(given: float, situation: Situation, ticket: Ticket) -> str | None:
-    symbol, equity, named = ticket.symbol, situation.equity, instrument(ticket.symbol)
-    home = equity.currency if equity else situation.record.finances.settings.base_currency
+    refuse_converted_multiplier(instrument(ticket.symbol), exact(given), ticket.currency, home, rate)
+
+
+def _against(given: float, home: str, situation: Situation, ticket: Ticket) -> str | None:
+    symbol, named = ticket.symbol, instrument(ticket.symbol)
     quoted = _point(home, situation, ticket)[1] or home
     if ticket.currency not in (None, quoted):
         return f"a lot of {symbol} in {quoted}, but currency is {ticket.currency}. Give a point's value in {quoted}."

@@ -13,6 +13,8 @@ from ..trade import Trade
 from ..values import exact
 
 FARTHEST, FARTHEST_ABROAD = 4, 1.25
+SMALLER_UNIT = 0.05
+"""In dollars. A penny and a yen are worth less."""
 MOST_CONTRACTS = 20
 """How many times an earlier quantity of a future may be, before it may be one of its namesake's shares."""
 
@@ -33,6 +35,13 @@ def precedents(trade: Trade, earlier: Sequence[Row], home: str) -> dict[Point, b
             point = next((known for known in found if _in_pounds(known) == _in_pounds(point)), point)
             found[point] = found.get(point) or _fits(trade, row, home)
     return found
+
+
+def in_smaller_unit(trade: Trade, unsized: Sequence[Row]) -> bool:
+    """Whether the latest result of a share at a like price was a small part of what its prices give in dollars."""
+    rows = (row for row in unsized if row.id != trade.id and row.currency == "USD" and _fits(trade, row, "USD"))
+    shown = next(filter(None, (row.shown_point or row.rough_point for row in rows)), None)
+    return shown is not None and shown < SMALLER_UNIT
 
 
 def farthest(currency: str, home: str) -> float:

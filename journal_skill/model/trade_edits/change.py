@@ -54,8 +54,9 @@ def edits_of(change: Change, trade: Trade, now: datetime, zone: tzinfo) -> list[
         said, last = replace(said, stop_price=None), [move]
     if closing:
         at = said.closed or _expired_on(trade, now, zone) or now
-        last.append(Close(time=at, price=said.exit_price, pnl=said.pnl, pnl_r=said.pnl_r))
-    words, correction = set_values(said.without(*OUTCOME) if closing else said)
+        named = said.currency is not None
+        last.append(Close(time=at, price=said.exit_price, pnl=said.pnl, pnl_r=said.pnl_r, names_currency=named))
+    words, correction = set_values(said.without(*OUTCOME), said.only(*OUTCOME)) if closing else set_values(said)
     own = {**dict.fromkeys(change.removed.difference(PROPERTIES)), **words.properties}
     return [
         *change.rewrites,

@@ -11,8 +11,9 @@ from ..fill import ZERO, Fill
 from ..trade import Trade, with_fills
 from ..values import tidy
 from .edits import FROM_FILLS, PRICING, Correct
-from .pricing import Pricing, priced, result_of
+from .pricing import Pricing, priced, refuse_multiplier_of_account, result_of
 from .repricing import converted, following_currency, following_exits, following_symbol
+from .told_currency import for_result, refuse_relabelled_exits, with_currency_of_pnl
 from .told_exits import carried_nets
 
 NEVER_CLEARED = PRICING | FROM_FILLS | {"symbol", "status", "currency"}
@@ -20,7 +21,11 @@ IN_A_FILL = {"entry_price": "price", "exit_price": "price", "opened": "time", "c
 
 
 def corrected(old: Trade, edit: Correct, pricing: Pricing) -> Trade:
+    refuse_relabelled_exits(old, edit.values, pricing)
+    old, edit = for_result(old, edit, pricing), with_currency_of_pnl(old, edit, pricing)
     new = carried_through(converted(old, edit.values, pricing.settings.base_currency), edit)
+    if edit.values.multiplier or edit.values.currency:
+        refuse_multiplier_of_account(new, pricing)
     return new if new.quantity == old.quantity else priced(new, result_of(new), pricing)
 
 

@@ -59,6 +59,8 @@ class Correct:
     values: Details = field(default_factory=Details)
     cleared: frozenset[str] = frozenset()
     """The fields that are not known after all."""
+    exit: Details | None = None
+    """The exit of an open trade that they were told with. A currency among them may be only that of its result."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -75,6 +77,7 @@ class Close:
     fill_id: str | None = None
     timed: bool = True
     """False where `time` is only when the exit was told."""
+    names_currency: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -12,18 +12,19 @@ from ..values import tidy
 from .corrections import corrected
 from .edits import Close, CorrectExit
 from .fills import own_fills, refilled, refuse_lookalike
-from .pricing import Pricing, pnl_of_later_exit, priced, priced_by_exit, result_of
+from .pricing import Pricing, pnl_of_later_exit, priced, priced_by_exit, refuse_unclear_result, result_of
 from .told_exits import as_part
 
 
 def closed(trade: Trade, edit: Close, pricing: Pricing) -> Trade:
     if trade.status != "open":
         raise invalid(f"{trade.id} is not open, so it cannot be closed.")
+    refuse_unclear_result(trade, edit, pricing)
     trade, pnl = priced_by_exit(trade, edit, pricing), pnl_of_later_exit(trade, edit, pricing)
     if _needs_no_fills(trade, edit):
         outcome = Details(exit_price=edit.price, quantity=edit.quantity, fees=edit.fees, pnl=edit.pnl, pnl_r=edit.pnl_r)
         trade = replace(trade, status="closed", closed=edit.time, **outcome.stated())
-        return priced(trade, result_of(trade), pricing)
+        return replace(priced(trade, result_of(trade), pricing), realised_pnl=None)
     if edit.price is None:
         raise invalid(f"{trade.id} is entered or closed in parts, so each exit needs its exit_price.")
     trade = priced(trade, "from prices" if edit.pnl is None else "given", pricing)

@@ -109,7 +109,8 @@ def _fits_names(trade: Trade, said: Details) -> bool:
         return False
     if said.account and is_backtest(said.account) and trade.account is None:
         return False
-    pairs = (trade.account, said.account), (trade.strategy, said.strategy), (trade.currency, said.currency)
+    currency = None if (trade.currency, said.currency) == ("GBX", "GBP") else said.currency
+    pairs = (trade.account, said.account), (trade.strategy, said.strategy), (trade.currency, currency)
     return all(fold(known) == fold(told) for known, told in pairs if known and told)
 
 

@@ -12,8 +12,9 @@ from ..fill import ZERO
 from ..instruments.currencies import PENNY, counts_as
 from ..instruments.instrument import HUNDRED, ONE, instrument
 from ..point_evidence import is_unquoted
-from ..pricing.pnl_currency import FAR_APART, currency_by_size, pnl_currency
-from ..pricing.precedent import Point, precedents
+from ..pricing.pnl_currency import FAR_APART, currency_by_size, pnl_currency, rival_currency
+from ..pricing.point_currency import currency_of_multiplier, currency_of_share, refuse_converted_multiplier
+from ..pricing.precedent import Point, in_smaller_unit, precedents
 from ..row import Row
 from ..settings import Settings
 from ..trade import Details, Trade
@@ -32,6 +33,8 @@ class Pricing:
     """The latest pages in its contract that have a multiplier, the latest first."""
     account_currency: Callable[[Trade], str | None] = lambda trade: None
     rate: Callable[[Trade, str, str], Decimal | None] = lambda trade, currency, to: None
+    unsized: Callable[[Trade], Sequence[Row]] = lambda trade: ()
+    """The latest closed pages in its contract that have none."""
 
     def home(self, trade: Trade) -> str:
         """The currency in which its broker shows results."""
@@ -46,6 +49,7 @@ def result_of(trade: Trade) -> Result:
 
 def priced(trade: Trade, result: Result, pricing: Pricing) -> Trade:
     """A result from prices is in their currency, and one that is given is in the trade's, or else the account's."""
+    refuse_multiplier_of_account(trade, pricing)
     point = point_of(trade, pricing)
     if result == "given":
         currency: str | None = _currency_of_given(trade, point, pricing)
@@ -64,6 +68,19 @@ def priced(trade: Trade, result: Result, pricing: Pricing) -> Trade:
     return with_proven_future(new, pricing.settings.base_currency)
 
 
+def refuse_multiplier_of_account(trade: Trade, pricing: Pricing) -> None:
+    if trade.multiplier and trade.multiplier != trade.usual_multiplier and not trade.imported:
+        named, home = instrument(trade.symbol), pricing.home(trade)
+        refuse_converted_multiplier(
+            named, trade.multiplier, trade.currency, home, lambda currency: pricing.rate(trade, currency, home)
+        )
+
+
+def currency_of_told(trade: Trade, pricing: Pricing) -> str:
+    """That of a closed trade's `pnl`."""
+    return _currency_of_given(trade, point_of(trade, pricing), pricing)
+
+
 def priced_by_exit(trade: Trade, exit: Close, pricing: Pricing) -> Trade:
     """An open trade in the currency that the told result of its first exit shows, which is then settled."""
     if trade.has_money or exit.pnl is None or not (trade.fills or exit.quantity not in (None, trade.quantity)):
@@ -77,7 +94,10 @@ def pnl_of_later_exit(trade: Trade, exit: Close, pricing: Pricing) -> Decimal | 
     if exit.pnl is None or not (trade.has_money and trade.multiplier and trade.currency):
         return exit.pnl
     part = _closed_by(trade, exit)
-    told = pnl_currency(part, trade.currency, _rates(part, trade.currency, pricing))
+    rates = _rates(part, trade.currency, pricing)
+    told = pnl_currency(part, trade.currency, rates)
+    if not any(map(trade.has_told_net, trade.fills)):  # else the earlier exits show how its results are told
+        told = rival_currency(part, trade.currency, rates) or told
     if told in (None, trade.currency):
         return exit.pnl
     if (trade.currency, told) == ("GBX", "GBP"):
@@ -150,10 +170,8 @@ def point_of(trade: Trade, pricing: Pricing) -> Point:
 
 def _currency_of_multiplier(trade: Trade, multiplier: Decimal, pricing: Pricing) -> str | None:
     traded, home = trade.instrument, pricing.home(trade)
-    if own := traded.currency_of(multiplier):
-        return own
-    if not traded.may_be_in_either(multiplier, home):
-        return home
+    if currency := currency_of_multiplier(traded, multiplier, None, home):
+        return currency
     known = precedents(trade, pricing.earlier(trade), pricing.home(trade))
     if len(fitting := [point for point, fits in known.items() if fits and point.amount == multiplier]) == 1:
         return fitting[0].currency
@@ -161,9 +179,11 @@ def _currency_of_multiplier(trade: Trade, multiplier: Decimal, pricing: Pricing)
 
 
 def _currency_of_share(trade: Trade, known: dict[Point, bool], pricing: Pricing) -> str | None:
-    """Dollars in a dollar account, unless the share has been traded only in other currencies."""
+    """Dollars are in doubt if it has been traded only in other currencies, or if its results rule them out."""
     currencies = {point.currency for point in known if point.amount in (ONE, PENNY)}
-    return "USD" if pricing.home(trade) == "USD" and (not currencies or "USD" in currencies) else None
+    if not (usual := currency_of_share(pricing.home(trade), is_doubted=bool(currencies) and "USD" not in currencies)):
+        return None
+    return None if not any(known.values()) and in_smaller_unit(trade, pricing.unsized(trade)) else usual
 
 
 def _currency_of_prices(trade: Trade, point: Point, result: Result, pricing: Pricing) -> str | None:
@@ -196,7 +216,34 @@ def _currency_of_given(trade: Trade, point: Point, pricing: Pricing) -> str:
     if not trade.move:
         return currency_by_size(as_quoted, expected, rates) if trade.entry_price and trade.pnl else expected
     is_stated = trade.multiplier not in (None, trade.usual_multiplier)  # then a pnl that fits nothing is refused
-    return pnl_currency(as_quoted, expected, rates) or (point.currency if is_stated else expected)
+    found = pnl_currency(as_quoted, expected, rates) or (point.currency if is_stated else expected)
+    if trade.currency in (None, point.currency) and trade.currency != pricing.home(trade) and amount != PENNY:
+        _refuse_rival(as_quoted, found, rates, is_told=expected != "GBX")
+    return found
+
+
+def refuse_unclear_result(trade: Trade, exit: Close, pricing: Pricing) -> None:
+    """The currency of an open trade is that of its prices, which does not say in which its first result is told."""
+    if exit.pnl is None or exit.names_currency or trade.has_money or trade.currency in (None, pricing.home(trade)):
+        return
+    part = _closed_by(trade, exit)
+    rates = _rates(part, pricing.home(trade), pricing)
+    if found := pnl_currency(part, trade.currency or "", rates):
+        _refuse_rival(part, found, rates, is_told=False)
+
+
+def _refuse_rival(as_quoted: Trade, found: str, rates: dict[str, Decimal], *, is_told: bool) -> None:
+    if not (rival := rival_currency(as_quoted, found, rates, is_told=is_told)):
+        return
+    gross, pnl = replace(as_quoted, fees=None).priced_pnl or ZERO, as_quoted.pnl or ZERO
+    answers = {name: f"currency {name}" for name in (rival, found)}
+    if is_told and found == as_quoted.currency:
+        answers[found] += f" and fees {gross - pnl:f}"
+    raise JournalError(
+        "needs_currency",
+        f"The prices of {as_quoted.symbol} give {gross:f} {as_quoted.currency} before costs, so pnl {pnl:f} may be in "
+        f"{rival} or in {found}. Which is it? Give {', or '.join(answers.values())}.",
+    )
 
 
 def _rates(trade: Trade, expected: str, pricing: Pricing) -> dict[str, Decimal]:

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from ..consistency import contradiction, disagreement
 from ..errors import invalid
-from ..instruments.currencies import PENNY
+from ..instruments.currencies import PENNY, counts_as
 from ..instruments.futures import FUTURES
 from ..instruments.instrument import Instrument, instrument
 from ..point_evidence import exited_part
@@ -42,7 +42,7 @@ def _meant(symbol: str, old: Trade) -> Instrument:
 def following_currency(old: Trade, new: Trade, stated: Set[str]) -> Trade:
     """In another currency than that of its prices, a contract's point is not worth what its symbol says."""
     quoted = new.instrument.currency
-    if not (quoted and new.currency) or new.currency in quoted:  # a dollar is in every dollar stablecoin's name
+    if not (quoted and new.currency) or counts_as(new.currency, quoted):
         return new
     if (old.currency, old.pnl) == (new.currency, new.pnl) or new.multiplier != new.usual_multiplier:
         return new
@@ -84,10 +84,15 @@ def converted(trade: Trade, said: Details, home: str) -> Trade:
         return trade
     if differing(trade, said, "symbol", *(PRICING - {"fees", "multiplier"})):
         return replace(trade, multiplier=None)
+    return replace(at_rate(trade, rate), multiplier=None, pnl=said.pnl)
 
-    def at_rate(amount: Decimal | None) -> Decimal | None:
+
+def at_rate(trade: Trade, rate: Decimal) -> Trade:
+    """With the money beside its `pnl` converted."""
+
+    def changed(amount: Decimal | None) -> Decimal | None:
         return amount and tidy(amount * rate, 4)
 
-    fills = tuple(replace(fill, fees=at_rate(fill.fees), profit=at_rate(fill.profit)) for fill in trade.fills)
-    fees, mae, mfe = map(at_rate, (trade.fees, trade.mae, trade.mfe))
-    return replace(trade, multiplier=None, pnl=said.pnl, fees=fees, mae=mae, mfe=mfe, fills=fills)
+    fills = tuple(replace(fill, fees=changed(fill.fees), profit=changed(fill.profit)) for fill in trade.fills)
+    fees, mae, mfe, realised = map(changed, (trade.fees, trade.mae, trade.mfe, trade.realised_pnl))
+    return replace(trade, fees=fees, mae=mae, mfe=mfe, realised_pnl=realised, fills=fills)

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from ..consistency import contradiction
 from ..errors import invalid
-from ..fill import CALL, Fill, Side
+from ..fill import CALL, Fill, Side, average_price, exit_side
 from ..trade import PROSE, Details, Trade
 from .edits import (
     EXECUTED,
@@ -75,7 +75,8 @@ def edits_for(trade: Trade, told: Told) -> list[Edit]:
         return _replaced(trade, told)
     if said.fills:
         kind = ReplaceFills if told.replace_fills else CorrectFills if told.correction else AddFills
-        return [*set_values(said.without("fills", *WITH_FILLS)), *moves, kind(said.fills, said.only(*WITH_FILLS))]
+        values = set_values(said.without("fills", *WITH_FILLS), _exit_among_fills(trade, said))
+        return [*values, *moves, kind(said.fills, said.only(*WITH_FILLS))]
     if said.exit_price is not None and _names_an_exit(trade, said, told.correction):
         words, rest = set_values(said.without(*OF_AN_EXIT))
         exit = CorrectExit(
@@ -88,6 +89,15 @@ def edits_for(trade: Trade, told: Told) -> list[Edit]:
         )
         return [words, *moves, exit]
     return [*close_or_correct(trade, told.saying(said)), *moves]
+
+
+def _exit_among_fills(trade: Trade, said: Details) -> Details | None:
+    """A pnl that comes with fills is the whole trade's, so it tells of these exits only if they are all."""
+    exits = [fill for fill in said.fills if trade.direction and fill.side == exit_side(trade.direction)]
+    if trade.status != "open" or not exits or said.multiplier:
+        return None
+    is_whole = len(exits) == len(said.fills) and not trade.has_money
+    return Details(exit_price=average_price(exits) if is_whole else None, pnl=said.pnl)
 
 
 def _replaced(trade: Trade, told: Told) -> list[Edit]:
@@ -111,8 +121,9 @@ def close_or_correct(trade: Trade, told: Told) -> list[Edit]:
             pnl=said.pnl,
             pnl_r=said.pnl_r,
             fill_id=told.fill_id,
+            names_currency=said.currency is not None,
         )
-        return [*set_values(said.without(*OF_AN_EXIT, "pnl_r")), close]
+        return [*set_values(said.without(*OF_AN_EXIT, "pnl_r"), said.only(*OF_AN_EXIT)), close]
     refuse_stray_exit(trade, said)
     return [*set_values(said)]
 
@@ -124,7 +135,7 @@ def refuse_stray_exit(trade: Trade, said: Details) -> None:
         raise invalid("That is the time of an exit. Give exit_price or pnl with it, or leave it out.")
 
 
-def set_values(said: Details) -> tuple[Annotate, Correct]:
+def set_values(said: Details, exit: Details | None = None) -> tuple[Annotate, Correct]:
     """Words, tags and the user's properties are added to what the trade has. Other values replace its own."""
     words = Annotate(
         context=said.context,
@@ -133,7 +144,7 @@ def set_values(said: Details) -> tuple[Annotate, Correct]:
         add_tags=said.tags,
         properties=said.extra,
     )
-    return words, Correct(said.without(*PROSE, "tags", "extra"))
+    return words, Correct(said.without(*PROSE, "tags", "extra"), exit=exit)
 
 
 def beyond_import(imported: Trade, told: Trade, said: Details) -> Details:

@@ -6,13 +6,13 @@ from functools import partial
 from ...model.trade import Trade
 from ...model.trade_edits.pricing import Pricing
 from ...model.values import exact
-from ...store.index.trade_queries import with_multiplier
+from ...store.index.trade_queries import with_multiplier, without_multiplier
 from ..context import Context
 
 
 def pricing(ctx: Context) -> Pricing:
-    earlier = partial(with_multiplier, ctx.store.index)
-    return Pricing(ctx.settings, earlier, partial(_account_currency, ctx), partial(_rate, ctx))
+    earlier, unsized = partial(with_multiplier, ctx.store.index), partial(without_multiplier, ctx.store.index)
+    return Pricing(ctx.settings, earlier, partial(_account_currency, ctx), partial(_rate, ctx), unsized)
 
 
 def _account_currency(ctx: Context, trade: Trade) -> str | None:

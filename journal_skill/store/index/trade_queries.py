@@ -83,6 +83,13 @@ def with_multiplier(index: Index, trade: Trade) -> list[Row]:
     return [Row.decoded(encoded) for (encoded,) in found]
 
 
+def without_multiplier(index: Index, trade: Trade) -> list[Row]:
+    """Of the latest few that are closed in its contract, those that state none, the latest first."""
+    traded = trade.instrument
+    rows = _rows(index, "underlying = ? AND NOT open ORDER BY ended DESC, began DESC LIMIT 10", traded.underlying)
+    return [row for row in rows if row.contract == traded.name and not row.multiplier]
+
+
 def exited_by(index: Index, call: str) -> list[str]:
     """The ids of the trades that list this among the calls that made their exits."""
     sql = f"SELECT trade_id FROM files WHERE instr(properties, '{EXIT_CALLS}') AND instr(properties, ?)"

@@ -5,6 +5,8 @@ import random
 import pytest
 from support import NOW, refused
 
+from journal_skill.model.errors import JournalError
+
 SETUP = {"direction": "long", "entry_price": 100, "stop_price": 95}
 YEN = 150
 
@@ -106,7 +108,12 @@ def test_however_a_true_history_is_told_no_size_is_much_too_large(j, seed):
         move, lots = rng.choice([-5, -1, -0.25, 0.25, 0.5, 1, 5, 20]), rng.randrange(1, 200)
         fees = round((1 + lots * cost) * rate, 2)
         more = {name: value for name, value in {"fees": fees, "currency": home}.items() if rng.random() < 0.4}
-        tell(j, symbol, 100 + move, round(move * lots * dollars * rate - fees, 2), lots, **more)
+        figures = j, symbol, 100 + move, round(move * lots * dollars * rate - fees, 2), lots
+        try:
+            tell(*figures, **more)
+        except JournalError as question:
+            assert question.reason == "needs_currency"
+            tell(*figures, **more | {"currency": home})
         sized = point(j, symbol)
         assert "For a quantity, give" in sized if isinstance(sized, str) else sized >= 0.85 * dollars * rate
 

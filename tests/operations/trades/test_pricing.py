@@ -214,7 +214,7 @@ def test_a_euro_account_in_a_dollar_journal_does_not_take_shares_for_dollars(tra
         ("GBP", "GBX", 1000, 4000, "GBX"),
         ("JPY", "USD", 10, 7500, "JPY"),
         ("JPY", "USD", 10, 48, "USD"),
-        ("EUR", "USD", 10, 43, "USD"),
+        ("EUR", "USD", 10, 49, "USD"),
     ],
 )
 @pytest.mark.parametrize("parts", [1, 2])

@@ -233,10 +233,10 @@ def test_the_thesis_is_shown_as_it_stood_at_entry(j, clock):
 
 def test_a_result_worked_out_from_prices_is_in_the_instruments_currency(j):
     j.call("journal_init", currency="EUR")
-    for id, outcome, currency in (("a", {}, "USD"), ("b", {"pnl": 92}, "EUR")):
+    for id, outcome, currency in (("a", {}, "USD"), ("b", {"pnl": 80}, "EUR")):
         opened(j, trade_id=id, symbol="NQ", entry_price=20000, lot_size=1)
         assert j.call("remember_trade", trade_id=id, exit_price=20005, **outcome)["currency"] == currency
-    assert totals(j) == {"USD": 100, "EUR": 92}
+    assert totals(j) == {"USD": 100, "EUR": 80}
 
 
 def test_a_trade_told_after_its_import_is_not_doubled(j):
@@ -349,7 +349,7 @@ def test_a_share_is_not_assumed_to_be_quoted_in_the_journals_currency(j):
     again = {"symbol": "NVDA", "direction": "long", "entry_price": 100, "exit_price": 101, "lot_size": 10}
     j.call("remember_trade", **again)
     assert totals(j) == {"USD": 1010}
-    assert j.call("remember_trade", **again, pnl=9)["currency"] == "EUR"
+    assert j.call("remember_trade", **again, pnl=5)["currency"] == "EUR"
 
 
 def test_a_corrected_symbol_brings_its_multiplier(j):
