@@ -115,6 +115,20 @@ def test_a_trade_is_closed_in_parts_and_a_fill_is_corrected(user, j):
     expect(user.page.locator(".tiles")).to_contain_text("+$207.62")
 
 
+def test_a_net_that_fits_two_currencies_is_asked_about_and_answered(user, j):
+    j.call("journal_init", currency="EUR")
+    j.call(
+        "store_trade_memory", symbol="AMD", direction="long", trade_id="t", entry_price=9, lot_size=9, currency="USD"
+    )
+    user.open("trade", id="t")
+    user.fill(exit_price=7, pnl=-24)
+    user.press("Record the exit")
+    expect(user.alert).to_contain_text("may be in EUR or in USD")
+    user.fill(pnl_currency="EUR")
+    user.press("Record the exit")
+    expect(user.notice).to_contain_text("€24.00")
+
+
 def test_figures_are_corrected_and_a_price_changed_by_hand_is_warned_of(user, j):
     path = j.root / trade(j, 500, trade_id="t", stop_price=95)["path"]
     user.open("trade", id="t")

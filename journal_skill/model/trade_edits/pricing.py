@@ -236,13 +236,13 @@ def _refuse_rival(as_quoted: Trade, found: str, rates: dict[str, Decimal], *, is
     if not (rival := rival_currency(as_quoted, found, rates, is_told=is_told)):
         return
     gross, pnl = replace(as_quoted, fees=None).priced_pnl or ZERO, as_quoted.pnl or ZERO
-    answers = {name: f"currency {name}" for name in (rival, found)}
+    answers = {name: name for name in (rival, found)}
     if is_told and found == as_quoted.currency:
-        answers[found] += f" and fees {gross - pnl:f}"
+        answers[found] += f" with fees {gross - pnl:f}"
     raise JournalError(
         "needs_currency",
         f"The prices of {as_quoted.symbol} give {gross:f} {as_quoted.currency} before costs, so pnl {pnl:f} may be in "
-        f"{rival} or in {found}. Which is it? Give {', or '.join(answers.values())}.",
+        f"{rival} or in {found}. Which is it? Give currency {', or '.join(answers.values())}.",
     )
 
 

@@ -42,7 +42,7 @@ def test_a_large_result_shows_its_currency(j, pnl, currency):
 def test_the_currency_of_the_prices_beside_a_result_in_the_accounts_is_asked_about(j):
     start(j, "EUR")
     told = ENTRY | {"symbol": "NVDA", "entry_price": 100, "exit_price": 105, "lot_size": 10, "pnl": 39}
-    assert "currency USD and fees 11" in refused(j, "remember_trade", **told, currency="USD").message
+    assert "USD with fees 11" in refused(j, "remember_trade", **told, currency="USD").message
     assert result(j, **told, currency="USD", fees=11) == (39, "USD")
     assert result(j, **told, currency="EUR", trade_id="other") == (39, "EUR")
 

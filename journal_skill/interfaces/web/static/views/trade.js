@@ -38,7 +38,7 @@ export async function draw({ id }, choices) {
       ),
       h(
         "div.stack",
-        trade.status === "open" && whileOpen(sheet),
+        trade.status === "open" && whileOpen(sheet, choices),
         card("Figures", details(trade), corrections(sheet, trade.fills, choices)),
         fills(trade, currency),
         excursion(found, currency),

@@ -43,15 +43,19 @@ async function saveFill(operation, values, what) {
   if (!committed) throw new Refusal(`An ${what} just like this is recorded already. If this is another, give it a time of its own.`);
 }
 
-export const whileOpen = (sheet) => card("Close it, or a part", closing(sheet), adding(sheet));
+export const whileOpen = (sheet, choices) => card("Close it, or a part", closing(sheet, choices), adding(sheet));
 
-const closing = ({ id, still_held }) =>
+// A currency with no result would be taken for a correction of the prices' own.
+const saveExit = (id, { pnl_currency: currency, ...values }) => saveFill("remember_trade", { trade_id: id, ...values, ...(values.pnl && { currency }) }, "exit");
+
+const closing = ({ id, still_held }, choices) =>
   form(
-    { id: `close ${id}`, class: "fields", submit: (values) => saveFill("remember_trade", { trade_id: id, ...values }, "exit") },
+    { id: `close ${id}`, class: "fields", submit: (values) => saveExit(id, values) },
     field("exit_price", "Exit price", { ...NUMBER, required: true }),
     field("lot_size", "Size to close", { ...NUMBER, placeholder: still_held == null ? "All" : `All ${format.number(still_held)}` }),
     field("fees", "Fees of this exit", FEES),
     field("pnl", "Net of this exit", { kind: "money", placeholder: "Worked out" }),
+    field("pnl_currency", "Currency of that net", { known: choices.currencies, placeholder: "Usual" }),
     field("exit_timestamp", "Time of the exit", { ...TIME, hint: "Now, if left empty" }),
     saveRow("Record the exit"),
   );
