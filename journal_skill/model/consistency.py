@@ -177,7 +177,10 @@ def _with_priced_pnl(trade: Trade) -> Trade:
     if trade.quantity and trade.move is not None:
         raise _needs_multiplier(trade)
     if trade.move is None and trade.pnl_r is None:
-        raise invalid("A closed trade needs its result. Give pnl, or entry_price and exit_price.")
+        raise invalid(
+            "A closed trade needs its result. Give pnl, or entry_price and exit_price. "
+            "For one that is still open, use store_trade_memory."
+        )
     return trade
 
 

@@ -37,6 +37,7 @@ class Row:
     status: Status
     symbol: str
     currency: str
+    price_currency: str | None = None
     direction: Direction | None = None
     strategy: str | None = None
     account: str | None = None
@@ -157,6 +158,7 @@ def to_row(trade: Trade, path: str, settings: Settings) -> Row:
     traded, began, properties = trade.instrument, trade.began.astimezone(zone), _properties(trade)
     start = day_start(None, on_cme=traded.on_cme, zone=zone)
     properties.setdefault("currency", _currency_at_stake(trade) or settings.base_currency)
+    properties["price_currency"] = trade.converted_from
     row = Row(
         **{name: properties.pop(name) for name in properties.keys() & PAGE_FIELDS},
         properties=properties,

@@ -37,6 +37,7 @@ PROPERTIES: dict[str, type] = {
     "pnl_r": Decimal,
     "realised_pnl": Decimal,
     "currency": str,
+    "price_currency": str,
     "confidence": Decimal,
     "regime": str,
     "session": str,
@@ -86,6 +87,8 @@ class Details:
     realised_pnl: Decimal | None = None
     """Of an open trade: the net of its partial exits."""
     currency: str | None = None
+    price_currency: str | None = None
+    """Of a share whose money is in another currency than its prices."""
     confidence: Decimal | None = None
     regime: str | None = None
     session: str | None = None
@@ -159,8 +162,15 @@ class Trade(Details):
         return instrument(self.symbol, self.multiplier)
 
     @property
+    def converted_from(self) -> str | None:
+        """`price_currency`, unless a correction or a statement has since said what a point is worth."""
+        return None if self.multiplier or self.price_currency == self.currency else self.price_currency
+
+    @property
     def usual_multiplier(self) -> Decimal | None:
         """What the symbol alone says that a point is worth."""
+        if self.converted_from:
+            return None
         return instrument(self.symbol).point_value_at(self.exit_price if self.entry_price is None else self.entry_price)
 
     @property
@@ -318,7 +328,7 @@ def _word(name: str, text: str) -> str:
         if (status := text.lower()) not in ("open", "closed", "hold"):
             raise invalid(f"status is {status!r}. Write open, closed or hold.")
         return status
-    return currency_code(text) if name == "currency" else text
+    return currency_code(text) if name in ("currency", "price_currency") else text
 
 
 def to_properties(trade: Trade, zone: tzinfo) -> dict[str, object]:

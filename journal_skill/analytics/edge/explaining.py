@@ -79,7 +79,7 @@ def _why_this_size(sized: Sizing) -> Iterator[str]:
 def _basis(known: Evidence) -> Iterator[str]:
     if known.estimated:
         which = "The trades" if known.estimated == len(known.r) else f"{known.estimated:,} of the trades"
-        yield f"{which} record no stop at entry, so their R is estimated: 1R is your usual loss."
+        yield f"{which} record no risk at entry, so their R is estimated: 1R is your usual loss."
     if known.tickets > 1.05 * len(known.r):
         yield f"Copies and tickets opened together count as one trade: {known.tickets:,} make {len(known.r):,}."
     if known.unread:

@@ -16,7 +16,7 @@ from ..table.labels import Floats, Ints, Mask
 from ..table.money import converted
 from ..table.record import Record
 from ..table.trades import Trades
-from .point_value import point_value
+from .point_value import PointValue, point_value
 
 
 class OpenRisk(NamedTuple):
@@ -178,14 +178,17 @@ class Holdings:
         row = self.pages.row(index)
         in_cents = bool(row.instrument.future and row.instrument.future.in_cents)
         key = "point value", row.contract, row.currency, row.entry_price if in_cents else None
-        found = self.pages.memo(key, lambda: point_value(self.record, row.symbol, row.entry_price, row.currency))
+        if row.price_currency:
+            found = PointValue(1.0, row.price_currency)
+        else:
+            found = self.pages.memo(key, lambda: point_value(self.record, row.symbol, row.entry_price, row.currency))
         if found.currency is None:
             is_guess = row.multiplier is None and self.record.finances.currency_of(row.account) != row.currency
             return np.nan if row.unquoted or is_guess else found.amount
         if found.currency == row.currency:
             return found.amount
         quote = self.record.finances.rates.quote(found.currency, row.currency, self.day, row.account or "")
-        is_its_own = row.unquoted or found.currency == row.instrument.priced_in
+        is_its_own = row.unquoted or found.currency == (row.price_currency or row.instrument.priced_in)
         return found.amount * quote.rate if quote and is_its_own else np.nan
 
 

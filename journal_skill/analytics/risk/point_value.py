@@ -39,11 +39,17 @@ def point_value(record: Record, symbol: str, price: float | None, preferred: str
     related = record.pages.where(symbol=named.underlying)
     related = related[record.until.covers(related.began, related.entry_day)]
     own = _without_guesses(_of_this_size(related, symbol))
+    converted, own = own[own.price_currency.known], own[~own.price_currency.known]
     pages = _not_listed_elsewhere(own, named, price, preferred)
+    told = _currency_of_prices(converted, price, preferred)
+    if told and not (pages.currency.matches(preferred) & (pages.unquoted != 1) & (pages.multiplier > 0)).any():
+        return PointValue(1.0, told)
     is_open = (pages.unquoted == 1) | _in_smaller_unit(record, pages, named)
     if not len(pages := pages[~is_open | ~np.isnan(_shown(record, pages))]):
         options = related[related.derivative.known & (related.multiplier > 0)].currency.names
-        return PointValue(usual, named.currency or (options[-1] if options else None), unquoted=bool(len(own)))
+        return PointValue(
+            usual, named.currency or (options[-1] if options else None), unquoted=bool(len(own) or len(converted))
+        )
     currency = preferred if pages.currency.matches(preferred).any() else pages[-1:].currency.names[0]
     pages = pages[pages.currency.matches(currency)][-LATEST:]
     quoted = pages[pages.unquoted != 1]
@@ -56,6 +62,15 @@ def point_value(record: Record, symbol: str, price: float | None, preferred: str
     if np.isnan(found.amount) and (named.currency or not len(quoted)):
         return PointValue(usual, named.currency, unquoted=not len(quoted))
     return _as_round_lot(found, named, pages[-1:].row(0), record.finances.rates) if named.kind == "forex" else found
+
+
+def _currency_of_prices(converted: Trades, price: float | None, home: str) -> str | None:
+    """As the latest at a like price names it."""
+    for row in reversed(converted[-LATEST:].rows()):
+        apart = farthest(row.price_currency or "", home)
+        if not (price and row.entry_price) or 1 / apart < price / row.entry_price < apart:
+            return row.price_currency
+    return None
 
 
 def _in_smaller_unit(record: Record, pages: Trades, named: Instrument) -> Mask:

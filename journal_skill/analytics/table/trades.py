@@ -62,7 +62,7 @@ class Trades:
 
     status, symbol, contract, underlying, derivative = _Text(), _Text(), _Text(), _Text(), _Text()
     direction, strategy, account, agent, currency = _Text(), _Text(), _Text(), _Text(), _Text()
-    position, doubt = _Text(), _Text()
+    position, doubt, price_currency = _Text(), _Text(), _Text()
     time, began, opened, entry_day, close_day = _Number(), _Number(), _Number(), _Number(), _Number()
     hour, held_for, dates_only, on_cme, expires = _Number(), _Number(), _Number(), _Number(), _Number()
     entry_price, exit_price, stop_price, last_stop = _Number(), _Number(), _Number(), _Number()

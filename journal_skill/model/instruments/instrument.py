@@ -110,6 +110,11 @@ class Instrument:
         return self.kind == "share" or self.listed
 
     @property
+    def is_share_of_any_currency(self) -> bool:
+        """Its name does not tell that of its prices."""
+        return self.is_share and not self.priced_in
+
+    @property
     def is_index(self) -> bool:
         """A broker's contract on one or on a commodity, such as GER40 or GOLD."""
         return self.underlying in INDEXES and not (self.option or self.listed)

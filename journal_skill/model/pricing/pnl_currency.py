@@ -69,7 +69,8 @@ def _gross(trade: Trade) -> Decimal:
 
 def _fitting(trade: Trade, pnl: Decimal, rates: Mapping[str, Decimal]) -> dict[str, Decimal]:
     fitting = {name: rate for name, rate in rates.items() if fits_at(trade, pnl, rate)}
-    if trade.currency and agrees(trade, (trade.priced_pnl or ZERO) - pnl):
+    shortfall = (trade.priced_pnl or ZERO) - pnl
+    if trade.currency and (agrees(trade, shortfall) or abs(shortfall) <= USUAL_SPREAD * abs(_gross(trade))):
         fitting[trade.currency] = Decimal(1)
     if "GBP" in fitting:
         fitting.pop("GBX", None)  # brokers show no result in pence

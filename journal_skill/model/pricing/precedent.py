@@ -1,6 +1,7 @@
 """What earlier pages in an instrument say that a point of a new trade is worth."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -29,7 +30,7 @@ class Point(NamedTuple):
 def precedents(trade: Trade, earlier: Sequence[Row], home: str) -> dict[Point, bool]:
     """Each value that the pages give, and whether it fits this trade's price and size. The latest come first."""
     found: dict[Point, bool] = {}
-    for row in _of_its_account(trade, [row for row in earlier if row.id != trade.id and _lasts(row)]):
+    for row in _of_its_account(trade, [row for row in map(_as_quoted, earlier) if row.id != trade.id and _lasts(row)]):
         point = Point(exact(row.multiplier or 0), row.currency)
         if trade.currency in (None, point.currency, _in_pounds(point).currency):
             point = next((known for known in found if _in_pounds(known) == _in_pounds(point)), point)
@@ -48,6 +49,10 @@ def farthest(currency: str, home: str) -> float:
     """How many times higher or lower a share's price may be, and still be of the same listing. Many that are listed
     abroad have the same ticker in New York."""
     return FARTHEST if currency in ("USD", home) or (currency, home) == ("GBX", "GBP") else FARTHEST_ABROAD
+
+
+def _as_quoted(row: Row) -> Row:
+    return replace(row, currency=row.price_currency, multiplier=1) if row.price_currency else row
 
 
 def _of_its_account(trade: Trade, rows: list[Row]) -> list[Row]:

@@ -13,7 +13,7 @@ from ..values import tidy
 from .edits import FROM_FILLS, PRICING, Correct
 from .pricing import Pricing, priced, refuse_multiplier_of_account, result_of
 from .repricing import converted, following_currency, following_exits, following_symbol
-from .told_currency import for_result, refuse_relabelled_exits, with_currency_of_pnl
+from .told_currency import for_prices, for_result, with_currency_of_pnl
 from .told_exits import carried_nets
 
 NEVER_CLEARED = PRICING | FROM_FILLS | {"symbol", "status", "currency"}
@@ -21,7 +21,7 @@ IN_A_FILL = {"entry_price": "price", "exit_price": "price", "opened": "time", "c
 
 
 def corrected(old: Trade, edit: Correct, pricing: Pricing) -> Trade:
-    refuse_relabelled_exits(old, edit.values, pricing)
+    edit = for_prices(old, edit, pricing)
     old, edit = for_result(old, edit, pricing), with_currency_of_pnl(old, edit, pricing)
     new = carried_through(converted(old, edit.values, pricing.settings.base_currency), edit)
     if edit.values.multiplier or edit.values.currency:

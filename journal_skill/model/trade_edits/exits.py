@@ -7,6 +7,7 @@ from decimal import Decimal
 from ..consistency import CENT, ROUGHLY, agrees, check_sign, contradiction
 from ..errors import JournalError, invalid
 from ..fill import ZERO, Fill, exit_side, gross_by_prices, settle
+from ..instruments.currencies import PENNY
 from ..trade import Details, Trade
 from ..values import tidy
 from .corrections import corrected
@@ -19,6 +20,7 @@ from .told_exits import as_part
 def closed(trade: Trade, edit: Close, pricing: Pricing) -> Trade:
     if trade.status != "open":
         raise invalid(f"{trade.id} is not open, so it cannot be closed.")
+    pricing = replace(pricing, is_answered=edit.names_currency and trade.currency != "GBX")
     refuse_unclear_result(trade, edit, pricing)
     trade, pnl = priced_by_exit(trade, edit, pricing), pnl_of_later_exit(trade, edit, pricing)
     if _needs_no_fills(trade, edit):
@@ -51,7 +53,8 @@ def with_corrected_exit(trade: Trade, edit: CorrectExit, pricing: Pricing) -> Tr
 def _needs_no_fills(trade: Trade, edit: Close) -> bool:
     """One entry and one exit are told by the trade's own figures, unless each has its own fees."""
     whole = edit.quantity is None or trade.quantity in (None, edit.quantity)
-    two_fees = trade.fees is not None and edit.fees is not None and bool(trade.quantity) and edit.price is not None
+    has_own = edit.fees is not None or (edit.pnl is not None and trade.multiplier == PENNY)
+    two_fees = trade.fees is not None and has_own and bool(trade.quantity) and edit.price is not None
     return whole and not trade.fills and not two_fees
 
 

@@ -15,10 +15,13 @@ from ..point_evidence import is_unquoted
 from ..pricing.pnl_currency import FAR_APART, currency_by_size, pnl_currency, rival_currency
 from ..pricing.point_currency import currency_of_multiplier, currency_of_share, refuse_converted_multiplier
 from ..pricing.precedent import Point, in_smaller_unit, precedents
+from ..pricing.which_currency import refuse_like_currencies, refuse_rival
 from ..row import Row
 from ..settings import Settings
 from ..trade import Details, Trade
+from ..values import tidy
 from .edits import Close
+from .repricing import at_rate
 
 Result = Literal["given", "from prices"] | None
 """Where the money comes from, if the edit has a result in money."""
@@ -35,6 +38,8 @@ class Pricing:
     rate: Callable[[Trade, str, str], Decimal | None] = lambda trade, currency, to: None
     unsized: Callable[[Trade], Sequence[Row]] = lambda trade: ()
     """The latest closed pages in its contract that have none."""
+    is_answered: bool = False
+    """Whether the currency was told with an exit, and so is that of its result."""
 
     def home(self, trade: Trade) -> str:
         """The currency in which its broker shows results."""
@@ -44,7 +49,7 @@ class Pricing:
 def result_of(trade: Trade) -> Result:
     if trade.pnl is not None:
         return "given"
-    return "from prices" if trade.status == "closed" and trade.quantity is not None else None
+    return "from prices" if trade.status == "closed" and None not in (trade.quantity, trade.exit_price) else None
 
 
 def priced(trade: Trade, result: Result, pricing: Pricing) -> Trade:
@@ -63,9 +68,25 @@ def priced(trade: Trade, result: Result, pricing: Pricing) -> Trade:
     )
     if _is_ruled_out(trade, new) or _rests_on_its_result(trade, new, pricing):
         new = replace(new, multiplier=None)
-    if result == "from prices":
+    if result == "from prices" or (result is None and not trade.has_money):
         _refuse_fees_of_account(new, pricing.home(trade))
+    if result == "given" and not new.multiplier:
+        new = _with_currency_of_prices(new, point, pricing)
     return with_proven_future(new, pricing.settings.base_currency)
+
+
+def _with_currency_of_prices(trade: Trade, point: Point, pricing: Pricing) -> Trade:
+    """A result that was told in another currency leaves a share's own on its page. With no exit price, only the rate
+    gives its R."""
+    currency = trade.currency or pricing.settings.base_currency
+    if not (point.amount and point.currency) or counts_as(currency, point.currency):
+        return trade
+    if point.amount == ONE and trade.instrument.is_share_of_any_currency:
+        trade = replace(trade, price_currency=point.currency)
+    risk = replace(trade, multiplier=point.amount).risk if trade.quantity and trade.exit_price is None else None
+    if risk and trade.pnl and trade.pnl_r is None and (rate := pricing.rate(trade, point.currency, currency)):
+        return replace(trade, pnl_r=tidy(trade.pnl / risk / rate, 3))
+    return trade
 
 
 def refuse_multiplier_of_account(trade: Trade, pricing: Pricing) -> None:
@@ -83,10 +104,16 @@ def currency_of_told(trade: Trade, pricing: Pricing) -> str:
 
 def priced_by_exit(trade: Trade, exit: Close, pricing: Pricing) -> Trade:
     """An open trade in the currency that the told result of its first exit shows, which is then settled."""
-    if trade.has_money or exit.pnl is None or not (trade.fills or exit.quantity not in (None, trade.quantity)):
+    is_abroad = trade.currency not in (None, pricing.home(trade))
+    has_own_fees = trade.fees is not None and exit.price is not None and (is_abroad or exit.fees is not None)
+    is_part = trade.fills or has_own_fees or exit.quantity not in (None, trade.quantity)
+    if trade.has_money or exit.pnl is None or not is_part:
         return trade
-    found = priced(_closed_by(trade, exit), "given", pricing)
-    return replace(trade, currency=found.currency, multiplier=found.multiplier, realised_pnl=ZERO)
+    found = priced(part := _closed_by(trade, exit), "given", pricing)
+    if is_abroad and found.currency and (rate := pricing.rate(part, trade.currency or "", found.currency)):
+        trade = at_rate(trade, rate)
+    settled = found.only("currency", "price_currency").stated()
+    return replace(trade, **settled, multiplier=found.multiplier, realised_pnl=ZERO)
 
 
 def pnl_of_later_exit(trade: Trade, exit: Close, pricing: Pricing) -> Decimal | None:
@@ -110,7 +137,8 @@ def pnl_of_later_exit(trade: Trade, exit: Close, pricing: Pricing) -> Decimal | 
 
 def _closed_by(trade: Trade, exit: Close) -> Trade:
     figures = Details(exit_price=exit.price, quantity=exit.quantity or trade.held, pnl=exit.pnl).stated()
-    return replace(trade, **figures, closed=exit.time, fees=exit.fees, fills=())
+    fees = None if trade.fees else exit.fees  # with the entry's, they are not all its costs
+    return replace(trade, **figures, closed=exit.time, fees=fees, fills=())
 
 
 def priced_by_pnl(trade: Trade, pricing: Pricing) -> Trade:
@@ -139,7 +167,7 @@ def _refuse_fees_of_account(trade: Trade, home: str) -> None:
     if 0 < trade.fees < per_dollar / 3:
         raise invalid(
             f"The result of {trade.symbol} is worked out in {trade.currency}, but fees of {trade.fees:f} look like "
-            f"{home}. Give pnl in {home} as the broker shows it, or fees in {trade.currency}."
+            f"{home}. Give fees in {trade.currency}, or leave them out and give the exit's net pnl in {home}."
         )
 
 
@@ -157,6 +185,8 @@ def point_of(trade: Trade, pricing: Pricing) -> Point:
     if trade.multiplier:
         stated = _own_size_in(trade) or trade.currency
         return Point(trade.multiplier, stated or _currency_of_multiplier(trade, trade.multiplier, pricing))
+    if trade.converted_from:
+        return Point(ONE, trade.converted_from)
     if trade.realised_pnl is not None:
         return Point(None, trade.currency)  # its first exit was told, and not in the currency of the prices
     known = precedents(trade, pricing.earlier(trade), pricing.home(trade))
@@ -217,33 +247,27 @@ def _currency_of_given(trade: Trade, point: Point, pricing: Pricing) -> str:
         return currency_by_size(as_quoted, expected, rates) if trade.entry_price and trade.pnl else expected
     is_stated = trade.multiplier not in (None, trade.usual_multiplier)  # then a pnl that fits nothing is refused
     found = pnl_currency(as_quoted, expected, rates) or (point.currency if is_stated else expected)
-    if trade.currency in (None, point.currency) and trade.currency != pricing.home(trade) and amount != PENNY:
-        _refuse_rival(as_quoted, found, rates, is_told=expected != "GBX")
+    if _leaves_result_open(trade, point, pricing):
+        refuse_rival(as_quoted, found, rates, is_told=expected != "GBX")
     return found
+
+
+def _leaves_result_open(trade: Trade, point: Point, pricing: Pricing) -> bool:
+    """Whether it names no currency, or one that may be only that of its prices."""
+    is_of_prices = trade.currency == point.currency != pricing.home(trade) and point.amount != PENNY
+    return trade.currency is None or (is_of_prices and not pricing.is_answered)
 
 
 def refuse_unclear_result(trade: Trade, exit: Close, pricing: Pricing) -> None:
     """The currency of an open trade is that of its prices, which does not say in which its first result is told."""
-    if exit.pnl is None or exit.names_currency or trade.has_money or trade.currency in (None, pricing.home(trade)):
+    if exit.pnl is None or pricing.is_answered or trade.has_money or trade.currency in (None, pricing.home(trade)):
         return
     part = _closed_by(trade, exit)
     rates = _rates(part, pricing.home(trade), pricing)
-    if found := pnl_currency(part, trade.currency or "", rates):
-        _refuse_rival(part, found, rates, is_told=False)
-
-
-def _refuse_rival(as_quoted: Trade, found: str, rates: dict[str, Decimal], *, is_told: bool) -> None:
-    if not (rival := rival_currency(as_quoted, found, rates, is_told=is_told)):
-        return
-    gross, pnl = replace(as_quoted, fees=None).priced_pnl or ZERO, as_quoted.pnl or ZERO
-    answers = {name: name for name in (rival, found)}
-    if is_told and found == as_quoted.currency:
-        answers[found] += f" with fees {gross - pnl:f}"
-    raise JournalError(
-        "needs_currency",
-        f"The prices of {as_quoted.symbol} give {gross:f} {as_quoted.currency} before costs, so pnl {pnl:f} may be in "
-        f"{rival} or in {found}. Which is it? Give currency {', or '.join(answers.values())}.",
-    )
+    if part.move is None:
+        refuse_like_currencies(part, rates)
+    elif found := pnl_currency(part, trade.currency or "", rates):
+        refuse_rival(part, found, rates, is_told=False)
 
 
 def _rates(trade: Trade, expected: str, pricing: Pricing) -> dict[str, Decimal]:

@@ -8,7 +8,7 @@ from ..consistency import contradiction, disagreement
 from ..errors import invalid
 from ..instruments.currencies import PENNY, counts_as
 from ..instruments.futures import FUTURES
-from ..instruments.instrument import Instrument, instrument
+from ..instruments.instrument import ONE, Instrument, instrument
 from ..point_evidence import exited_part
 from ..trade import Details, Trade
 from ..values import tidy
@@ -18,6 +18,8 @@ from .retries import differing
 
 def following_symbol(old: Trade, new: Trade, stated: Set[str]) -> Trade:
     """The multiplier and the currency of one contract do not pass to another, unless they are stated."""
+    if old.instrument.name != new.instrument.name and "price_currency" not in stated:
+        new = replace(new, price_currency=None)
     if old.symbol == new.symbol or old.multiplier is None:
         return new
     was, now = old.instrument, _meant(new.symbol, old)
@@ -82,6 +84,8 @@ def converted(trade: Trade, said: Details, home: str) -> Trade:
     rate = said.pnl / trade.pnl
     if rate <= 0 or said.pnl in (trade.pnl, trade.priced_pnl):  # only the currency's name was wrong
         return trade
+    if trade.multiplier == ONE and trade.instrument.is_share_of_any_currency:
+        trade = replace(trade, price_currency=trade.currency or home)
     if differing(trade, said, "symbol", *(PRICING - {"fees", "multiplier"})):
         return replace(trade, multiplier=None)
     return replace(at_rate(trade, rate), multiplier=None, pnl=said.pnl)

@@ -27,7 +27,7 @@ def for_result(trade: Trade, edit: Correct, pricing: Pricing) -> Trade:
         return _in_pounds(trade, part)
     if exit.pnl is None or counts_as(told, quoted) or (trade.instrument.currency and not trade.has_money):
         return trade
-    if not _is_converted(part, pricing.rate(part, quoted, told)):
+    if not _is_converted(part, rate := pricing.rate(part, quoted, told)):
         return trade
     if trade.has_money:
         raise contradiction(
@@ -36,13 +36,16 @@ def for_result(trade: Trade, edit: Correct, pricing: Pricing) -> Trade:
         )
     if told != pricing.home(trade):
         return trade
-    return replace(trade, currency=told, multiplier=None, realised_pnl=ZERO)
+    is_share = trade.multiplier == ONE and trade.instrument.is_share_of_any_currency
+    converted = replace(at_rate(trade, rate or ONE), currency=told, multiplier=None, realised_pnl=ZERO)
+    return replace(converted, price_currency=quoted) if is_share else converted
 
 
 def _is_converted(part: Trade, rate: Decimal | None) -> bool:
-    if not rate or part.pnl is None or part.priced_pnl is None:
+    """With no exit price, nothing shows that the prices were in that currency all along."""
+    if not rate or part.pnl is None:
         return False
-    return abs(part.priced_pnl - part.pnl) > CENT and fits_at(part, part.pnl, rate)
+    return part.priced_pnl is None or (abs(part.priced_pnl - part.pnl) > CENT and fits_at(part, part.pnl, rate))
 
 
 def _in_pounds(trade: Trade, part: Trade) -> Trade:
@@ -59,21 +62,32 @@ def _in_pounds(trade: Trade, part: Trade) -> Trade:
     return replace(at_rate(trade, PENNY), currency="GBP", multiplier=PENNY)
 
 
-def refuse_relabelled_exits(trade: Trade, said: Details, pricing: Pricing) -> None:
-    """Exits that were told in the account's money do not pass into the currency of the prices when that is named."""
-    was, now = trade.currency or pricing.settings.base_currency, said.currency
-    if trade.status != "open" or not trade.realised_pnl or trade.multiplier or now is None or now in (was, "GBX"):
-        return
-    named = trade.instrument
-    point = said.multiplier or trade.usual_multiplier or (ONE if named.listed else named.likely_size(trade.quantity))
-    part = replace(exited_part(trade), multiplier=point, currency=now)
-    if part.priced_pnl is None or named.priced_in not in (None, now) or not (rate := pricing.rate(part, now, was)):
-        return
-    if was in (pnl_currency(part, now, {was: rate}), rival_currency(part, now, {was: rate})):
-        raise contradiction(
-            f"{trade.id} has realised {trade.realised_pnl:f} {was}, which is what its prices in {now} come to. Leave "
-            f"currency and multiplier out, and give each exit's pnl in {was}."
-        )
+def for_prices(trade: Trade, edit: Correct, pricing: Pricing) -> Correct:
+    """Results that were told in the account's money do not pass into the currency of the prices when that is named."""
+    said, named = edit.values, trade.instrument
+    if said.pnl is not None or not (said.currency and _was_converted(trade, said, said.currency, pricing)):
+        return edit
+    is_with_result = edit.exit and edit.exit.pnl is not None
+    if named.is_share_of_any_currency and not is_with_result and said.multiplier in (None, ONE):
+        return replace(edit, values=replace(said, currency=None, multiplier=None, price_currency=said.currency))
+    was = trade.currency or pricing.settings.base_currency
+    raise contradiction(
+        f"{trade.id} has realised {trade.pnl or trade.realised_pnl:f} {was}, which is what its prices in "
+        f"{said.currency} come to. Leave currency and multiplier out, and give each result in {was}."
+    )
+
+
+def _was_converted(trade: Trade, said: Details, quoted: str, pricing: Pricing) -> bool:
+    was, named = trade.currency or pricing.settings.base_currency, trade.instrument
+    if not (trade.pnl or trade.realised_pnl) or trade.multiplier or trade.imported or quoted == was or said.symbol:
+        return False
+    point = said.multiplier or (ONE if named.is_share else trade.usual_multiplier or named.likely_size(trade.quantity))
+    part = replace(exited_part(trade) if trade.status == "open" else trade, multiplier=point, currency=quoted)
+    if named.priced_in not in (None, quoted) or not (rate := pricing.rate(part, quoted, was)):
+        return False
+    if part.priced_pnl is None:
+        return quoted == "GBX"
+    return was in (pnl_currency(part, quoted, {was: rate}), rival_currency(part, quoted, {was: rate}))
 
 
 def with_currency_of_pnl(trade: Trade, edit: Correct, pricing: Pricing) -> Correct:

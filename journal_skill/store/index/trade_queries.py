@@ -75,11 +75,12 @@ def with_figure(index: Index, trade: Trade, name: str, start: float, end: float)
 
 
 def with_multiplier(index: Index, trade: Trade) -> list[Row]:
-    """The latest in its contract that state one, the latest first. Every new trade asks, so it looks only so far."""
+    """The latest in its contract that state one, or the currency of their prices, the latest first. Every new trade
+    asks, so it looks only so far."""
     latest = "SELECT row FROM files WHERE underlying = ? ORDER BY ended DESC, began DESC LIMIT 300"
-    traded, stated = trade.instrument, f'"{column("multiplier")}":'.encode()
-    sql = f"SELECT row FROM ({latest}) WHERE instr(row, ?) AND instr(row, ?) LIMIT 20"
-    found = index.rows(sql, traded.underlying, _having("contract", traded.name), stated)
+    traded, stated = trade.instrument, (f'"{column(name)}":'.encode() for name in ("multiplier", "price_currency"))
+    sql = f"SELECT row FROM ({latest}) WHERE instr(row, ?) AND (instr(row, ?) OR instr(row, ?)) LIMIT 20"
+    found = index.rows(sql, traded.underlying, _having("contract", traded.name), *stated)
     return [Row.decoded(encoded) for (encoded,) in found]
 
 

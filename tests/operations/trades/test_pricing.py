@@ -104,7 +104,7 @@ def test_an_exit_in_the_accounts_money_is_not_relabelled(trader, symbol, said):
     t = trader("SEK")
     t.opened(symbol, 150, 2)
     t.exited(160, lot_size=1, pnl=100 if symbol == "AAPL" else 62_000)
-    with pytest.raises(JournalError, match="has realised"):
+    with pytest.raises(JournalError, match=r"has realised|has the broker's result"):
         t.exited(170, **said)
     assert t.exited(170, pnl=200 if symbol == "AAPL" else 120_000)[1] == "SEK"
 

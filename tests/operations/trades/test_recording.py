@@ -333,10 +333,10 @@ def test_a_close_by_pnl_alone(j):
 
 def test_a_result_in_yen_is_not_divided_by_a_risk_in_dollars(j):
     j.call("journal_init", currency="JPY")
-    for symbol in ("NQ", "NVDA"):
+    for symbol, r in (("NQ", pytest.approx(1000 / (5 * 100 * 20), rel=0.15)), ("NVDA", None)):
         opened(j, trade_id=symbol, symbol=symbol)
         reply = j.call("remember_trade", trade_id=symbol, pnl=150_000)
-        assert (reply["currency"], reply["pnl_r"]) == ("JPY", None)
+        assert (reply["currency"], reply["pnl_r"]) == ("JPY", r)
         assert j.call("remember_trade", trade_id=symbol, exit_price=110)["pnl_r"] == 2
 
 

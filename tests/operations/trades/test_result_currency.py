@@ -95,9 +95,11 @@ def test_a_result_in_euros_is_not_added_to_an_exit_in_dollars(j):
 
 def test_naming_the_currency_of_the_prices_does_not_relabel_an_exit_in_euros(j):
     start(j, "EUR")
-    opened(j, "NVDA", 100, 200)
+    opened(j, "NVDA", 100, 200, stop_price=90)
     assert result(j, trade_id="t", exit_price=110, lot_size=100, pnl=798) == (798, "EUR")
-    assert "has realised 798 EUR" in refused(j, "remember_trade", trade_id="t", currency="USD").message
+    assert result(j, trade_id="t", currency="USD") == (798, "EUR")
+    assert j.call("get_agent_state")["open_risk"] == 800
+    assert result(j, trade_id="t", exit_price=120, pnl=1598) == (2396, "EUR")
 
 
 def test_a_result_that_is_corrected_to_the_brokers_may_be_in_the_accounts_money(j):
@@ -122,3 +124,94 @@ def test_a_converted_multiplier_is_not_taken_for_one_in_the_currency_of_the_pric
     told = {"symbol": "XAUUSD", "direction": "long", "entry_price": 3000, "stop_price": 2990, "lot_size": 1}
     assert "Give multiplier 100" in refused(j, operation, **told, multiplier=80, currency="USD").message
     j.call(operation, **told, multiplier=80, currency="EUR")
+
+
+def equity(j):
+    return j.call("get_agent_state")["current_equity"]
+
+
+@pytest.mark.parametrize("exit", [{}, {"currency": "EUR"}, {"lot_size": 50, "pnl": 398}])
+def test_a_shares_currency_outlasts_a_result_in_the_accounts(j, exit):
+    start(j, "EUR")
+    opened(j, "AAPL", 200, 100, currency="USD", stop_price=190)
+    assert (
+        result(j, **{"trade_id": "t", "exit_price": 210, "pnl": 798, "timestamp": "2026-05-04T15:00"} | exit)[1]
+        == "EUR"
+    )
+    sized = j.call("check_trade", symbol="AAPL", entry_price=200, stop_price=190)
+    assert sized["quantity"] == sized["risk"]["amount"] // 8 > 0
+    next = ENTRY | {"symbol": "AAPL", "entry_price": 205, "lot_size": 10, "trade_id": "next"}
+    assert "note" not in j.call("store_trade_memory", **next, stop_price=195)
+    assert j.call("get_agent_state")["open_risk"] == 80 + 8 * exit.get("lot_size", 0)
+    assert result(j, trade_id="next", exit_price=195) == (-100, "USD")
+
+
+def test_a_share_in_pence_is_remembered_in_a_dollar_account(j):
+    start(j, "USD")
+    opened(j, "VOD", 70, 10_000, currency="GBX")
+    assert result(j, trade_id="t", exit_price=80, pnl=1580) == (1580, "USD")
+    sized = j.call("check_trade", symbol="VOD", entry_price=75, stop_price=70)
+    assert sized["quantity"] == pytest.approx(sized["risk"]["amount"] / 5 / 0.016, abs=1)
+    assert result(j, **ENTRY, symbol="VOD", entry_price=75, exit_price=76, lot_size=100) == (100, "GBX")
+
+
+@pytest.mark.parametrize(
+    ("home", "symbol", "size", "pnl", "quoted"),
+    [("GBP", "VOD.L", 10_000, 490, "GBX"), ("EUR", "AAPL", 200, 798, "USD")],
+)
+def test_naming_the_currency_of_the_prices_later_leaves_the_result(j, home, symbol, size, pnl, quoted):
+    start(j, home)
+    opened(j, symbol, 70, size)
+    result(j, trade_id="t", exit_price=75, pnl=pnl)
+    assert result(j, trade_id="t", currency=quoted) == (pnl, home)
+    assert equity(j) == 100_000 + pnl and not j.call("get_strategy_performance").get("doubtful")
+    assert j.call("check_trade", symbol=symbol, entry_price=70, stop_price=65)["quantity"]
+    assert "Give pnl too" in refused(j, "remember_trade", trade_id="t", lot_size=1.1 * size).message
+
+
+def test_a_result_that_was_in_the_currency_of_the_prices_is_relabelled(j):
+    start(j, "EUR")
+    opened(j, "AAPL", 70, 200)
+    result(j, trade_id="t", exit_price=75, pnl=998)
+    assert result(j, trade_id="t", currency="USD") == (998, "USD")
+
+
+@pytest.mark.parametrize(("symbol", "size", "more"), [("AAPL", 100, {"currency": "USD"}), ("MESM6", 20, {})])
+def test_a_result_with_no_exit_price_has_its_r_at_the_days_rate(j, symbol, size, more):
+    start(j, "EUR")
+    opened(j, symbol, 200, size, stop_price=190, **more)
+    if more:
+        assert "may be in USD or in EUR" in refused(j, "remember_trade", trade_id="t", pnl=-800).message
+    assert j.call("remember_trade", trade_id="t", pnl=-800, currency="EUR")["pnl_r"] == -1
+    assert j.call("remember_trade", trade_id="t", exit_price=190)["pnl_r"] == -1
+    assert equity(j) == 99_200 and not j.call("get_strategy_performance").get("doubtful")
+
+
+@pytest.mark.parametrize("exit", [{}, {"fees": 10}, {"currency": "GBP"}, {"fees": 10, "currency": "GBP"}])
+def test_an_entrys_fees_in_pence_are_part_of_a_net_in_pounds(j, exit):
+    start(j, "GBP")
+    entry = ENTRY | {"symbol": "LLOY.L", "entry_price": 60, "lot_size": 10_000, "currency": "GBX"}
+    assert "look like GBP" in refused(j, "store_trade_memory", **entry, fees=10).message
+    opened(j, "LLOY.L", 60, 10_000, currency="GBX", fees=1000, stop_price=55)
+    reply = j.call("remember_trade", trade_id="t", exit_price=65, pnl=480, **exit)
+    assert (reply["pnl"], reply["currency"], reply["pnl_r"]) == (480, "GBP", 0.96)
+
+
+@pytest.mark.parametrize(("pnl", "currency"), [(798.2, "EUR"), (998, "USD")])
+def test_a_nets_currency_is_known_with_fees_on_both_sides(j, pnl, currency):
+    start(j, "EUR")
+    opened(j, "AAPL", 200, 100, currency="USD", fees=1)
+    assert result(j, trade_id="t", exit_price=210, pnl=pnl, fees=1, timestamp="2026-05-04T15:00") == (pnl, currency)
+
+
+def test_a_fee_that_is_a_little_out_does_not_change_the_currency(j):
+    j.call("journal_init", currency="EUR")
+    j.call("write_page", path="journal/rates.md", content="| Date | Currency | Rate |\n|-|-|-|\n|2026-05-01|USD|0.93|")
+    opened(j, "AAPL", 200, 100, currency="USD")
+    assert result(j, trade_id="t", exit_price=210, pnl=997, fees=1) == (997, "USD")
+
+
+def test_a_currency_that_is_told_with_an_exit_is_not_asked_about_again(j):
+    start(j, "EUR")
+    opened(j, "MESM6", 6000, 1)
+    assert result(j, trade_id="t", exit_price=6004, pnl=16, currency="USD") == (16, "USD")
