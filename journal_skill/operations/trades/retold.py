@@ -57,6 +57,8 @@ def save_unless_recorded(ctx: Context, new: Trade, told: Told) -> Recorded:
         lacking = [name for name in (*retries.CORE, *retries.TELLING_APART) if getattr(same.trade, name) is None]
         more = said.only(*lacking).stated() | retries.new_words(same.trade, said).stated()
         return _adding(ctx, same, Details(**more), told)
+    if other := next((stored for stored in alike if retries.differs_by_costs(stored.trade, new, said, home)), None):
+        raise _before_or_after_costs(other)
     _refuse_if_told_less_exactly(ctx, new, told)
     reply = save_new(ctx, new, told)
     if alike:
@@ -133,6 +135,14 @@ def _cannot_tell(stored: Stored, *, or_time: bool = True) -> JournalError:
         f"{stored.trade.id} was recorded with these figures that day. If this is that trade, give its trade_id with "
         "what is to be added. If it is another just like it, give a new trade_id"
         f"{', or a timestamp with its time of day' * or_time}.",
+    )
+
+
+def _before_or_after_costs(stored: Stored) -> JournalError:
+    return JournalError(
+        "ambiguous",
+        f"{stored.trade.id} has the same prices and size, and its result differs only by costs. If this is that "
+        "trade, give its trade_id, with pnl after costs. If it is another, give a new trade_id.",
     )
 
 

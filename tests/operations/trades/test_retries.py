@@ -230,3 +230,33 @@ def test_a_trade_told_once_with_its_time_and_once_with_its_date_is_asked_about(j
     j.call("remember_trade", **told | again, timestamp=times[1], trade_id="second")
     j.call("remember_trade", **told | again, timestamp="2026-05-05")
     assert j.call("list_trades")["totals"] == {"USD": 3000}
+
+
+@pytest.mark.parametrize("operation", ["remember_trade", "store_trade_memory"])
+@pytest.mark.parametrize("times", [{}, {"timestamp": "2026-05-04T10:05"}])
+@pytest.mark.parametrize(
+    ("first", "second", "booked"),
+    [({}, 196, 200), ({"pnl": 200}, 196, 200), ({"pnl": 196}, 200, 196), ({"fees": 4}, 200, 196)],
+)
+def test_a_result_told_before_and_after_costs_is_not_counted_twice(j, operation, times, first, second, booked):
+    id = j.call(operation, **SCALP, **times, **first)["memory_id"]
+    assert id in refused(j, operation, **SCALP, **times, pnl=second).message
+    assert books(j) == (booked, 0)
+    j.call("remember_trade", trade_id=id, pnl=196)
+    assert books(j) == (196, 0)
+    j.call(operation, **SCALP, **times, pnl=second, trade_id="another")
+    assert books(j) == (196 + second, 0)
+
+
+@pytest.mark.parametrize("told", [SCALP, {"symbol": "NQ", "exit_price": 20010}])
+def test_the_net_of_an_exit_that_was_priced_makes_no_second_trade(j, told):
+    j.call("store_trade_memory", **SCALP | {"exit_price": None})
+    j.call("remember_trade", symbol="NQ", exit_price=20010)
+    refused(j, "remember_trade", **told, pnl=196)
+    assert books(j) == (200, 0)
+
+
+def test_another_strategy_is_another_trade_whatever_its_costs(j):
+    j.call("remember_trade", **SCALP, strategy_name="Fade")
+    j.call("remember_trade", **SCALP, strategy_name="Break", pnl=196)
+    assert books(j) == (396, 0)
