@@ -115,8 +115,7 @@ class _Batch:
             edits = edits_of(change, old, self._ctx.now, self._ctx.zone)
             new = edited(old, edits, self._pricing)
             refuse_misspelt_account(self._ctx, new, old)
-            if change.values.pnl is None:
-                refuse_slipped_digit(new, old)
+            refuse_slipped_digit(new, old, pnl_told=change.values.pnl is not None)
             self._trades[id] = worked_through(old, new, multiplier_stated=change.values.multiplier is not None)
         except JournalError as error:
             raise refusal(id, error) from None

@@ -118,8 +118,7 @@ def kept_pnl_note(trade: Trade) -> str | None:
 def _save(ctx: Context, trade: Trade, stored: Stored | None, told: Told) -> Recorded:
     old, note = stored.trade if stored else None, kept_pnl_note(trade)
     refuse_misspelt_account(ctx, trade, old)
-    if told.details.pnl is None:
-        refuse_slipped_digit(trade, old)
+    refuse_slipped_digit(trade, old, pnl_told=told.details.pnl is not None)
     trade = worked_through(old, trade, multiplier_stated=told.details.multiplier is not None)
     changes, (path,) = trade_pages.staged(ctx, [(trade, stored)])
     reply = _uncommitted(ctx, trade, path)

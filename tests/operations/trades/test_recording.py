@@ -234,7 +234,7 @@ def test_the_thesis_is_shown_as_it_stood_at_entry(j, clock):
 def test_a_result_worked_out_from_prices_is_in_the_instruments_currency(j):
     j.call("journal_init", currency="EUR")
     for id, outcome, currency in (("a", {}, "USD"), ("b", {"pnl": 80}, "EUR")):
-        opened(j, trade_id=id, symbol="NQ", entry_price=20000, lot_size=1)
+        opened(j, trade_id=id, symbol="NQ", entry_price=20000, stop_price=19990, lot_size=1)
         assert j.call("remember_trade", trade_id=id, exit_price=20005, **outcome)["currency"] == currency
     assert totals(j) == {"USD": 100, "EUR": 80}
 

@@ -187,3 +187,22 @@ def test_a_future_that_did_fall_so_far_is_taken_with_its_pnl(j):
     crash = {"symbol": "CLK6", "direction": "long", "entry_price": 18, "exit_price": 1, "lot_size": 1, "pnl": -17_000}
     id = j.call("remember_trade", **crash)["memory_id"]
     assert j.call("remember_trade", trade_id=id, reflection="Storage was full.")["pnl"] == -17_000
+
+
+@pytest.mark.parametrize(
+    ("symbol", "direction", "entry", "stop", "slip"),
+    [("ESM6", "long", 6100, 6090, 609), ("ESM6", "long", 6100, 6090, 10), ("EURUSD", "short", 1.08, 1.09, 10.9)],
+)
+def test_a_stop_with_a_digit_astray_is_asked_about(j, symbol, direction, entry, stop, slip):
+    held = {"symbol": symbol, "direction": direction, "entry_price": entry, "lot_size": 1}
+    assert "digit" in refused(j, "store_trade_memory", **held, stop_price=slip).message
+    assert "digit" in refused(j, "remember_trade", **held, stop_price=slip, exit_price=entry, pnl=0).message
+    id = j.call("store_trade_memory", **held, stop_price=stop)["memory_id"]
+    assert "digit" in refused(j, "remember_trade", trade_id=id, stop_price=slip).message
+    assert "digit" in refused(j, "edit_trades", trades=[{"trade_id": id, "properties": {"stop_price": slip}}]).message
+
+
+def test_a_far_stop_that_is_on_the_page_holds_up_no_exit(j):
+    j.call("store_trade_memory", **NQ | {"exit_price": None, "stop_price": 19_990}, timestamp="2026-05-04")
+    by_hand(j, "stop_price: 19990", "stop_price: 1999")
+    assert j.call("remember_trade", symbol=NQ["symbol"], exit_price=20_010)["status"] == "closed"
