@@ -5,6 +5,7 @@ from datetime import tzinfo
 from decimal import Decimal
 from typing import NamedTuple
 
+from .consistency import CENT
 from .errors import JournalError
 from .fill import ZERO, Fill, settle
 from .trade import Trade
@@ -23,6 +24,8 @@ class Step(NamedTuple):
     made: float | None
     """What an exit realised, net of its costs and of those of the entries that it closed."""
     cost: float | None
+    is_net: bool = False
+    """Whether the trader told its result, which then holds costs that are not stated."""
 
 
 def steps_of(trade: Trade, time: float, start: DayStart, zone: tzinfo) -> list[Step]:
@@ -40,10 +43,17 @@ def steps_of(trade: Trade, time: float, start: DayStart, zone: tzinfo) -> list[S
     if not exits:  # a result that was typed on an open trade
         held = steps[-1].held if steps else float(trade.quantity or 0)
         return [*steps, Step(time, start.day_of(time, zone), 0, 0, held, float(result), None)]
+    steps = _net_if_told(steps, trade, result)
     *earlier, last = (steps[n] for n in exits)
     last = last._replace(made=float(result - sum(Decimal(repr(step.made or 0)) for step in earlier)))
     steps[exits[-1]] = _closing(last, earlier, trade, time, start.day_of(time, zone)) if closed else last
     return steps
+
+
+def _net_if_told(steps: list[Step], trade: Trade, result: Decimal) -> list[Step]:
+    """A result that its fills do not give was told for the whole trade."""
+    is_told = trade.source is None and abs(float(result) - sum(step.made or 0 for step in steps)) > CENT
+    return [step._replace(is_net=True) for step in steps] if is_told else steps
 
 
 def _closing(last: Step, earlier: list[Step], trade: Trade, time: float, day: int) -> Step:
@@ -58,7 +68,9 @@ def _from_fills(trade: Trade, start: DayStart, zone: tzinfo) -> list[Step]:
             None if made is None or not exit else float(made),
             float(cost) if exit and trade.fees is not None else None,
         )
-        return Step(at, start.day_of(at, zone), float(fill.price), float(change), float(held), *money)
+        return Step(
+            at, start.day_of(at, zone), float(fill.price), float(change), float(held), *money, trade.has_told_net(fill)
+        )
 
     if trade.opened is None:  # it began before its first fill, so only the broker knows what an exit made
         return [

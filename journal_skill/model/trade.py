@@ -193,6 +193,10 @@ class Trade(Details):
         return -distance if distance is not None and distance < 0 else None
 
     @property
+    def latest_moment(self) -> datetime:
+        return self.closed or self.began
+
+    @property
     def has_money(self) -> bool:
         """An open trade's currency is settled by its first exit."""
         return self.status == "closed" or self.realised_pnl is not None

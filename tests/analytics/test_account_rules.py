@@ -1,5 +1,6 @@
 """Each figure is worked by hand. The account starts at 50,000, and MNQ makes 2 dollars a point."""
 
+import itertools
 from datetime import datetime, timedelta
 
 import pytest
@@ -511,3 +512,18 @@ def test_a_trailing_floor_is_not_known_from_trades_in_no_order(j):
     on_date(j, "2026-05-04", 1000)
     on_date(j, "2026-05-04", -600)
     assert "highest balance is not known in Eval (2)" in said(state(j))
+
+
+@pytest.mark.parametrize("nets", itertools.product([None, 17], repeat=3))
+def test_fees_by_contract_are_charged_on_each_exit_that_was_not_told_by_its_net(j, nets):
+    evaluation(j, fee_per_contract=1)
+    entry = {"symbol": "MNQM6", "direction": "long", "entry_price": 20_000, "lot_size": 3, "account": "Eval"}
+    j.call("store_trade_memory", **entry, trade_id="t", timestamp="2026-05-04T09:00")
+    days = {}
+    for day, net in zip(("2026-05-04", "2026-05-05", "2026-05-06"), nets, strict=True):
+        reply = j.call("remember_trade", trade_id="t", exit_price=20_010, lot_size=1, pnl=net, timestamp=f"{day}T10:00")
+        days[day] = net or 18
+        assert calendar_days(j, "2026-05") == days
+        assert reply.get("pnl", reply.get("realised_pnl")) == performance(j)["totals"]["USD"] == sum(days.values())
+    j.call("remember_trade", trade_id="t", pnl=49)
+    assert performance(j)["totals"] == {"USD": 49}

@@ -54,6 +54,7 @@ class Steps(NamedTuple):
     held: Floats
     made: Floats
     cost: Floats
+    is_net: Floats
 
 
 class Trades:

@@ -10,7 +10,7 @@ from ..names import fold
 from ..trade import Details, Trade
 from ..values import is_bare_date
 from .edits import EXIT_CALLS, Annotate, Edit
-from .retries import RETRY, is_one_contract
+from .repeats.retries import RETRY, is_one_contract
 from .told import Told, edits_for
 
 ROUNDED_AVERAGE = Decimal("0.0001")

@@ -13,7 +13,7 @@ from ..point_evidence import exited_part
 from ..trade import Details, Trade
 from ..values import tidy
 from .edits import PRICING
-from .retries import differing
+from .repeats.retries import differing
 
 
 def following_symbol(old: Trade, new: Trade, stated: Set[str]) -> Trade:

@@ -23,8 +23,8 @@ from .edits import (
 )
 from .fills import filled
 from .pricing import Pricing, priced, result_of
-from .retries import RETRY, new_words
-from .reused_id import is_another
+from .repeats.retries import RETRY, new_words
+from .repeats.reused_id import is_another
 
 OF_AN_EXIT = ("closed", "exit_price", "quantity", "fees", "pnl")
 WITH_FILLS = (*FROM_FILLS, "multiplier", "pnl", "pnl_r")
@@ -58,7 +58,7 @@ def new_trade(trade: Trade, pricing: Pricing) -> Trade:
     if trade.status == "open" and trade.stop_price not in (None, trade.entry_price) and trade.stop_distance is None:
         raise contradiction(
             f"A {trade.direction} at {trade.entry_price} cannot start with its stop at {trade.stop_price}. "
-            "Correct the direction or the stop."
+            "Correct the direction or the stop, which is a price and not a distance."
         )
     return priced(trade, result_of(trade), pricing)
 

@@ -9,7 +9,7 @@ from ...model.account import Account, Transfer, TransferKind
 from ...model.errors import invalid
 from ...model.instruments.currencies import currency_code
 from ...model.names import fold
-from ...model.trade_edits.retries import RETRY
+from ...model.trade_edits.repeats.retries import RETRY
 from ...model.values import exact, is_bare_date, money
 from ...store.pages import account_page
 from ...store.writing.writer import Committed

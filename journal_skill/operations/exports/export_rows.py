@@ -36,7 +36,7 @@ def _row(page: PageResult, trade: Trade, zone: tzinfo) -> dict[str, Cell]:
     return {
         **_properties(trade),
         "opened": trade.opened and _time(trade.opened, zone),
-        "closed": _time(trade.closed or trade.began, zone),
+        "closed": _time(trade.latest_moment, zone),
         "trading_day": date.fromordinal(page.exits[-1].day if page.exits else page.row.close_day or page.row.entry_day),
         "pnl": pnl,
         "currency": page.row.currency,

@@ -53,7 +53,7 @@ def _shares_exits(row: Row, trade: Trade) -> bool:
     times = [step.time for step in row.steps or () if step.made is not None]
     if not _is_part(trade.id):
         return row.status == "closed"
-    first = min((fill.time for fill in trade.fills[bool(trade.opened) :]), default=trade.closed or trade.began)
+    first = min((fill.time for fill in trade.fills[bool(trade.opened) :]), default=trade.latest_moment)
     if row.status != "closed":
         return first.timestamp() <= max(times, default=-inf)
     last = (trade.closed or first).timestamp()
@@ -65,5 +65,5 @@ def _is_part(id: str) -> bool:
 
 
 def _holds_all(row: Row, trade: Trade) -> bool:
-    has_last_exit = row.time >= (trade.closed or trade.began).timestamp()
+    has_last_exit = row.time >= trade.latest_moment.timestamp()
     return not _is_part(row.id) or (row.id == trade.id and has_last_exit)

@@ -14,7 +14,7 @@ from ...model.fill import Fill
 from ...model.instruments.currencies import currency_code
 from ...model.names import digest, wikilink
 from ...model.trade import PROPERTIES, PROSE, Details, read_properties
-from ...model.trade_edits.retries import WORDS, is_figure
+from ...model.trade_edits.repeats.retries import WORDS, is_figure
 from ...model.trade_edits.told import Told
 from ...model.values import exact
 from ...store.pages.page import compose, parse

@@ -4,7 +4,7 @@ from ...model.errors import JournalError
 from ...model.instruments.instrument import instrument
 from ...model.trade import Trade
 from ...model.trade_edits import loose_exit
-from ...model.trade_edits.retries import is_one_contract
+from ...model.trade_edits.repeats.retries import is_one_contract
 from ...model.trade_edits.told import Told
 from ...store.index import trade_queries
 from ..context import Context

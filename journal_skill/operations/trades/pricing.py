@@ -20,6 +20,6 @@ def _account_currency(ctx: Context, trade: Trade) -> str | None:
 
 
 def _rate(ctx: Context, trade: Trade, currency: str, to: str) -> Decimal | None:
-    day = (trade.closed or trade.began).astimezone(ctx.zone).toordinal()
+    day = trade.latest_moment.astimezone(ctx.zone).toordinal()
     quote = ctx.bookkeeper.finances().rates.quote(currency, to, day, trade.account or "")
     return exact(quote.rate) if quote else None

@@ -12,8 +12,8 @@ from ...model.names import safe_name
 from ...model.trade import DIRECTIONS, Status, Trade
 from ...model.trade_edits import loose_exit
 from ...model.trade_edits.edits import FIGURES, Edit, MoveStop
-from ...model.trade_edits.retries import RETRY
-from ...model.trade_edits.reused_id import differences, is_another
+from ...model.trade_edits.repeats.retries import RETRY
+from ...model.trade_edits.repeats.reused_id import differences, is_another
 from ...model.trade_edits.told import (
     Told,
     beyond_import,
@@ -25,9 +25,11 @@ from ...model.trade_edits.told import (
 from ..arguments import Name, Number
 from ..context import Context
 from ..registry import operation
-from . import find_duplicate, find_open, retold, trade_pages
+from . import find_open, trade_pages
 from .arguments import GivenFill, TradeArguments, past, read_fills, read_told, with_times
 from .pricing import pricing
+from .repeats import find_duplicate, retold
+from .repeats.doubles import refuse_doubled_exit
 from .saving import STOP_MOVED, Recorded, save_edits, save_new
 from .trade_pages import Stored
 
@@ -191,6 +193,7 @@ def _amend(ctx: Context, stored: Stored, told: Told) -> Recorded:
             f"{', '.join(differences(stored.trade, told.details))}. Use a new trade_id, or none. If all of those were "
             "wrong, give correction."
         )
+    refuse_doubled_exit(ctx, stored.trade, told)
     if not told.correction and is_retry(stored.trade, told, timed=told.details.closed is not None):
         return retold.with_words(ctx, stored, told)
     again = retold.repeated_exit(ctx, stored, told)
@@ -238,6 +241,7 @@ def _finished(ctx: Context, id: str, told: Told) -> Trade | None:
 
 def _close_loosely(ctx: Context, stored: Stored, told: Told) -> Recorded:
     taken = f"This was taken as an exit of {stored.trade.id}, the one open trade that it fits."
+    refuse_doubled_exit(ctx, stored.trade, told)
     if is_retry(stored.trade, told, timed=False) and told.details.closed is None:
         return retold.with_words(ctx, stored, told)
     again = retold.repeated_exit(ctx, stored, told)
@@ -261,6 +265,7 @@ def _add_to_import(ctx: Context, imported: Stored, trade: Trade, told: Told) -> 
 def _no_such_trade(ctx: Context, reason: str, told: Told) -> JournalError:
     return JournalError(
         reason,
-        "This names no known trade_id and fits no open trade. Each leg of a spread is closed by its own symbol or id. "
+        "This names no known trade_id and fits no open trade. A closed trade is changed by its trade_id. Each leg of "
+        "a spread is closed by its own symbol or id. "
         f"A new trade needs symbol and direction, and no correction. {find_open.hint(ctx, told.details.symbol)}",
     )

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...model.trade import Trade
-from ...model.trade_edits.retries import RETRY
+from ...model.trade_edits.repeats.retries import RETRY
 from ...store.git import history
 from ...store.git.command import Git
 from ...store.git.history import Change, Commit

@@ -26,7 +26,7 @@ from .page_summary import summarise
 from .seal import SEALED, sealed
 
 FILE = ".journal-fts.sqlite"
-VERSION = 18
+VERSION = 19
 """Raise it whenever the tables, or what is derived from a page, change."""
 LARGEST_PAGE = 16 * 2**20
 BATCH = 2000

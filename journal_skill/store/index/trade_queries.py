@@ -74,6 +74,12 @@ def with_figure(index: Index, trade: Trade, name: str, start: float, end: float)
     return [Row.decoded(encoded) for (encoded,) in found if figure in encoded]  # in SQL, damage would hide a match
 
 
+def last_closed(index: Index, trade: Trade, start: float, end: float, most: int) -> list[Row]:
+    """Of those on its underlying that closed between these Unix times."""
+    condition = "underlying = ? AND ended BETWEEN ? AND ? ORDER BY ended DESC LIMIT ?"
+    return _rows(index, condition, trade.instrument.underlying, start, end, most)
+
+
 def with_multiplier(index: Index, trade: Trade) -> list[Row]:
     """The latest in its contract that state one, or the currency of their prices, the latest first. Every new trade
     asks, so it looks only so far."""

@@ -349,7 +349,7 @@ def test_a_share_is_not_assumed_to_be_quoted_in_the_journals_currency(j):
     again = {"symbol": "NVDA", "direction": "long", "entry_price": 100, "exit_price": 101, "lot_size": 10}
     j.call("remember_trade", **again)
     assert totals(j) == {"USD": 1010}
-    assert j.call("remember_trade", **again, pnl=5)["currency"] == "EUR"
+    assert j.call("remember_trade", **again, pnl=5, trade_id="other")["currency"] == "EUR"
 
 
 def test_a_corrected_symbol_brings_its_multiplier(j):

@@ -52,7 +52,7 @@ def test_a_futures_net_in_dollars_is_not_taken_for_the_accounts_euros(j):
     told = ENTRY | {"symbol": "MESM6", "entry_price": 5800, "exit_price": 5790, "lot_size": 2}
     assert result(j, **told, pnl=-102.6, trade_id="t") == (-102.6, "USD")
     assert refused(j, "remember_trade", **told | {"exit_price": 5796}, pnl=-42.6).reason == "needs_currency"
-    assert result(j, **told, pnl=-82) == (-82, "EUR")
+    assert result(j, **told, pnl=-82, trade_id="other") == (-82, "EUR")
 
 
 @pytest.mark.parametrize("answer", ["GBP", "USD"])

@@ -191,7 +191,15 @@ def test_a_future_that_did_fall_so_far_is_taken_with_its_pnl(j):
 
 @pytest.mark.parametrize(
     ("symbol", "direction", "entry", "stop", "slip"),
-    [("ESM6", "long", 6100, 6090, 609), ("ESM6", "long", 6100, 6090, 10), ("EURUSD", "short", 1.08, 1.09, 10.9)],
+    [
+        ("ESM6", "long", 6100, 6090, 609),
+        ("ESM6", "long", 6100, 6090, 10),
+        ("EURUSD", "short", 1.08, 1.09, 10.9),
+        ("ES", "long", 6100, 6090, 609),
+        ("MES", "long", 6100, 6090, -10),
+        ("USDJPY", "long", 150, 149.5, 50),
+        ("GER40", "long", 20_000, 19_970, 30),
+    ],
 )
 def test_a_stop_with_a_digit_astray_is_asked_about(j, symbol, direction, entry, stop, slip):
     held = {"symbol": symbol, "direction": direction, "entry_price": entry, "lot_size": 1}
@@ -206,3 +214,13 @@ def test_a_far_stop_that_is_on_the_page_holds_up_no_exit(j):
     j.call("store_trade_memory", **NQ | {"exit_price": None, "stop_price": 19_990}, timestamp="2026-05-04")
     by_hand(j, "stop_price: 19990", "stop_price: 1999")
     assert j.call("remember_trade", symbol=NQ["symbol"], exit_price=20_010)["status"] == "closed"
+
+
+def test_an_entry_and_stops_that_all_lost_a_digit_are_mended_as_the_questions_say(j):
+    id = j.call("store_trade_memory", symbol="MES", direction="long", entry_price=600, stop_price=599, lot_size=1)
+    mended = {"trade_id": id["memory_id"], "entry_price": 6000, "stop_price": 5990}
+    j.call("remember_trade", trade_id=mended["trade_id"], stop_price=599.5)
+    assert "correction" in refused(j, "remember_trade", **mended).message
+    assert "last_stop" in refused(j, "remember_trade", **mended, correction=True).message
+    j.call("remember_trade", **mended, correction=True, properties={"last_stop": 5995})
+    assert j.call("remember_trade", symbol="MES", exit_price=6020)["pnl_r"] == 2

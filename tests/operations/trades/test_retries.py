@@ -260,3 +260,57 @@ def test_another_strategy_is_another_trade_whatever_its_costs(j):
     j.call("remember_trade", **SCALP, strategy_name="Fade")
     j.call("remember_trade", **SCALP, strategy_name="Break", pnl=196)
     assert books(j) == (396, 0)
+
+
+AT_TEN, ON_THE_DAY = {"timestamp": "2026-06-01T10:00"}, {"timestamp": "2026-06-01"}
+EURO = {"symbol": "EURUSD", "direction": "long", "entry_price": 1.1, "exit_price": 1.102, "lot_size": 1}
+NO_PRICES = SCALP | {"entry_price": None, "exit_price": None}
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (EURO | {"pnl": 200}, EURO | {"pnl": 196}),
+        (SCALP | ON_THE_DAY, SCALP | AT_TEN | {"pnl": 196}),
+        (SCALP | AT_TEN, SCALP | ON_THE_DAY | {"pnl": 196}),
+        (SCALP | AT_TEN, NO_PRICES | AT_TEN | {"pnl": 196}),
+        (NO_PRICES | {"pnl": 200}, SCALP | {"pnl": 196}),
+        (SCALP, SCALP | AT_TEN | {"pnl": 196}),
+        (SCALP, {"symbol": "NQ", "fills": [fill | {"time": f"2026-06-01{fill['time'][10:]}"} for fill in FILLS]}),
+        (SCALP, SCALP | {"pnl": 170, "currency": "EUR"}),
+    ],
+)
+def test_a_trade_told_again_with_its_costs_or_its_time_is_asked_about(j, clock, first, second):
+    id = j.call("remember_trade", **first)["memory_id"]
+    clock.advance(minutes=1)
+    assert id in refused(j, "remember_trade", **second).message
+    assert books(j) == (200, 0)
+
+
+@pytest.mark.parametrize(
+    "second", [SCALP | {"timestamp": "2026-06-01T10:30", "pnl": 196}, NO_PRICES | AT_TEN | {"pnl": -196}]
+)
+def test_another_time_or_a_result_beyond_costs_is_another_trade(j, second):
+    j.call("remember_trade", **SCALP, **AT_TEN)
+    j.call("remember_trade", **second)
+    assert books(j) == (200 + second["pnl"], 0)
+
+
+@pytest.mark.parametrize("costs", [{"fees": 4}, {"pnl": 196}])
+@pytest.mark.parametrize("named", [{"trade_id": "t"}, {"symbol": "NQ"}])
+def test_the_costs_of_a_part_are_neither_a_second_exit_nor_dropped(j, clock, named, costs):
+    j.call("store_trade_memory", **SCALP | {"exit_price": None, "lot_size": 2}, trade_id="t")
+    j.call("remember_trade", **named, exit_price=20010, lot_size=1)
+    clock.advance(minutes=1)
+    part = {"exit_price": 20010, "lot_size": 1, **costs}
+    at = refused(j, "remember_trade", **named, **part).message.split("timestamp ")[1].split()[0]
+    j.call("remember_trade", trade_id="t", timestamp=at, **part)
+    assert books(j) == (196, 1)
+
+
+def test_the_last_part_told_again_as_a_whole_trade_is_asked_about(j):
+    j.call("store_trade_memory", **SCALP | {"exit_price": None, "lot_size": 2})
+    for price in (20020, 20010):
+        j.call("remember_trade", symbol="NQ", exit_price=price, lot_size=1)
+    refused(j, "remember_trade", **SCALP, pnl=196)
+    assert books(j) == (600, 0)

@@ -39,7 +39,7 @@ def extract(source: Source) -> Statement:
     )
     deals, totals = deals.split("Opening Direction", bool)
     trades = _trades(deals, net)
-    statement.trades = sorted(trades, key=lambda trade: trade.closed or trade.began)
+    statement.trades = sorted(trades, key=lambda trade: trade.latest_moment)
     statement.stated_net = next((total for total in totals.numbers(net[0]) if total is not None), None)
     if positions := found.get("positions"):
         why = "an open position, which comes in when it is closed"

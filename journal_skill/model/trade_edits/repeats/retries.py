@@ -5,13 +5,12 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from difflib import SequenceMatcher
 
-from ..consistency import CENT, agrees
-from ..fill import Fill
-from ..instruments.instrument import instrument
-from ..names import fold
-from ..row import NUMERIC
-from ..trade import PROSE, Details, Trade
-from ..values import Value
+from ...fill import Fill
+from ...instruments.instrument import instrument
+from ...names import fold
+from ...row import NUMERIC
+from ...trade import PROSE, Details, Trade
+from ...values import Value
 
 RETRY = timedelta(minutes=10)
 """How long a call that names no time is surely a retry, across midnight, or for an exit or a transfer."""
@@ -53,16 +52,6 @@ def is_same(recorded: Trade, told: Trade, said: Details, home: str) -> bool:
         and all(recorded.extra.get(name, value) == value for name, value in figures.items())
         and (not (recorded.fills and told.fills) or [*map(_bare, recorded.fills)] == [*map(_bare, told.fills)])
     )
-
-
-def differs_by_costs(recorded: Trade, told: Trade, said: Details, home: str) -> bool:
-    """Of two that look alike: whether they are the same, but that one result is before costs and the other after."""
-    before_costs = replace(recorded, fees=None)
-    if recorded.pnl is None or said.pnl is None or (gross := before_costs.priced_pnl) is None:
-        return False
-    lower, higher = sorted((recorded.pnl, said.pnl))
-    fits = abs(higher - gross) <= CENT and agrees(before_costs, higher - lower)
-    return fits and is_same(recorded, told, said.without("pnl", "pnl_r"), home)
 
 
 def differing(one: Details, other: Details, *names: str) -> list[str]:

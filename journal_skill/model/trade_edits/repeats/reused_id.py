@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from ..trade import Details, Trade
+from ...trade import Details, Trade
 from .retries import differing, is_one_contract
 
 

@@ -2,17 +2,17 @@
 
 from decimal import Decimal
 
-from ...importers.reconcile import find_twins
-from ...model.instruments.instrument import instrument
-from ...model.names import fold
-from ...model.row import Row
-from ...model.trade import Trade
-from ...model.trade_edits.retries import has_other_words
-from ...model.values import DAY
-from ...store.index import trade_queries
-from ..context import Context
-from . import trade_pages
-from .trade_pages import Stored
+from ....importers.reconcile import find_twins
+from ....model.instruments.instrument import instrument
+from ....model.names import fold
+from ....model.row import Row
+from ....model.trade import Trade
+from ....model.trade_edits.repeats.retries import has_other_words
+from ....model.values import DAY
+from ....store.index import trade_queries
+from ...context import Context
+from .. import trade_pages
+from ..trade_pages import Stored
 
 SPOKEN_RESULT = 0.1
 """How far a remembered result may be from the broker's."""
@@ -24,7 +24,7 @@ def imported(ctx: Context, told: Trade) -> Stored | None:
     that has no other words about it comes first."""
     if told.status == "hold":
         return None
-    at, family = (told.closed or told.began).timestamp(), instrument(told.symbol).family
+    at, family = told.latest_moment.timestamp(), instrument(told.symbol).family
     rows = trade_queries.imported_between(ctx.store.index, at - DAY, at + DAY)
     alike = [row for row in rows if instrument(row.symbol).family == family and _same_story(row, told)]
     near = [(gap, row.id) for row in alike if (gap := find_twins.distance(row, told)) is not None]

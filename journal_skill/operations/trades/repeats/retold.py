@@ -1,21 +1,19 @@
 """A trade that is told a second time with no trade_id, perhaps in other words."""
 
 from dataclasses import replace
-from datetime import datetime
 
-from ...model.errors import JournalError
-from ...model.trade import PROSE, Details, Trade
-from ...model.trade_edits import retries
-from ...model.trade_edits.retries import RETRY
-from ...model.trade_edits.told import Told, is_told_exit, set_values
-from ...model.values import DAY, is_bare_date
-from ...store.index import trade_queries
-from ..context import Context
-from . import trade_pages
-from .saving import ALREADY, Recorded, save_edits, save_new, unchanged
-from .trade_pages import Stored
-
-MOST_COMPARED = 5
+from ....model.errors import JournalError
+from ....model.trade import PROSE, Details, Trade
+from ....model.trade_edits.repeats import retries
+from ....model.trade_edits.repeats.retries import RETRY
+from ....model.trade_edits.told import Told, is_told_exit, set_values
+from ....model.values import DAY, is_bare_date
+from ....store.index import trade_queries
+from ...context import Context
+from .. import trade_pages
+from ..saving import ALREADY, Recorded, save_edits, save_new, unchanged
+from ..trade_pages import Stored
+from .doubles import MOST_COMPARED, refuse_double
 
 
 def same_call(ctx: Context, stored: Stored, told: Told) -> Recorded:
@@ -57,9 +55,8 @@ def save_unless_recorded(ctx: Context, new: Trade, told: Told) -> Recorded:
         lacking = [name for name in (*retries.CORE, *retries.TELLING_APART) if getattr(same.trade, name) is None]
         more = said.only(*lacking).stated() | retries.new_words(same.trade, said).stated()
         return _adding(ctx, same, Details(**more), told)
-    if other := next((stored for stored in alike if retries.differs_by_costs(stored.trade, new, said, home)), None):
-        raise _before_or_after_costs(other)
     _refuse_if_told_less_exactly(ctx, new, told)
+    refuse_double(ctx, new, told)
     reply = save_new(ctx, new, told)
     if alike:
         note = f"{alike[0].trade.id} has the same prices and size. If this is that trade, undo, and use its trade_id."
@@ -72,7 +69,7 @@ def _looking_alike(ctx: Context, new: Trade, told: Told) -> list[Stored]:
     said = told.details
     if new.status == "hold":
         return []
-    start = at = _latest_moment(new).timestamp()
+    start = at = new.latest_moment.timestamp()
     if not (said.closed or said.fills) and at == told.now.timestamp():
         today = told.now.astimezone(ctx.zone).replace(hour=0, minute=0, second=0)
         start = min(today, told.now - RETRY).timestamp()
@@ -84,21 +81,17 @@ def _refuse_if_told_less_exactly(ctx: Context, new: Trade, told: Told) -> None:
     """One telling has a time of day, and the other only that date."""
     if new.status == "hold":
         return
-    moment, home = _latest_moment(new), ctx.settings.base_currency
+    moment, home = new.latest_moment, ctx.settings.base_currency
     midnight = moment.astimezone(ctx.zone).replace(hour=0, minute=0, second=0).timestamp()
     is_dated, untimed = is_bare_date(moment, ctx.zone), replace(new, opened=None, fills=())
     said = told.details.without("opened", "closed", "fills")
     for stored in _with_its_figure(ctx, new, midnight, midnight + is_dated * (DAY - 1)):
         if (
-            is_bare_date(_latest_moment(stored.trade), ctx.zone) != is_dated
+            is_bare_date(stored.trade.latest_moment, ctx.zone) != is_dated
             and retries.looks_alike(stored.trade, untimed, said)
             and retries.is_same(stored.trade, untimed, said, home)
         ):
             raise _cannot_tell(stored, or_time=is_dated)
-
-
-def _latest_moment(trade: Trade) -> datetime:
-    return trade.closed or trade.began
 
 
 def _with_its_figure(ctx: Context, new: Trade, start: float, end: float) -> list[Stored]:
@@ -135,14 +128,6 @@ def _cannot_tell(stored: Stored, *, or_time: bool = True) -> JournalError:
         f"{stored.trade.id} was recorded with these figures that day. If this is that trade, give its trade_id with "
         "what is to be added. If it is another just like it, give a new trade_id"
         f"{', or a timestamp with its time of day' * or_time}.",
-    )
-
-
-def _before_or_after_costs(stored: Stored) -> JournalError:
-    return JournalError(
-        "ambiguous",
-        f"{stored.trade.id} has the same prices and size, and its result differs only by costs. If this is that "
-        "trade, give its trade_id, with pnl after costs. If it is another, give a new trade_id.",
     )
 
 

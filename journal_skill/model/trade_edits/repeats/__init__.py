@@ -1,0 +1,1 @@
+"""Whether a call tells of a trade or an exit that is already recorded."""
