@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .consistency import CENT
 from .errors import JournalError
-from .fill import ZERO, Fill, settle
+from .fill import CALL, ZERO, Fill, settle
 from .trade import Trade
 from .trading_day import DayStart
 
@@ -24,8 +24,8 @@ class Step(NamedTuple):
     made: float | None
     """What an exit realised, net of its costs and of those of the entries that it closed."""
     cost: float | None
-    is_net: bool = False
-    """Whether the trader told its result, which then holds costs that are not stated."""
+    has_costs: bool = False
+    """Whether what an exit made is after its costs, as its net or its fees were told."""
 
 
 def steps_of(trade: Trade, time: float, start: DayStart, zone: tzinfo) -> list[Step]:
@@ -53,7 +53,13 @@ def steps_of(trade: Trade, time: float, start: DayStart, zone: tzinfo) -> list[S
 def _net_if_told(steps: list[Step], trade: Trade, result: Decimal) -> list[Step]:
     """A result that its fills do not give was told for the whole trade."""
     is_told = trade.source is None and abs(float(result) - sum(step.made or 0 for step in steps)) > CENT
-    return [step._replace(is_net=True) for step in steps] if is_told else steps
+    return [step._replace(has_costs=True) for step in steps] if is_told else steps
+
+
+def _has_costs(trade: Trade, exit: Fill) -> bool:
+    """Fees that were told with another exit are that exit's alone. Any others may be those of the whole trade."""
+    covering = (fill for fill in trade.fills if fill == exit or not (fill.id or "").startswith(CALL))
+    return trade.has_told_net(exit) or (trade.source is None and any(fill.fees is not None for fill in covering))
 
 
 def _closing(last: Step, earlier: list[Step], trade: Trade, time: float, day: int) -> Step:
@@ -69,7 +75,7 @@ def _from_fills(trade: Trade, start: DayStart, zone: tzinfo) -> list[Step]:
             float(cost) if exit and trade.fees is not None else None,
         )
         return Step(
-            at, start.day_of(at, zone), float(fill.price), float(change), float(held), *money, trade.has_told_net(fill)
+            at, start.day_of(at, zone), float(fill.price), float(change), float(held), *money, _has_costs(trade, fill)
         )
 
     if trade.opened is None:  # it began before its first fill, so only the broker knows what an exit made

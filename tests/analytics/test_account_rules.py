@@ -514,16 +514,26 @@ def test_a_trailing_floor_is_not_known_from_trades_in_no_order(j):
     assert "highest balance is not known in Eval (2)" in said(state(j))
 
 
-@pytest.mark.parametrize("nets", itertools.product([None, 17], repeat=3))
-def test_fees_by_contract_are_charged_on_each_exit_that_was_not_told_by_its_net(j, nets):
+@pytest.mark.parametrize("costs", list(itertools.product([{}, {"pnl": 17}, {"fees": 3}], repeat=3)))
+def test_fees_by_contract_are_charged_on_each_exit_whose_costs_were_not_told(j, costs):
     evaluation(j, fee_per_contract=1)
     entry = {"symbol": "MNQM6", "direction": "long", "entry_price": 20_000, "lot_size": 3, "account": "Eval"}
     j.call("store_trade_memory", **entry, trade_id="t", timestamp="2026-05-04T09:00")
     days = {}
-    for day, net in zip(("2026-05-04", "2026-05-05", "2026-05-06"), nets, strict=True):
-        reply = j.call("remember_trade", trade_id="t", exit_price=20_010, lot_size=1, pnl=net, timestamp=f"{day}T10:00")
-        days[day] = net or 18
+    for day, told in zip(("2026-05-04", "2026-05-05", "2026-05-06"), costs, strict=True):
+        reply = j.call("remember_trade", trade_id="t", exit_price=20_010, lot_size=1, **told, timestamp=f"{day}T10:00")
+        days[day] = 17 if told else 18
         assert calendar_days(j, "2026-05") == days
         assert reply.get("pnl", reply.get("realised_pnl")) == performance(j)["totals"]["USD"] == sum(days.values())
-    j.call("remember_trade", trade_id="t", pnl=49)
-    assert performance(j)["totals"] == {"USD": 49}
+    j.call("remember_trade", trade_id="t", fees=10)
+    assert performance(j)["totals"] == {"USD": 50}
+
+
+@pytest.mark.parametrize(("whole", "net"), [({"pnl": 330}, 330), ({"fees": 15}, 335)])
+def test_the_net_or_the_fees_of_a_whole_trade_replace_those_of_its_exits(j, whole, net):
+    evaluation(j, fee_per_contract=1)
+    entry = {"symbol": "ESM6", "direction": "long", "entry_price": 5001, "lot_size": 3, "account": "Eval"}
+    j.call("store_trade_memory", **entry, trade_id="t")
+    for price, pnl in ((5002, None), (5003, 96), (5005, None)):
+        j.call("remember_trade", trade_id="t", exit_price=price, lot_size=1, pnl=pnl)
+    assert j.call("remember_trade", trade_id="t", **whole)["pnl"] == performance(j)["totals"]["USD"] == net

@@ -54,7 +54,7 @@ class Steps(NamedTuple):
     held: Floats
     made: Floats
     cost: Floats
-    is_net: Floats
+    has_costs: Floats
 
 
 class Trades:

@@ -19,16 +19,16 @@ def charged(row: Row, fee: float) -> Row:
     if row.status != "closed":
         realised = row.properties.get("realised_pnl")
         net = (
-            {"realised_pnl": round(realised - 2 * fee * _sold(row, net=False), 8)}
+            {"realised_pnl": round(realised - 2 * fee * _sold(row, with_costs=False), 8)}
             if isinstance(realised, float)
             else {}
         )
         return replace(row, steps=steps, properties=row.properties | net)
-    if row.pnl is None or not (fees := round(2 * fee * (row.quantity - _sold(row, net=True)), 8)):
+    if row.pnl is None or not (fees := round(2 * fee * (row.quantity - _sold(row, with_costs=True)), 8)):
         return row
     pnl = round(row.pnl - fees, 8)
     pnl_r = round(pnl / row.risk, 3) if row.risk else row.pnl_r
-    return replace(row, fees=fees, pnl=pnl, pnl_r=pnl_r, won=1 if pnl > 0 else 0, steps=steps)
+    return replace(row, fees=(row.fees or 0) + fees, pnl=pnl, pnl_r=pnl_r, won=1 if pnl > 0 else 0, steps=steps)
 
 
 def is_by_contract(traded: Instrument) -> bool:
@@ -47,9 +47,13 @@ def _counts_contracts(row: Row) -> bool:
 
 def _lacks_fees(row: Row) -> bool:
     """Platforms write 0 where they do not know. A result that was told is net, unless the prices give it."""
-    if row.fees or not _counts_contracts(row):
+    if not _counts_contracts(row):
         return False
-    if row.imported or row.status != "closed" or _sold(row, net=True):
+    if not row.imported and _sold(row, with_costs=True):
+        return True  # the other exits do
+    if row.fees:
+        return False
+    if row.imported or row.status != "closed":
         return row.imported or row.fees is None
     if row.fees is not None or row.entry_price is None or row.exit_price is None or not row.multiplier:
         return False
@@ -57,13 +61,13 @@ def _lacks_fees(row: Row) -> bool:
     return abs(move * (row.quantity or 0) * row.multiplier - (row.pnl or 0)) < CENT
 
 
-def _sold(row: Row, *, net: bool) -> float:
-    """In the exits that were told by their net result, or in the others."""
-    return -sum(step.change for step in row.steps or () if step.change < 0 and step.is_net == net)
+def _sold(row: Row, *, with_costs: bool) -> float:
+    """In the exits whose costs were told, or in the others."""
+    return -sum(step.change for step in row.steps or () if step.change < 0 and step.has_costs == with_costs)
 
 
 def _charged_step(step: Step, fee: float) -> Step:
-    if step.change >= 0 or step.made is None or step.is_net:
+    if step.change >= 0 or step.made is None or step.has_costs:
         return step
     cost = round(-2 * fee * step.change, 8)
     return step._replace(made=round(step.made - cost, 8), cost=cost)

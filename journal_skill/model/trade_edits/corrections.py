@@ -7,7 +7,7 @@ from typing import Any
 
 from ..consistency import AS_RECORDED, disagreement, follows_fills
 from ..errors import invalid
-from ..fill import ZERO, Fill
+from ..fill import CALL, ZERO, Fill
 from ..trade import Trade, with_fills
 from ..values import tidy
 from .edits import FROM_FILLS, PRICING, Correct
@@ -41,11 +41,19 @@ def carried_through(old: Trade, edit: Correct) -> Trade:
         new = replace(new, fills=_corrected_fills(old, new, changed & FROM_FILLS))
     if changed & PRICING:
         new = replace(new, fills=carried_nets(old, new.fills, new.multiplier, all_costs="fees" in changed))
+    if "fees" in changed:
+        new = replace(new, fills=tuple(map(_with_no_further_fees, new.fills)))
     if old.status == "open" and new.fills and changed & PRICING:
         return with_fills(new, new.fills)
     if "pnl" in values:  # which settles an earlier change by hand
         new = replace(new, extra={name: value for name, value in new.extra.items() if name != AS_RECORDED})
     return _with_result(old, new, values.keys(), changed)
+
+
+def _with_no_further_fees(fill: Fill) -> Fill:
+    """Once those of the whole trade are stated, an exit that was told without any has none of its own."""
+    is_bare = (fill.id or "").startswith(CALL) and fill.fees is None and fill.profit is None
+    return replace(fill, fees=ZERO) if is_bare else fill
 
 
 def _with_result(old: Trade, new: Trade, stated: Set[str], changed: Set[str]) -> Trade:
@@ -76,9 +84,16 @@ def _carried_pnl(old: Trade, pnl: Decimal, new: Trade, changed: Set[str]) -> Dec
     if old.fills and all(fill.profit is None for fill in old.fills) and follows_fills(old, "pnl", *PRICING):
         return with_fills(new, new.fills).pnl
     if old.priced_pnl is not None and new.priced_pnl is not None and not disagreement(old):
-        costs_now_stated = "fees" in changed and not old.states_costs
-        return new.priced_pnl - (ZERO if costs_now_stated else old.priced_pnl - pnl)
+        if "fees" in changed and not old.states_costs:
+            return _exactly_priced(new)
+        return new.priced_pnl - (old.priced_pnl - pnl)
     return _carried_brokers_pnl(old, pnl, new, {name for name in changed & PRICING if getattr(old, name) is not None})
+
+
+def _exactly_priced(trade: Trade) -> Decimal | None:
+    """An average price is rounded, and the fills are not."""
+    by_fills = trade.fills and all(fill.profit is None for fill in trade.fills) and follows_fills(trade, *PRICING)
+    return with_fills(trade, trade.fills).pnl if by_fills else trade.priced_pnl
 
 
 def _carried_brokers_pnl(old: Trade, pnl: Decimal, new: Trade, moved: Set[str]) -> Decimal:

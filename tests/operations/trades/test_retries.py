@@ -277,6 +277,8 @@ NO_PRICES = SCALP | {"entry_price": None, "exit_price": None}
         (NO_PRICES | {"pnl": 200}, SCALP | {"pnl": 196}),
         (SCALP, SCALP | AT_TEN | {"pnl": 196}),
         (SCALP, {"symbol": "NQ", "fills": [fill | {"time": f"2026-06-01{fill['time'][10:]}"} for fill in FILLS]}),
+        (NO_PRICES | {"pnl": 200}, SCALP | {"fees": 4}),
+        (SCALP, NO_PRICES | {"pnl": 170, "currency": "EUR"}),
         (SCALP, SCALP | {"pnl": 170, "currency": "EUR"}),
     ],
 )
@@ -298,19 +300,29 @@ def test_another_time_or_a_result_beyond_costs_is_another_trade(j, second):
 
 @pytest.mark.parametrize("costs", [{"fees": 4}, {"pnl": 196}])
 @pytest.mark.parametrize("named", [{"trade_id": "t"}, {"symbol": "NQ"}])
-def test_the_costs_of_a_part_are_neither_a_second_exit_nor_dropped(j, clock, named, costs):
+@pytest.mark.parametrize("minutes", [1, 45])
+def test_the_costs_of_a_part_are_neither_a_second_exit_nor_dropped(j, clock, named, costs, minutes):
     j.call("store_trade_memory", **SCALP | {"exit_price": None, "lot_size": 2}, trade_id="t")
     j.call("remember_trade", **named, exit_price=20010, lot_size=1)
-    clock.advance(minutes=1)
+    clock.advance(minutes=minutes)
     part = {"exit_price": 20010, "lot_size": 1, **costs}
     at = refused(j, "remember_trade", **named, **part).message.split("timestamp ")[1].split()[0]
     j.call("remember_trade", trade_id="t", timestamp=at, **part)
     assert books(j) == (196, 1)
 
 
-def test_the_last_part_told_again_as_a_whole_trade_is_asked_about(j):
-    j.call("store_trade_memory", **SCALP | {"exit_price": None, "lot_size": 2})
+@pytest.mark.parametrize("again", [SCALP, NO_PRICES])
+def test_the_last_part_told_again_as_a_whole_trade_is_asked_about(j, again):
+    id = j.call("store_trade_memory", **SCALP | {"exit_price": None, "lot_size": 2})["memory_id"]
     for price in (20020, 20010):
         j.call("remember_trade", symbol="NQ", exit_price=price, lot_size=1)
-    refused(j, "remember_trade", **SCALP, pnl=196)
+    at = refused(j, "remember_trade", **again, pnl=196).message.split("timestamp ")[1].split()[0]
     assert books(j) == (600, 0)
+    j.call("remember_trade", trade_id=id, exit_price=20010, lot_size=1, timestamp=at, pnl=196)
+    assert books(j) == (596, 0)
+
+
+def test_stated_fees_leave_a_result_that_is_further_off_to_another_trade(j):
+    j.call("remember_trade", **SCALP, fees=4)
+    j.call("remember_trade", **NO_PRICES, pnl=180)
+    assert books(j) == (376, 0)

@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 from datetime import tzinfo
+from decimal import Decimal
 
 from ...consistency import CENT
 from ...costs import allowance
 from ...fill import CALL, ZERO, Fill
+from ...instruments.currencies import counts_as
 from ...instruments.instrument import ONE
 from ...trade import Trade
 from ...values import is_bare_date
@@ -17,24 +19,28 @@ OF_THE_RESULT = ("pnl", "pnl_r", "fees", "multiplier")
 
 
 def may_be_recorded(recorded: Trade, new: Trade, told: Told, zone: tzinfo) -> bool:
-    """`new` is the closed trade that the call would make. It may be the whole of `recorded`, or one of its parts."""
+    """`new` is the closed trade that the call would make."""
+    return _may_be_then(recorded, new, told, zone) and _agrees_but_for_costs(recorded, new, told)
+
+
+def exit_told_as_trade(recorded: Trade, new: Trade, told: Told, zone: tzinfo) -> Fill | None:
+    """Of a trade that was closed in parts, the exit that this may be."""
     exits = [fill for fill in recorded.fills if fill.side != recorded.fills[0].side]
-    parts = [replace(as_part(recorded, fill), closed=fill.time, pnl=None) for fill in exits if len(exits) > 1]
-    is_priced = new.exit_price is not None and new.quantity is not None
-    return any(
-        _may_be_then(trade, new, told, zone) and _agrees_but_for_costs(trade, new, told)
-        for trade in (recorded, *parts * is_priced)
-    )
+    for fill in reversed(exits if len(exits) > 1 and new.quantity else []):
+        if may_be_recorded(replace(as_part(recorded, fill), closed=fill.time, pnl=None), new, told, zone):
+            return fill
+    return None
 
 
-def exit_lacking_costs(trade: Trade, told: Told) -> Fill | None:
-    """A part that was just told, of this size and price, to which this call may be adding its fees or its net."""
+def exit_lacking_costs(trade: Trade, told: Told, zone: tzinfo) -> Fill | None:
+    """A part that was told today, of this size and price, to which this call may be adding its fees or its net."""
     said = told.details
     if told.correction or said.closed:
         return None
+    since = min(told.now - RETRY, told.now.astimezone(zone).replace(hour=0, minute=0, second=0))
     for fill in reversed(trade.fills):
         is_like = (fill.quantity, fill.price) == (said.quantity, said.exit_price) and fill.profit is None
-        is_recent = trade.status == "closed" or told.now - fill.time <= RETRY
+        is_recent = trade.status == "closed" or fill.time >= since
         if is_like and is_recent and (fill.id or "").startswith(CALL) and fill.id != told.fill_id:
             priced = as_part(trade, fill).priced_pnl
             other_net = said.pnl is not None and priced is not None and abs(priced - said.pnl) > CENT
@@ -64,12 +70,18 @@ def _agrees_but_for_costs(recorded: Trade, new: Trade, told: Told) -> bool:
 def _is_one_result(one: Trade, other: Trade) -> bool:
     """Of two that differ in no price or size. One of them must have its prices, as many trades make about as much."""
     priced = [trade for trade in (one, other) if trade.move is not None and trade.quantity]
-    if one.pnl is None or other.pnl is None:
+    mine, theirs = (trade.priced_pnl if trade.pnl is None else trade.pnl for trade in (one, other))
+    if not priced or mine is None or theirs is None:
         return len(priced) == 2
-    if one.currency != other.currency:
-        return len(priced) == 2 and one.pnl != other.pnl  # a result that is converted is another amount
-    if not priced:
-        return False
-    trade, size = priced[0], priced[0].quantity or ZERO
+    if not counts_as(*sorted((one.currency or "", other.currency or ""), key=len)):
+        dollars = mine / allowance(one).per_dollar, theirs / allowance(other).per_dollar
+        is_about = one.quantity == other.quantity and abs(dollars[0] - dollars[1]) <= max(map(abs, dollars)) / 2
+        return mine != theirs and (len(priced) == 2 or is_about)  # a result that is converted is another amount
+    return abs(mine - theirs) <= _most_costs(priced[0], exactly=len(priced) == 1)
+
+
+def _most_costs(trade: Trade, *, exactly: bool) -> Decimal:
+    """`exactly` takes its fees for all its costs, if it states any."""
+    size = trade.quantity or ZERO
     value = abs(trade.entry_price or ZERO) * size * (trade.multiplier or trade.instrument.likely_size(size) or ONE)
-    return abs(one.pnl - other.pnl) <= allowance(trade).on(size, value)
+    return trade.fees if exactly and trade.fees else allowance(trade).on(size, value)

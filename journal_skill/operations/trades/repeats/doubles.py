@@ -17,16 +17,24 @@ def refuse_double(ctx: Context, new: Trade, told: Told) -> None:
     if new.status != "closed":
         return
     for row in _of_its_day(ctx, new):
-        if doubles.may_be_recorded(trade_pages.require(ctx, row.id).trade, new, told, ctx.zone):
+        recorded = trade_pages.require(ctx, row.id).trade
+        if doubles.may_be_recorded(recorded, new, told, ctx.zone):
             raise JournalError(
                 "ambiguous",
                 f"{row.id} may be this trade, told with other costs or another time. If it is, give its trade_id with "
                 "what is to be changed, such as pnl after costs. If this is another, give a new trade_id.",
             )
+        if fill := doubles.exit_told_as_trade(recorded, new, told, ctx.zone):
+            raise JournalError(
+                "ambiguous",
+                f"This may be one of the exits of {row.id}. If these are its costs, give that trade_id, exit_price "
+                f"{fill.price:f}, lot_size {fill.quantity:f} and timestamp {ctx.clock_text(fill.time.timestamp())} "
+                "with them. If this is another trade, give a new trade_id.",
+            )
 
 
 def refuse_doubled_exit(ctx: Context, trade: Trade, told: Told) -> None:
-    if fill := doubles.exit_lacking_costs(trade, told):
+    if fill := doubles.exit_lacking_costs(trade, told, ctx.zone):
         at = ctx.clock_text(fill.time.timestamp())
         raise JournalError(
             "ambiguous",
