@@ -222,3 +222,12 @@ def test_a_trade_that_breaks_its_accounts_rule_says_so(user, j):
     user.press("Record")
     expect(user.notice).to_contain_text("the day was down 600.00 USD, and the limit is 500.00")
     expect(user.notice).not_to_contain_text("max_daily_loss")
+
+
+def test_a_trade_that_is_typed_again_with_its_net_is_asked_about_in_the_screens_words(user, j):
+    j.call("remember_trade", symbol="MES", direction="long", entry_price=6000, exit_price=6010, lot_size=2)
+    user.open("record")
+    user.fill(symbol="MES", entry_price="6000", exit_price="6010", lot_size="2", pnl="95")
+    user.press("Record")
+    expect(user.alert).to_contain_text("open it and correct it there. If this is another, tick “It is a separate")
+    assert j.call("get_strategy_performance")["totals"] == {"USD": 100}
