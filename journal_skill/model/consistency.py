@@ -118,7 +118,7 @@ def _departs_from_fills(trade: Trade) -> bool:
     if trade.opened is None or (trade.multiplier and trade.status == "closed"):
         return False
     entries = [fill for fill in trade.fills if fill.side == trade.fills[0].side]
-    exits = [fill for fill in trade.fills if fill.side != trade.fills[0].side and trade.status == "closed"]
+    exits = trade.exits if trade.status == "closed" else []
     sides = (trade.entry_price, entries), (trade.exit_price, exits)
     other_size = trade.quantity != sum(fill.quantity for fill in entries)
     return other_size or any(fills and price != average_price(fills) for price, fills in sides)

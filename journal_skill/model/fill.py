@@ -33,6 +33,11 @@ class Fill:
     """What the broker says this fill realised, before fees. It outranks our arithmetic."""
     id: str | None = None
 
+    @property
+    def is_told(self) -> bool:
+        """Whether it is an exit that a call made, and no file or list of fills."""
+        return (self.id or "").startswith(CALL)
+
 
 class Step(NamedTuple):
     """A position just after one of its fills."""

@@ -66,7 +66,7 @@ def shown_point(trade: Trade, home: str) -> Shown | None:
 
 def exited_part(trade: Trade) -> Trade:
     """What has been closed of an open trade, as one trade with its net result."""
-    exits = [fill for fill in trade.fills if fill.side != trade.fills[0].side]
+    exits = trade.exits
     if not (exits and trade.opened and trade.entry_price is not None):
         return trade
     size, way = sum((fill.quantity for fill in exits), ZERO), -1 if trade.direction == "short" else 1

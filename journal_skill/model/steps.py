@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .consistency import CENT
 from .errors import JournalError
-from .fill import CALL, ZERO, Fill, settle
+from .fill import ZERO, Fill, settle
 from .trade import Trade
 from .trading_day import DayStart
 
@@ -56,27 +56,23 @@ def _net_if_told(steps: list[Step], trade: Trade, result: Decimal) -> list[Step]
     return [step._replace(has_costs=True) for step in steps] if is_told else steps
 
 
-def _has_costs(trade: Trade, exit: Fill) -> bool:
-    """Fees that were told with another exit are that exit's alone. Any others may be those of the whole trade."""
-    covering = (fill for fill in trade.fills if fill == exit or not (fill.id or "").startswith(CALL))
-    return trade.has_told_net(exit) or (trade.source is None and any(fill.fees is not None for fill in covering))
-
-
 def _closing(last: Step, earlier: list[Step], trade: Trade, time: float, day: int) -> Step:
     cost = None if trade.fees is None else float(trade.fees) - sum(step.cost or 0 for step in earlier)
     return last._replace(time=time, day=day, cost=cost)
 
 
 def _from_fills(trade: Trade, start: DayStart, zone: tzinfo) -> list[Step]:
+    # Fees that were told with an exit are that exit's alone. Any others may be those of the whole trade.
+    fees_cover_all = any(fill.fees is not None and not fill.is_told for fill in trade.fills)
+
     def step(fill: Fill, change: Decimal, held: Decimal, made: Decimal | None, cost: Decimal) -> Step:
         at, exit = fill.time.timestamp(), change < 0
         money = (
             None if made is None or not exit else float(made),
             float(cost) if exit and trade.fees is not None else None,
         )
-        return Step(
-            at, start.day_of(at, zone), float(fill.price), float(change), float(held), *money, _has_costs(trade, fill)
-        )
+        has_costs = trade.has_told_net(fill) or (trade.source is None and (fees_cover_all or fill.fees is not None))
+        return Step(at, start.day_of(at, zone), float(fill.price), float(change), float(held), *money, has_costs)
 
     if trade.opened is None:  # it began before its first fill, so only the broker knows what an exit made
         return [

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from .errors import invalid
-from .fill import CALL, ZERO, Direction, Fill, settle
+from .fill import ZERO, Direction, Fill, settle
 from .instruments.currencies import FIAT, currency_code
 from .instruments.instrument import STANDARD_LOT, Instrument, instrument
 from .names import is_statement_link
@@ -197,6 +197,11 @@ class Trade(Details):
         return self.closed or self.began
 
     @property
+    def exits(self) -> list[Fill]:
+        """Its fills that are not on the side of the first."""
+        return [fill for fill in self.fills if fill.side != self.fills[0].side]
+
+    @property
     def has_money(self) -> bool:
         """An open trade's currency is settled by its first exit."""
         return self.status == "closed" or self.realised_pnl is not None
@@ -208,7 +213,7 @@ class Trade(Details):
 
     def has_told_net(self, fill: Fill) -> bool:
         """A broker's profit is before costs, and is its own."""
-        told = self.source is None or (fill.id or "").startswith(CALL)
+        told = self.source is None or fill.is_told
         return fill.profit is not None and told and self.opened is not None
 
     @property

@@ -72,6 +72,11 @@ def is_bare_date(moment: datetime, zone: tzinfo) -> bool:
     return moment.tzinfo is zone and moment.time() == time.min
 
 
+def midnight(moment: datetime, zone: tzinfo) -> datetime:
+    """With which its day began."""
+    return moment.astimezone(zone).replace(hour=0, minute=0, second=0)
+
+
 def time_text(moment: datetime, zone: tzinfo) -> str:
     """The inverse of `parse_time`, on the journal's clock.
 

@@ -105,7 +105,7 @@ def _reason(built: Sequence[BuiltTrade], difference: Decimal) -> str | None:
 
 def _chooses_lots(trade: Trade) -> bool:
     """A partial exit for which the broker gave no profit."""
-    return any(fill.profit is None and fill.side != trade.fills[0].side for fill in trade.fills)
+    return any(fill.profit is None for fill in trade.exits)
 
 
 def _gross(trade: Trade) -> Decimal:

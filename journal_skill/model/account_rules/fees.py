@@ -17,12 +17,8 @@ def charged(row: Row, fee: float) -> Row:
         return row
     steps = row.steps and [_charged_step(step, fee) for step in row.steps]
     if row.status != "closed":
-        realised = row.properties.get("realised_pnl")
-        net = (
-            {"realised_pnl": round(realised - 2 * fee * _sold(row, with_costs=False), 8)}
-            if isinstance(realised, float)
-            else {}
-        )
+        realised, sold = row.properties.get("realised_pnl"), _sold(row, with_costs=False)
+        net = {"realised_pnl": round(realised - 2 * fee * sold, 8)} if isinstance(realised, float) else {}
         return replace(row, steps=steps, properties=row.properties | net)
     if row.pnl is None or not (fees := round(2 * fee * (row.quantity - _sold(row, with_costs=True)), 8)):
         return row

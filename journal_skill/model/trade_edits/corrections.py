@@ -7,7 +7,7 @@ from typing import Any
 
 from ..consistency import AS_RECORDED, disagreement, follows_fills
 from ..errors import invalid
-from ..fill import CALL, ZERO, Fill
+from ..fill import ZERO, Fill
 from ..trade import Trade, with_fills
 from ..values import tidy
 from .edits import FROM_FILLS, PRICING, Correct
@@ -52,7 +52,7 @@ def carried_through(old: Trade, edit: Correct) -> Trade:
 
 def _with_no_further_fees(fill: Fill) -> Fill:
     """Once those of the whole trade are stated, an exit that was told without any has none of its own."""
-    is_bare = (fill.id or "").startswith(CALL) and fill.fees is None and fill.profit is None
+    is_bare = fill.is_told and fill.fees is None and fill.profit is None
     return replace(fill, fees=ZERO) if is_bare else fill
 
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta, tzinfo
 from decimal import Decimal
 
 from ..account import is_backtest
-from ..fill import CALL, Fill, exit_side
+from ..fill import Fill, exit_side
 from ..names import fold
 from ..trade import Details, Trade
 from ..values import is_bare_date
@@ -76,7 +76,7 @@ def imported_exit(trade: Trade, told: Told) -> Fill | None:
     if trade.source is None or trade.direction is None or said.exit_price is None:
         return None
     for fill in trade.fills:
-        brokers = fill.side == exit_side(trade.direction) and not (fill.id or "").startswith(CALL)
+        brokers = fill.side == exit_side(trade.direction) and not fill.is_told
         near = abs(fill.price - said.exit_price) <= abs(fill.price) * SPOKEN_PRICE
         if brokers and near and fill.quantity == said.quantity and abs(fill.time - at) <= timedelta(days=1):
             return fill

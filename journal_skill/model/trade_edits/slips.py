@@ -41,7 +41,8 @@ def _refuse_far_prices(trade: Trade, old: Trade | None) -> None:
 def _refuse_far_stop(trade: Trade, old: Trade | None) -> None:
     if (entry := trade.entry_price) is None or entry <= 0:
         return
-    most, before = FARTHEST_FOREX_STOP if trade.instrument.kind == "forex" else IMPOSSIBLE, _stops(old) if old else {}
+    most = FARTHEST_FOREX_STOP if trade.instrument.kind == "forex" else IMPOSSIBLE
+    before = _stops(old) if old else {}
     for name, stop in _stops(trade).items():
         is_kept = before.get(name) == stop
         if not entry / most < stop < entry * most and not (is_kept and old and old.entry_price == entry):

@@ -1,12 +1,13 @@
 """What a trader tells of a trade in one call, and the new trade or the edits that this means."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, tzinfo
 
 from ..consistency import contradiction
 from ..errors import invalid
 from ..fill import CALL, Fill, Side, average_price, exit_side
 from ..trade import PROSE, Details, Trade
+from ..values import midnight
 from .edits import (
     EXECUTED,
     FROM_FILLS,
@@ -45,6 +46,10 @@ class Told:
     def fill_id(self) -> str:
         """An exit carries the call that made it, so that a retry is known."""
         return CALL + self.call
+
+    def retried_since(self, zone: tzinfo) -> datetime:
+        """From when on a call with no time may be repeating an earlier one: today, or just before its midnight."""
+        return min(midnight(self.now, zone), self.now - RETRY)
 
     def saying(self, details: Details) -> "Told":
         return replace(self, details=details)
@@ -166,7 +171,7 @@ def is_told_exit(fill: Fill, said: Details) -> bool:
     """Whether an earlier call made this exit, of the same part at the same price. An exit with a time of its own is
     known by that."""
     same = (fill.quantity, fill.price) == (said.quantity, said.exit_price) and said.fees in (None, fill.fees)
-    return same and said.closed is None and (fill.id or "").startswith(CALL)
+    return same and said.closed is None and fill.is_told
 
 
 def stop_move(trade: Trade, said: Details) -> MoveStop | None:
@@ -195,7 +200,7 @@ def _names_an_exit(trade: Trade, said: Details, correction: bool) -> bool:
     """Whether a call is about one of the exits of a trade that is closed in parts: it corrects it, or repeats it."""
     smaller = trade.quantity is not None and said.quantity is not None and said.quantity < trade.quantity
     in_parts = trade.status == "open" or len(trade.fills) > 2 or (correction and smaller)
-    exits = [(fill.time, fill.quantity, fill.price) for fill in trade.fills if fill.side != trade.fills[0].side]
+    exits = [(fill.time, fill.quantity, fill.price) for fill in trade.exits]
     return in_parts and (correction or (said.closed, said.quantity, said.exit_price) in exits)
 
 

@@ -6,12 +6,12 @@ from decimal import Decimal
 
 from ...consistency import CENT
 from ...costs import allowance
-from ...fill import CALL, ZERO, Fill
+from ...fill import ZERO, Fill
 from ...instruments.currencies import counts_as
 from ...instruments.instrument import ONE
 from ...trade import Trade
 from ...values import is_bare_date
-from ..told import Told
+from ..told import Told, is_told_exit
 from ..told_exits import as_part
 from .retries import RETRY, is_same, looks_alike
 
@@ -25,7 +25,7 @@ def may_be_recorded(recorded: Trade, new: Trade, told: Told, zone: tzinfo) -> bo
 
 def exit_told_as_trade(recorded: Trade, new: Trade, told: Told, zone: tzinfo) -> Fill | None:
     """Of a trade that was closed in parts, the exit that this may be."""
-    exits = [fill for fill in recorded.fills if fill.side != recorded.fills[0].side]
+    exits = recorded.exits
     for fill in reversed(exits if len(exits) > 1 and new.quantity else []):
         if may_be_recorded(replace(as_part(recorded, fill), closed=fill.time, pnl=None), new, told, zone):
             return fill
@@ -35,13 +35,13 @@ def exit_told_as_trade(recorded: Trade, new: Trade, told: Told, zone: tzinfo) ->
 def exit_lacking_costs(trade: Trade, told: Told, zone: tzinfo) -> Fill | None:
     """A part that was told today, of this size and price, to which this call may be adding its fees or its net."""
     said = told.details
-    if told.correction or said.closed:
+    if told.correction:
         return None
-    since = min(told.now - RETRY, told.now.astimezone(zone).replace(hour=0, minute=0, second=0))
+    since, part = told.retried_since(zone), said.without("fees")
     for fill in reversed(trade.fills):
-        is_like = (fill.quantity, fill.price) == (said.quantity, said.exit_price) and fill.profit is None
+        is_like = is_told_exit(fill, part) and fill.profit is None
         is_recent = trade.status == "closed" or fill.time >= since
-        if is_like and is_recent and (fill.id or "").startswith(CALL) and fill.id != told.fill_id:
+        if is_like and is_recent and fill.id != told.fill_id:
             priced = as_part(trade, fill).priced_pnl
             other_net = said.pnl is not None and priced is not None and abs(priced - said.pnl) > CENT
             return fill if other_net or (said.fees and fill.fees is None) else None

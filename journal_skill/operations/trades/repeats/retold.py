@@ -7,7 +7,7 @@ from ....model.trade import PROSE, Details, Trade
 from ....model.trade_edits.repeats import retries
 from ....model.trade_edits.repeats.retries import RETRY
 from ....model.trade_edits.told import Told, is_told_exit, set_values
-from ....model.values import DAY, is_bare_date
+from ....model.values import DAY, is_bare_date, midnight
 from ....store.index import trade_queries
 from ...context import Context
 from .. import trade_pages
@@ -71,8 +71,7 @@ def _looking_alike(ctx: Context, new: Trade, told: Told) -> list[Stored]:
         return []
     start = at = new.latest_moment.timestamp()
     if not (said.closed or said.fills) and at == told.now.timestamp():
-        today = told.now.astimezone(ctx.zone).replace(hour=0, minute=0, second=0)
-        start = min(today, told.now - RETRY).timestamp()
+        start = told.retried_since(ctx.zone).timestamp()
         at += 0 if said.opened else DAY
     return [stored for stored in _with_its_figure(ctx, new, start, at) if retries.looks_alike(stored.trade, new, said)]
 
@@ -82,10 +81,10 @@ def _refuse_if_told_less_exactly(ctx: Context, new: Trade, told: Told) -> None:
     if new.status == "hold":
         return
     moment, home = new.latest_moment, ctx.settings.base_currency
-    midnight = moment.astimezone(ctx.zone).replace(hour=0, minute=0, second=0).timestamp()
+    start = midnight(moment, ctx.zone).timestamp()
     is_dated, untimed = is_bare_date(moment, ctx.zone), replace(new, opened=None, fills=())
     said = told.details.without("opened", "closed", "fills")
-    for stored in _with_its_figure(ctx, new, midnight, midnight + is_dated * (DAY - 1)):
+    for stored in _with_its_figure(ctx, new, start, start + is_dated * (DAY - 1)):
         if (
             is_bare_date(stored.trade.latest_moment, ctx.zone) != is_dated
             and retries.looks_alike(stored.trade, untimed, said)
